@@ -1,0 +1,43 @@
+// Tagged logging, selected by -Xlog and -verbose, in the line format that log readers parse.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+namespace bromo {
+
+// A tag set. log.cc spells each one's name ("class,load").
+enum class LogTag : uint8_t {
+  kClassLoad,
+  kClassInit,
+  kClassUnload,
+  kGc,
+  kGcStart,
+  kGcHeap,
+  kGcPhases,
+  kGcAge,
+  kGcInit,
+  kJitCompilation,
+  kJitInlining,
+  kDeoptimization,
+  kJniResolve,
+  kExceptions,
+  kSafepoint,
+  kCount
+};
+
+enum class LogLevel : uint8_t { kOff, kError, kWarning, kInfo, kDebug, kTrace };
+
+bool is_logged(LogTag tag, LogLevel level = LogLevel::kInfo);
+void write_log_line(LogTag tag, LogLevel level, std::string_view text);
+
+template <LogLevel kLevel = LogLevel::kInfo, typename... Args>
+void log(LogTag tag, fmt::format_string<Args...> format, Args&&... args) {
+  if (!is_logged(tag, kLevel)) return;
+  write_log_line(tag, kLevel, fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace bromo

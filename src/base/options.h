@@ -1,0 +1,89 @@
+// What the user asked for. The flags table (flags.h) gives each field its name, range and help.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/bits.h"
+
+namespace bromo {
+
+enum class ExecutionMode : uint8_t { kMixed, kInterpreted, kCompiled };
+enum class Collector : uint8_t { kDefault, kSerial, kParNew, kParallel, kCms, kG1 };
+
+struct AssertionRule {
+  std::string name;  // Dotted. Empty for the unnamed package.
+  bool is_package;
+  bool enabled;
+};
+
+struct ModulePatch {
+  std::string module;
+  std::vector<std::string> paths;
+};
+
+struct Options {
+  // The launch.
+  std::string java_home;
+  std::vector<std::string> arguments;  // The VM's own, for RuntimeMXBean.getInputArguments.
+  std::vector<std::pair<std::string, std::string>> properties;  // Unique keys; module options too.
+  void (*exit_hook)(int32_t) = nullptr;
+  bool enable_preview = false;
+  bool reduce_signal_usage = false;
+
+  // Loading.
+  std::vector<std::string> boot_class_path_append;
+  std::vector<ModulePatch> module_patches;
+  std::vector<std::string> extension_directories;
+  bool verify_boot_classes = false;
+  bool verify_other_classes = true;
+  std::vector<AssertionRule> assertion_rules;
+  bool enable_assertions = false;
+  bool enable_system_assertions = false;
+
+  // Threads and exceptions.
+  uint64_t thread_stack_size = 1 * kMB;
+  uint64_t max_java_stack_trace_depth = 1024;
+  bool show_code_details_in_exception_messages = true;
+  bool show_hidden_frames = false;
+  bool stack_trace_in_throwable = true;
+
+  // Memory. A size of zero is left to the VM.
+  Collector collector = Collector::kDefault;
+  uint64_t initial_heap_size = 0;
+  uint64_t max_heap_size = 0;
+  uint64_t new_size = 0;
+  uint64_t max_new_size = 0;
+  uint64_t new_ratio = 2;
+  uint64_t survivor_ratio = 8;
+  uint64_t max_tenuring_threshold = 15;
+  uint64_t target_survivor_ratio = 50;
+  uint64_t pretenure_size_threshold = 0;
+  uint64_t metaspace_size = 0;
+  uint64_t max_metaspace_size = 0;
+  bool disable_explicit_gc = false;
+
+  // Compilation.
+  ExecutionMode execution_mode = ExecutionMode::kMixed;
+  bool background_compilation = true;
+  bool use_on_stack_replacement = true;
+  bool print_compilation = false;
+  bool print_assembly = false;
+  uint64_t tiered_stop_at_level = 4;
+  uint64_t reserved_code_cache_size = 240 * kMB;
+
+  // Checks on ourselves.
+  bool verify_heap = false;
+  bool verify_ir = false;
+  uint64_t stress_gc_interval = 0;  // Collect at every Nth allocation.
+  bool stress_reload = false;       // Save and reload every shape and compilation before use.
+  uint64_t stress_seed = 0;
+};
+
+// The running VM's options. They are set once, before any other thread starts.
+const Options& options();
+void set_options(Options value);
+
+}  // namespace bromo

@@ -1,0 +1,80 @@
+#include "base/os.h"
+
+#include <linux/futex.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <ctime>
+
+namespace bromo::os {
+namespace {
+
+constexpr int64_t kNanosPerSecond = 1'000'000'000;
+constexpr int kAnonymous = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+
+int protection(Access access) {
+  if (access == Access::kNone) return PROT_NONE;
+  return PROT_READ | PROT_WRITE | (access == Access::kReadWriteExecute ? PROT_EXEC : 0);
+}
+
+int64_t read_clock(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return now.tv_sec * kNanosPerSecond + now.tv_nsec;
+}
+
+}  // namespace
+
+Address map(size_t size, Access access) {
+  void* start = mmap(nullptr, size, protection(access), kAnonymous, -1, 0);
+  return start == MAP_FAILED ? 0 : address_of(start);
+}
+
+bool map_at(Address start, size_t size, Access access) {
+  // Without MAP_FIXED the address is a hint, which the kernel takes whenever the range is free.
+  void* mapped = mmap(pointer_at<void>(start), size, protection(access), kAnonymous, -1, 0);
+  if (address_of(mapped) == start) return true;
+  if (mapped != MAP_FAILED) munmap(mapped, size);
+  return false;
+}
+
+Address map_between(Address low, Address high, size_t step, size_t size, Access access) {
+  for (Address start = align_up(low, step); start + size <= high; start += step) {
+    if (map_at(start, size, access)) return start;
+  }
+  return 0;
+}
+
+void unmap(Address start, size_t size) { munmap(pointer_at<void>(start), size); }
+
+bool protect(Address start, size_t size, Access access) {
+  return mprotect(pointer_at<void>(start), size, protection(access)) == 0;
+}
+
+void discard(Address start, size_t size) { madvise(pointer_at<void>(start), size, MADV_DONTNEED); }
+
+int64_t monotonic_nanos() { return read_clock(CLOCK_MONOTONIC); }
+
+int64_t wall_clock_nanos() { return read_clock(CLOCK_REALTIME); }
+
+Deadline deadline_after(int64_t nanos) {
+  int64_t deadline = 0;
+  return __builtin_add_overflow(monotonic_nanos(), nanos, &deadline) ? INT64_MAX : deadline;
+}
+
+bool futex_wait(std::atomic<uint32_t>& word, uint32_t expected, Deadline deadline) {
+  timespec limit{};
+  if (deadline) limit = {*deadline / kNanosPerSecond, *deadline % kNanosPerSecond};
+  // The bitset form is the one that takes an absolute time.
+  return syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected, deadline ? &limit : nullptr,
+                 nullptr, FUTEX_BITSET_MATCH_ANY) == 0 ||
+         errno != ETIMEDOUT;
+}
+
+void futex_wake(std::atomic<uint32_t>& word, int count) {
+  syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, count, nullptr, nullptr, 0);
+}
+
+}  // namespace bromo::os

@@ -1,0 +1,48 @@
+// The attributes that are needed too rarely to deserve room in a shape (JVMS 4.7).
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "classfile/shape.h"
+
+namespace bromo {
+
+struct BootstrapMethod {
+  CpIndex method_handle;
+  std::vector<CpIndex> arguments;
+};
+struct InnerClassEntry {
+  CpIndex inner_class, outer_class, inner_name;
+  AccessFlags flags;
+};
+struct EnclosingMethod {
+  CpIndex class_index, name_and_type;
+};
+struct RecordComponent {
+  std::string_view name, descriptor;
+  Attributes attributes;
+};
+struct MethodParameter {
+  CpIndex name;
+  AccessFlags flags;
+};
+
+BootstrapMethod bootstrap_method(const ClassShape& shape, uint16_t index);
+std::vector<InnerClassEntry> inner_classes(const ClassShape& shape);
+std::optional<EnclosingMethod> enclosing_method(const ClassShape& shape);
+CpIndex nest_host(const ClassShape& shape);
+std::vector<CpIndex> nest_members(const ClassShape& shape);
+std::optional<std::vector<CpIndex>> permitted_subclasses(const ClassShape& shape);
+std::optional<std::vector<RecordComponent>> record_components(const ClassShape& shape);
+std::optional<std::string_view> source_file(const ClassShape& shape);
+std::optional<std::string_view> generic_signature(const ClassShape& shape, Attributes table);
+
+std::vector<CpIndex> declared_exceptions(const ClassShape& shape, const MethodShape& method);
+std::optional<std::vector<MethodParameter>> method_parameters(const ClassShape& shape,
+                                                              const MethodShape& method);
+// -1 if the method has no line table.
+int line_number(const ClassShape& shape, const MethodShape& method, Bci bci);
+
+}  // namespace bromo
