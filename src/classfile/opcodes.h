@@ -1,4 +1,4 @@
-// The instruction set (JVMS 6.5). Everything that walks bytecode takes its facts from here.
+// The opcodes (JVMS 6.5). opcode_table.h describes each one.
 #pragma once
 
 #include <cstdint>
