@@ -1,0 +1,49 @@
+// Every access from C++ to a reference in the heap. Generated code does the same through
+// x64/object_emitter.h. The thread must be running, and nothing here reaches a safepoint.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "model/object.h"
+
+namespace bromo {
+
+// After a store, the card of the slot itself is marked: ThreadLocals::card_base[slot >>
+// kCardShift].
+inline constexpr int kCardShift = 9;
+inline constexpr uint8_t kDirtyCard = 1;
+
+inline Object* load_reference(const CompressedRef* slot) {
+  return decompress(__atomic_load_n(slot, __ATOMIC_RELAXED));
+}
+void store_reference(CompressedRef* slot, Object* value);
+
+inline Object* load_field(Object* object, size_t offset) {
+  return load_reference(&object->field<CompressedRef>(offset));
+}
+inline void store_field(Object* object, size_t offset, Object* value) {
+  store_reference(&object->field<CompressedRef>(offset), value);
+}
+inline Object* load_element(Array* array, int32_t index) {
+  return load_reference(array->references() + index);
+}
+inline void store_element(Array* array, int32_t index, Object* value) {
+  store_reference(array->references() + index, value);
+}
+
+// Both are sequentially consistent, and return what the slot held.
+Object* exchange_reference(CompressedRef* slot, Object* value);
+Object* compare_and_exchange_reference(CompressedRef* slot, Object* expected, Object* value);
+
+// Like memmove, with no type check and no torn reference.
+void copy_references(const CompressedRef* from, CompressedRef* to, size_t count);
+// Copies all but the header into a new object of the same class and size.
+void copy_object_contents(Object* from, Object* to);
+
+// Loads that make a weakly reachable object strongly reachable.
+Object* load_referent(Object* reference);
+Object* load_weak_root(Object** slot);
+
+}  // namespace bromo

@@ -1,0 +1,20 @@
+// Linking and initialisation (JVMS 5.4, 5.5).
+#pragma once
+
+#include "model/class.h"
+#include "threads/thread.h"
+
+namespace bromo {
+
+// Verifies and prepares the class and its supertypes.
+Result<void> link_class(Thread& thread, Class& cls);
+
+// Links too. Returns at once on the thread that is initialising the class.
+Result<void> initialize_class(Thread& thread, Class& cls);
+
+// Lets compiled code hear of a class before it can have an instance. It is called once per class,
+// supertypes first, with the dispatch tables built and no lock held, and may reach a safepoint.
+// Threads that race to link the class wait for it to return.
+extern void (*on_class_linked)(Thread& thread, Class& cls);
+
+}  // namespace bromo

@@ -1,0 +1,22 @@
+// The part of a method that is made only once it is needed.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "classfile/reference_map.h"
+
+namespace bromo {
+
+struct Method;
+
+struct MethodData {
+  // Thread-safe.
+  const ReferenceMaps& reference_maps(const Method& method);
+
+  std::once_flag reference_maps_once;
+  std::unique_ptr<ReferenceMaps> lazy_reference_maps;
+};
+
+}  // namespace bromo

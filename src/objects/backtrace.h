@@ -1,0 +1,29 @@
+// The compact stack trace in Throwable.backtrace, from which StackTraceElements are made on demand.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/method.h"
+#include "threads/thread.h"
+
+namespace bromo {
+
+struct TraceEntry {
+  Low<Method> method;
+  Bci bci;
+};
+
+// Whether stack traces leave the method out.
+bool is_hidden_frame(const Method& method);
+
+// The visible frames of a thread that is the caller or stopped, innermost first.
+std::vector<TraceEntry> capture_trace(const Thread& thread, size_t max_depth);
+
+// Throwable.fillInStackTrace. Leaves the trace empty if memory is short.
+void fill_in_backtrace(Thread& thread, Handle<> throwable);
+std::vector<TraceEntry> read_backtrace(Object* throwable);
+// False if the frame that threw was hidden, so that the first entry does not describe it.
+bool backtrace_starts_at_thrower(Object* throwable);
+
+}  // namespace bromo

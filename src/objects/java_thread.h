@@ -1,0 +1,28 @@
+// The link between a Thread and its java.lang.Thread.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "threads/thread.h"
+
+namespace bromo::java_thread {
+
+// Null before the thread starts and after it ends. The result is good until the caller's next
+// safepoint: a Thread is deleted only while the world can stop.
+Thread* thread_of(Object* thread_object);
+void set_thread(Object* thread_object, Thread* thread);
+
+std::string name(Object* thread_object);
+int64_t id(Object* thread_object);
+bool is_daemon(Object* thread_object);
+int32_t priority(Object* thread_object);
+Object* park_blocker(Object* thread_object);
+
+ThreadStatus status(Object* thread_object);
+void set_status(Object* thread_object, ThreadStatus status);
+
+bool is_interrupted(Object* thread_object);
+void clear_interrupted(Object* thread_object);
+
+}  // namespace bromo::java_thread

@@ -1,0 +1,49 @@
+// Decides where calls to a method go: on its first call, and when the interpreter finds it hot.
+#pragma once
+
+#include <cstdint>
+
+#include "model/method.h"
+#include "runtime/builtin.h"
+#include "threads/thread.h"
+
+namespace bromo {
+
+// What Method::budget loses at a call, and at a backward branch.
+inline constexpr int32_t kCallCost = 16;
+inline constexpr int32_t kLoopCost = 1;
+
+// The policy that moves methods between tiers. Without one, everything is interpreted. Each
+// function runs on the Java thread, may reach a safepoint, throws nothing, and leaves `budget`
+// positive.
+class Tiering {
+ public:
+  virtual ~Tiering() = default;
+
+  // Method::entry is the interpreter when these are called. If they change it, this very call
+  // goes to the new entry.
+  virtual void on_first_call(Thread& thread, Method& method) = 0;
+  virtual void on_hot_call(Thread& thread, Method& method) = 0;
+
+  // The interpreter is at the target of a backward branch, with an empty operand stack. Returns 0,
+  // or code to jump to with rbp still the interpreter frame, which that code takes over.
+  virtual Address on_hot_loop(Thread& thread, Method& method, Bci target) = 0;
+};
+
+// What the layers above supply. `vm` sets it before any Java code runs.
+struct EntryServices {
+  Tiering* tiering;
+  // For a native or @IntrinsicCandidate method of the boot loader. Null if there is none.
+  BuiltinFunction (*find_builtin)(const Method& method);
+  // The JNI function of a native method. Throws UnsatisfiedLinkError.
+  Result<void*> (*find_jni_function)(Thread& thread, Method& method);
+  // Code that calls Method::native_function by the JNI convention, or 0 if the code heap is full.
+  Address (*jni_wrapper_for)(const Method& method);
+  Address (*linker_stub_for)(MethodKind kind);
+};
+extern EntryServices entry_services;
+
+// RegisterNatives; null unregisters. A method that has a builtin keeps it.
+void bind_jni_function(Method& method, void* function);
+
+}  // namespace bromo

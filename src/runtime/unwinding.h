@@ -1,0 +1,24 @@
+// Finds where a thrown exception is caught (JVMS 2.10).
+#pragma once
+
+#include <optional>
+
+#include "threads/frame.h"
+#include "threads/thread.h"
+
+namespace bromo {
+
+// Where a thread goes on. It gets there with its pending exception cleared and in the result
+// register, unless `pc` is in an entry frame or Stubs::unwind, which leave it pending.
+struct Continuation {
+  Address pc, sp, fp;
+};
+
+// Pops frames, releasing their locks, until one handles the pending exception.
+Continuation unwind(Thread& thread);
+
+// The same question for one compiled frame: a landing pad, a stub that deoptimises the frame and
+// throws again, or nothing if the frame has no handler or lock there and is simply popped.
+std::optional<Continuation> find_compiled_handler(Thread& thread, const Frame& frame);
+
+}  // namespace bromo
