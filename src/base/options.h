@@ -32,6 +32,14 @@ struct Options {
   void (*exit_hook)(int32_t) = nullptr;
   bool enable_preview = false;
   bool reduce_signal_usage = false;
+  std::vector<std::string> flags_given;  // The names of the -XX flags that the user set.
+  bool ignore_unrecognized_options = false;
+  bool print_flags_final = false;
+
+  // The machine. Zero is left to the VM.
+  uint64_t active_processor_count = 0;
+  uint64_t max_ram = 0;
+  bool use_container_support = true;
 
   // Loading.
   std::vector<std::string> boot_class_path_append;
@@ -63,7 +71,12 @@ struct Options {
   uint64_t pretenure_size_threshold = 0;
   uint64_t metaspace_size = 0;
   uint64_t max_metaspace_size = 0;
+  uint64_t max_direct_memory_size = 0;
+  double max_ram_percentage = 25;
   bool disable_explicit_gc = false;
+  bool print_gc = false;  // These three only select -Xlog tags.
+  bool print_gc_details = false;
+  bool print_tenuring_distribution = false;
 
   // Compilation.
   ExecutionMode execution_mode = ExecutionMode::kMixed;
