@@ -22,3 +22,17 @@ if(BROMO_PRECOMPILE_HEADERS)
   target_precompile_headers(unit_tests PRIVATE cmake/precompiled.h <gtest/gtest.h>)
 endif()
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+
+# One CTest test for each Java program in each of its modes, labelled with the mode.
+set(java_runner ${PROJECT_SOURCE_DIR}/tests/java/run)
+file(GLOB java_tests CONFIGURE_DEPENDS tests/java/*/*Test.java)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${java_runner} ${java_tests})
+execute_process(COMMAND ${java_runner} --list --mode all
+  OUTPUT_VARIABLE java_runs COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "[^\n]+" java_runs "${java_runs}")
+foreach(run IN LISTS java_runs)
+  string(REGEX MATCH "(.*):(.*)" _ ${run})
+  add_test(NAME ${run} COMMAND ${java_runner} --vm ${BROMO_HOME} --host ${BROMO_HOST_JDK}
+    --classes ${CMAKE_BINARY_DIR}/java-tests --mode ${CMAKE_MATCH_2} ${CMAKE_MATCH_1})
+  set_tests_properties(${run} PROPERTIES LABELS ${CMAKE_MATCH_2})
+endforeach()
