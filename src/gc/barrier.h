@@ -16,7 +16,9 @@ inline constexpr int kCardShift = 9;
 inline constexpr uint8_t kDirtyCard = 1;
 
 inline Object* load_reference(const CompressedRef* slot) {
-  return decompress(__atomic_load_n(slot, __ATOMIC_RELAXED));
+  CompressedRef reference{};
+  __atomic_load(slot, &reference, __ATOMIC_RELAXED);
+  return decompress(reference);
 }
 void store_reference(CompressedRef* slot, Object* value);
 
