@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# What the scripts share.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+
+# Installs those of the Debian packages that are missing.
+need_packages() {
+  local package missing=() as_root=()
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so the equivalents of these packages must be there: $*" >&2
+    return
+  fi
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Installs what building needs, and the packages given.
+need_toolchain() {
+  need_packages clang-19 lld-19 cmake ninja-build python3 openjdk-17-jdk-headless \
+    libcli11-dev libfmt-dev libgtest-dev libxbyak-dev libxxhash-dev libzydis-dev "$@"
+}
+
+# build_preset PRESET [TARGET...]
+build_preset() {
+  local preset=$1
+  shift
+  if [[ ! -f $root/build/$preset/build.ninja ]]; then
+    cmake -S "$root" --preset "$preset" --log-level=WARNING >/dev/null
+  fi
+  cmake --build "$root/build/$preset" --parallel "$(nproc)" --target all "$@"
+}
