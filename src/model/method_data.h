@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "classfile/reference_map.h"
+#include "model/profile.h"
 
 namespace bromo {
 
@@ -17,6 +18,8 @@ struct MethodData {
 
   std::once_flag reference_maps_once;
   std::unique_ptr<ReferenceMaps> lazy_reference_maps;
+  std::atomic<Profile*> profile = nullptr;  // See Profile::of.
+  TrapHistory traps;
 };
 
 }  // namespace bromo
