@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -29,6 +30,15 @@ struct MethodParameter {
   AccessFlags flags;
 };
 
+struct LineNumber {
+  uint16_t original_offset, line;
+};
+struct LocalVariable {
+  uint16_t original_offset, length;
+  std::string_view name, descriptor;
+  uint16_t slot;
+};
+
 BootstrapMethod bootstrap_method(const ClassShape& shape, uint16_t index);
 std::vector<InnerClassEntry> inner_classes(const ClassShape& shape);
 std::optional<EnclosingMethod> enclosing_method(const ClassShape& shape);
@@ -42,6 +52,10 @@ std::optional<std::string_view> generic_signature(const ClassShape& shape, Attri
 std::vector<CpIndex> declared_exceptions(const ClassShape& shape, const MethodShape& method);
 std::optional<std::vector<MethodParameter>> method_parameters(const ClassShape& shape,
                                                               const MethodShape& method);
+// The bytecode as the class file has it, which the offsets in attributes refer to.
+std::span<const uint8_t> original_code(const ClassShape& shape, const MethodShape& method);
+std::vector<LineNumber> line_numbers(const ClassShape& shape, const MethodShape& method);
+std::vector<LocalVariable> local_variables(const ClassShape& shape, const MethodShape& method);
 // -1 if the method has no line table.
 int line_number(const ClassShape& shape, const MethodShape& method, Bci bci);
 
