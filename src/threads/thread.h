@@ -128,6 +128,16 @@ class Thread : public ThreadLocals {
   uint64_t blocked_count = 0;
   uint64_t waited_count = 0;
 
+  // JNI's local references are handles. See jdk/jni/local_references.h.
+  struct LocalFrame {
+    Object** start;
+    Address exit_frame;
+  };
+  std::vector<LocalFrame> local_frames;
+  std::vector<Object**> deleted_locals;
+
+  void* fault_recovery = nullptr;  // See jdk/natives/unsafe_faults.h.
+
  private:
   [[noreturn]] static void fail_out_of_handles();
   void wait_for_safepoint_end();

@@ -1,0 +1,18 @@
+// The two tables through which native code reaches the VM: JNIEnv's and JavaVM's.
+#pragma once
+
+#include <jni.h>
+
+namespace bromo {
+
+// What ThreadLocals::jni_functions points to.
+const JNINativeInterface_* jni_function_table();
+
+// The process's one JavaVM.
+JavaVM* java_vm();
+// From now on JNI_GetCreatedJavaVMs reports the VM, and threads may attach.
+void mark_vm_created();
+
+bool is_supported_jni_version(jint version);
+
+}  // namespace bromo
