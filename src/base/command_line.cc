@@ -65,7 +65,7 @@ constexpr Refusal kRefusals[] = {
 };
 
 constexpr std::string_view kOptionsWithoutEffect =
-    "-Xcheck:jni -Xdebug -Xnoagent -Xnoclassgc -Xshare:auto -Xshare:off -Xshare:on -verbose:module "
+    "-Xcheck:jni -Xdebug -Xnoagent -Xshare:auto -Xshare:off -Xshare:on -verbose:module "
     "-XX:-UseZGC -XX:-UseShenandoahGC -XX:-UseEpsilonGC abort exit vfprintf";
 
 void warn(std::string_view text) {
@@ -239,6 +239,8 @@ class Parser {
   bool parse_loading(std::string_view option) {
     if (option == "--enable-preview") {
       options_.enable_preview = true;
+    } else if (option == "-Xnoclassgc") {
+      options_.class_unloading = false;
     } else if (consume_prefix(option, "-Xbootclasspath/a:")) {
       append_paths(option, options_.boot_class_path_append);
     } else if (option == "-Xverify" || option == "-Xverify:all" || option == "-Xfuture") {
@@ -336,13 +338,13 @@ class Parser {
     if (is_flag_given("MaxDirectMemorySize", options_)) {
       set_property("sun.nio.MaxDirectMemorySize", std::to_string(options_.max_direct_memory_size));
     }
-    std::string appended;
-    for (const std::string& path : options_.boot_class_path_append) appended += ":" + path;
-    if (!appended.empty()) set_property("jdk.boot.class.path.append", appended.substr(1));
+    const std::string appended = join(options_.boot_class_path_append, ':');
+    if (!appended.empty()) set_property("jdk.boot.class.path.append", appended);
 
     if (options_.print_gc || !gc_log_file_.empty()) start_log("gc:" + gc_log_file_);
     if (options_.print_gc_details) start_log("gc*:" + gc_log_file_);
     if (options_.print_tenuring_distribution) start_log("gc+age=trace:" + gc_log_file_);
+    if (options_.print_inlining) start_log("jit+inlining");
     if (options_.print_flags_final) write_fully(STDOUT_FILENO, describe_flags(options_));
   }
 

@@ -99,6 +99,7 @@ FlagType flag_type(const Flag& flag) {
       [](uint64_t Options::*) { return FlagType::kInteger; },
       [](double Options::*) { return FlagType::kReal; },
       [](std::string Options::*) { return FlagType::kText; },
+      [](std::vector<std::string> Options::*) { return FlagType::kText; },
       [](Flag::Kilobytes) { return FlagType::kInteger; },
       [](Collector) { return FlagType::kBoolean; },
       [](Flag::Fixed fixed) {
@@ -111,6 +112,7 @@ FlagType flag_type(const Flag& flag) {
 std::string flag_value(const Flag& flag, const Options& options) {
   const Overloaded value_of{
       [&]<typename T>(T Options::* field) { return fmt::format("{}", options.*field); },
+      [&](std::vector<std::string> Options::* field) { return join(options.*field, '\n'); },
       [&](Flag::Kilobytes size) { return fmt::format("{}", options.*size.bytes / kKB); },
       [&](Collector collector) { return fmt::format("{}", options.collector == collector); },
       [](Flag::Fixed fixed) { return std::string(fixed.value); },
@@ -134,6 +136,7 @@ std::string set_flag(const Flag& flag, std::string_view value, Options& options)
         error = store_number(flag, value, parse_real(value), options.*field);
       },
       [&](std::string Options::* field) { options.*field = value; },
+      [&](std::vector<std::string> Options::* field) { (options.*field).emplace_back(value); },
       [&](Flag::Kilobytes size) {
         error = store_number(flag, value, parse_size(value), options.*size.bytes, kKB);
       },

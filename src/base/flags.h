@@ -21,9 +21,10 @@ struct Flag {
   struct Fixed {
     std::string_view value;
   };
-  // A Collector makes a boolean flag that selects it.
-  using Field = std::variant<bool Options::*, uint64_t Options::*, double Options::*,
-                             std::string Options::*, Kilobytes, Collector, Fixed>;
+  // A Collector makes a boolean flag that selects it, and a vector one that may repeat.
+  using Field =
+      std::variant<bool Options::*, uint64_t Options::*, double Options::*, std::string Options::*,
+                   std::vector<std::string> Options::*, Kilobytes, Collector, Fixed>;
   struct Range {
     uint64_t min = 0;
     uint64_t max = INT64_MAX;

@@ -10,9 +10,11 @@ namespace {
 
 // In the order of LogTag.
 constexpr std::string_view kTagNames[] = {
-    "class,load",   "class,init",     "class,unload", "gc",         "gc,start",
-    "gc,heap",      "gc,phases",      "gc,age",       "gc,init",    "jit,compilation",
-    "jit,inlining", "deoptimization", "jni,resolve",  "exceptions", "safepoint",
+    "class,load",      "class,init",   "class,unload",   "gc",          "gc,start",
+    "gc,heap",         "gc,phases",    "gc,age",         "gc,init",     "gc,metaspace",
+    "gc,cpu",          "gc,marking",   "gc,ergo",        "gc,ref",      "gc,heap,exit",
+    "jit,compilation", "jit,inlining", "deoptimization", "jni,resolve", "exceptions",
+    "safepoint",
 };
 static_assert(std::size(kTagNames) == kLogTagCount);
 

@@ -74,6 +74,30 @@ struct Options {
   uint64_t max_direct_memory_size = 0;
   double max_ram_percentage = 25;
   bool disable_explicit_gc = false;
+  double initial_ram_percentage = 0;
+  uint64_t min_heap_free_ratio = 40;
+  uint64_t max_heap_free_ratio = 70;
+  uint64_t parallel_gc_threads = 0;
+  uint64_t concurrent_gc_threads = 0;
+  uint64_t gc_time_ratio = 99;
+  uint64_t max_gc_pause_millis = 200;
+  uint64_t g1_heap_region_size = 0;
+  uint64_t initiating_heap_occupancy_percent = 45;
+  uint64_t cms_initiating_occupancy_fraction = 92;
+  uint64_t cms_full_gcs_before_compaction = 0;
+  bool cms_scavenge_before_remark = false;
+  bool cms_class_unloading_enabled = true;
+  bool class_unloading = true;
+  bool explicit_gc_invokes_concurrent = false;
+  uint64_t soft_ref_lru_policy_ms_per_mb = 1000;
+  bool use_gc_overhead_limit = true;
+  uint64_t gc_time_limit = 98;
+  uint64_t gc_heap_free_limit = 2;
+  bool always_pre_touch = false;
+  bool use_transparent_huge_pages = false;
+  bool exit_on_out_of_memory_error = false;
+  bool heap_dump_on_out_of_memory_error = false;
+  std::string heap_dump_path;
   bool print_gc = false;  // These three only select -Xlog tags.
   bool print_gc_details = false;
   bool print_tenuring_distribution = false;
@@ -86,12 +110,34 @@ struct Options {
   bool print_assembly = false;
   uint64_t tiered_stop_at_level = 4;
   uint64_t reserved_code_cache_size = 240 * kMB;
+  bool tiered_compilation = true;
+  uint64_t compiler_thread_count = 0;
+  double compile_threshold_scaling = 1;
+  std::string compile_only;
+  bool inline_calls = true;
+  uint64_t max_inline_size = 35;
+  uint64_t freq_inline_size = 325;
+  uint64_t max_inline_level = 15;
+  bool do_escape_analysis = true;
+  bool omit_stack_trace_in_fast_throw = true;
+  uint64_t use_avx = 3;
+  std::string disabled_passes;
+  bool print_inlining = false;
+  bool print_ir = false;
+  bool write_perf_map = false;
+  std::vector<std::string> compile_commands;  // Each -XX:CompileCommand, as "exclude,a/B.name".
+
+  // Tools.
+  bool use_perf_data = true;
+  bool disable_attach_mechanism = false;
 
   // Checks on ourselves.
   bool verify_heap = false;
   bool verify_ir = false;
   uint64_t stress_gc_interval = 0;  // Collect at every Nth allocation.
   bool stress_reload = false;       // Save and reload every shape and compilation before use.
+  uint64_t stress_promotion_failure = 0;
+  uint64_t stress_deoptimization = 0;
   uint64_t stress_seed = 0;
 };
 

@@ -11,6 +11,7 @@ namespace bromo {
 
 // The parts between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, char separator);
 
 // Removes `prefix` from `text` if it is there.
 bool consume_prefix(std::string_view& text, std::string_view prefix);
