@@ -112,7 +112,8 @@ struct Class {
   std::atomic<Thread*> initializing_thread = nullptr;
   Low<Class> first_subclass, next_sibling;
   uint32_t vtable_length = 0;
-  AccessFlags flags;  // Those of the class file, not of InnerClasses.
+  AccessFlags flags;                           // Those of the class file, not of InnerClasses.
+  std::atomic<uint16_t> cached_modifiers = 0;  // See objects/class_modifiers.h.
   bool is_hidden = false;
   bool is_trusted = false;  // Defined by the JDK, so its VM annotations count.
   bool has_finalizer = false;

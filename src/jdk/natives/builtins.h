@@ -15,6 +15,7 @@ Builtins class_builtins();                  // java/lang/Class
 Builtins reflection_builtins();             // jdk/internal/reflect/Reflection
 Builtins reflect_array_builtins();          // java/lang/reflect/Array
 Builtins throwable_builtins();              // java/lang/Throwable
+Builtins method_handle_builtins();          // java/lang/invoke/MethodHandle
 Builtins method_handle_natives_builtins();  // java/lang/invoke/MethodHandleNatives
 
 BuiltinFunction find_builtin(const Method& method);
