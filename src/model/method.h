@@ -16,8 +16,8 @@ struct ResolvedEntry;
 
 // How a call to a resolved method finds the method to run (JVMS 5.4.6).
 enum class Dispatch : uint8_t {
-  kDirect,   // It is that method: static, private, a constructor, or final and overriding nothing.
-  kVirtual,  // The receiver's vtable has it at `table_index`.
+  kDirect,     // It is that method: static, private, a constructor, or final.
+  kVirtual,    // The receiver's vtable has it at `table_index`.
   kInterface,  // The receiver's SuperEntry for `holder` has it at `table_index`.
 };
 
