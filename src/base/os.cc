@@ -1,6 +1,7 @@
 #include "base/os.h"
 
 #include <linux/futex.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -54,6 +55,27 @@ bool protect(Address start, size_t size, Access access) {
 }
 
 void discard(Address start, size_t size) { madvise(pointer_at<void>(start), size, MADV_DONTNEED); }
+
+bool start_thread(size_t stack_size, void* (*body)(void*), void* argument) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_t thread;
+  bool started = pthread_attr_setstacksize(&attributes, stack_size) == 0 &&
+                 pthread_create(&thread, &attributes, body, argument) == 0;
+  pthread_attr_destroy(&attributes);
+  return started;
+}
+
+StackBounds current_stack() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  void* low = nullptr;
+  size_t size = 0;
+  pthread_attr_getstack(&attributes, &low, &size);
+  pthread_attr_destroy(&attributes);
+  return {address_of(low), address_of(low) + size};
+}
 
 int64_t monotonic_nanos() { return read_clock(CLOCK_MONOTONIC); }
 

@@ -22,6 +22,15 @@ bool protect(Address start, size_t size, Access access);
 // Gives pages back to the kernel. They read as zero afterwards.
 void discard(Address start, size_t size);
 
+// Starts a detached thread. False if the system has no room for it.
+bool start_thread(size_t stack_size, void* (*body)(void*), void* argument);
+
+struct StackBounds {
+  Address low = 0, high = 0;
+};
+// Of the calling thread, without its guard pages. Zero if memory is too short to find out.
+StackBounds current_stack();
+
 int64_t monotonic_nanos();
 int64_t wall_clock_nanos();
 

@@ -12,7 +12,8 @@ struct Stubs {
   // Values of Method::entry.
   Address prepare_entry;  // Has the runtime choose the entry, then goes there.
   Address interpret;
-  Address call_builtin;
+  Address construct_object;  // Object.<init>.
+  Address call_builtin;      // Reached through a stub that puts the function in kScratchRegister.
 
   // Calls the C++ function in kScratchRegister as `uint64_t (Thread&, rsi, rdx, rcx, r8, r9)` from
   // a Java frame, which may then reach a safepoint or throw. Like a Java call, it keeps no
@@ -24,6 +25,7 @@ struct Stubs {
 
   // Ways back into the interpreter. Each needs only rbp, rsp and the frame.
   Address resume_at_bytecode;   // Runs the instruction at the frame's bytecode pointer.
+  Address resume_at_handler;    // The same, after pushing the exception in rax.
   Address resume_after_invoke;  // A return address, for a 3-byte invoke with its result in rax.
   Address resume_after_long_invoke;  // The same for `invokeinterface` and `invokedynamic`.
 

@@ -39,9 +39,15 @@ struct EntryServices {
   Result<void*> (*find_jni_function)(Thread& thread, Method& method);
   // Code that calls Method::native_function by the JNI convention, or 0 if the code heap is full.
   Address (*jni_wrapper_for)(const Method& method);
+  Address (*builtin_stub_for)(BuiltinFunction function);  // Likewise.
   Address (*linker_stub_for)(MethodKind kind);
 };
 extern EntryServices entry_services;
+
+// What Stubs::prepare_entry calls. Returns where this call goes.
+Address prepare_entry(Thread& thread, Method* method);
+// The interpreter needs this before it runs a frame of the method. Its class must be linked.
+void prepare_to_interpret(Method& method);
 
 // RegisterNatives; null unregisters. A method that has a builtin keeps it.
 void bind_jni_function(Method& method, void* function);

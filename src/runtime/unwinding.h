@@ -14,8 +14,9 @@ struct Continuation {
   Address pc, sp, fp;
 };
 
-// Pops frames, releasing their locks, until one handles the pending exception.
-Continuation unwind(Thread& thread);
+// Pops frames, releasing their locks, until one handles the pending exception. Returns the value
+// for the result register.
+Object* unwind(Thread& thread, Continuation* continuation);
 
 // The same question for one compiled frame: a landing pad, a stub that deoptimises the frame and
 // throws again, or nothing if the frame has no handler or lock there and is simply popped.

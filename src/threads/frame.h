@@ -42,16 +42,19 @@ class Frame {
   // Interpreted and native frames only.
   Method& method() const { return *at<Low<Method>>(frame_layout::kMethod); }
   Bci bci() const;
+  uint32_t slot_count() const;  // Locals and the operand stack.
   uint64_t& slot(uint32_t index) const { return at<uint64_t>(frame_layout::slot_offset(index)); }
 
   void for_each_reference(RootVisitor visit) const;
 
  private:
+  void for_each_interpreter_reference(RootVisitor visit) const;
+  void for_each_argument_reference(RootVisitor visit) const;
+
   Address pc_ = 0;
   Address fp_ = 0;
   Address callee_fp_ = 0;
   const CodeBlock* block_ = nullptr;
-  bool is_calling_java_ = false;  // As opposed to calling the runtime.
 };
 
 // The activations of Java methods, innermost first, inlined ones included. It holds no reference,

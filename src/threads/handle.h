@@ -8,6 +8,9 @@
 
 namespace bromo {
 
+// A JNI reference is the address of a slot. A weak global one has this bit added.
+inline constexpr Address kWeakReferenceTag = 1;
+
 // Points to a slot that the collector updates: one in the thread's handle area (Thread::handle), in
 // a frame, or in a RootTable. A JNI reference is such a pointer too.
 template <typename T = Object>

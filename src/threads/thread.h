@@ -60,6 +60,10 @@ class Thread : public ThreadLocals {
   Thread(const Thread&) = delete;
   Thread& operator=(const Thread&) = delete;
 
+  // A deleted Thread's memory only ever becomes another Thread, so a late wake-up does no harm.
+  static void* operator new(size_t size);
+  static void operator delete(void* memory);
+
   // Null on a thread that is not attached.
   static Thread* current();
 
@@ -101,14 +105,20 @@ class Thread : public ThreadLocals {
   // Moves the stack limit, for example to make room for throwing StackOverflowError.
   void set_stack_limit(Address limit);
   Address normal_stack_limit() const;
+  // What `poll_limit` is while no pause is wanted.
+  Address resting_poll_limit() const;
+  // After a change to what that depends on. The thread must be the caller.
+  void update_poll_limit();
 
   // Everything that the thread keeps alive, its frames included. It must be safe, or the caller.
+  // Some slots are temporary copies, so `visit` must update a slot before it returns.
   void for_each_root(RootVisitor visit);
 
   // Also writes it to the thread object.
   void set_status(ThreadStatus new_status);
 
   static constexpr Address kStopRequested = ~Address{0};
+  static constexpr Address kAttentionRequested = kStopRequested - 1;
 
   std::atomic<ThreadStatus> status = ThreadStatus::kRunnable;
   bool is_daemon = true;
@@ -118,6 +128,10 @@ class Thread : public ThreadLocals {
   int no_safepoint_depth = 0;
   int critical_depth = 0;  // Open JNI critical sections.
   uint32_t hash_state = 0;
+
+  // Thread.stop and Thread.suspend. They are set in a pause, and take effect at the next poll.
+  Object* asynchronous_exception = nullptr;
+  std::atomic<bool> is_suspended = false;
 
   Parker park_permit;  // For Unsafe.park.
   Parker wake_up;      // For monitors and sleep.

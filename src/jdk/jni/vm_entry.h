@@ -22,9 +22,6 @@ inline JNIEnv* env_of(Thread& thread) {
   return reinterpret_cast<JNIEnv*>(static_cast<ThreadLocals*>(&thread));
 }
 
-// A JNI reference is the address of a slot. A weak global one has this bit added.
-inline constexpr Address kWeakReferenceTag = 1;
-
 // The thread must be running.
 Handle<> resolve_weak_reference(jobject reference);
 

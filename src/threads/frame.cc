@@ -1,0 +1,104 @@
+#include "threads/frame.h"
+
+#include "classfile/descriptor.h"
+#include "code/compiled_method.h"
+#include "code/stubs.h"
+#include "model/method_data.h"
+
+namespace bromo {
+
+Frame Frame::caller_of(Address callee_fp) {
+  Frame frame;
+  frame.callee_fp_ = callee_fp;
+  frame.fp_ = *pointer_at<Address>(callee_fp + frame_layout::kCallerFp);
+  frame.pc_ = frame.return_address_slot();
+  if (frame.pc_ == stubs.deoptimize_on_return) {
+    frame.pc_ = frame.at<Address>(frame_layout::kOriginalReturnAddress);
+  }
+  frame.block_ = code_heap::find(frame.pc_);
+  BROMO_ASSERT(frame.is_valid() && frame.kind() != CodeKind::kStub);
+  return frame;
+}
+
+Frame Frame::top(const Thread& thread) {
+  return thread.exit_frame == 0 ? Frame() : caller_of(thread.exit_frame);
+}
+
+Frame Frame::caller() const {
+  if (kind() != CodeKind::kEntry) return caller_of(fp_);
+  auto exit_frame = at<Address>(frame_layout::kPreviousExitFrame);
+  return exit_frame == 0 ? Frame() : caller_of(exit_frame);
+}
+
+Bci Frame::bci() const {
+  if (kind() != CodeKind::kInterpreter) return Bci{0};
+  return static_cast<Bci>(at<const uint8_t*>(frame_layout::kBytecodePointer) -
+                          method().shape->code.data());
+}
+
+uint32_t Frame::slot_count() const {
+  Address above_slots = fp_ + frame_layout::kFirstLocal + frame_layout::kSlotSize;
+  return static_cast<uint32_t>((above_slots - sp()) / frame_layout::kSlotSize);
+}
+
+void Frame::for_each_reference(RootVisitor visit) const {
+  switch (kind()) {
+    case CodeKind::kInterpreter:
+      return for_each_interpreter_reference(visit);
+    case CodeKind::kNative:
+      return for_each_argument_reference(visit);
+    case CodeKind::kCompiled:
+      return compiled().for_each_reference(pc_, fp_, callee_fp_, visit);
+    case CodeKind::kEntry:
+    case CodeKind::kStub:
+      return;
+  }
+}
+
+void Frame::for_each_interpreter_reference(RootVisitor visit) const {
+  // The arguments of a call in progress belong to the callee.
+  bool is_calling_java = pc_ == stubs.resume_after_invoke || pc_ == stubs.resume_after_long_invoke;
+  uint32_t own_slots = slot_count();
+  if (is_calling_java) own_slots -= at<uint32_t>(frame_layout::kCallArgumentSlots);
+  method().data().reference_maps(method()).for_each_reference(bci(), [&](uint32_t index) {
+    if (index < own_slots) visit(reinterpret_cast<Object**>(&slot(index)));
+  });
+}
+
+void Frame::for_each_argument_reference(RootVisitor visit) const {
+  uint32_t index = 0;
+  if (!method().is_static()) visit(reinterpret_cast<Object**>(&slot(index++)));
+  for (Parameters parameters(method().descriptor()); parameters.has_next();) {
+    BasicType type = basic_type_of(parameters.next()[0]);
+    if (type == BasicType::kReference) visit(reinterpret_cast<Object**>(&slot(index)));
+    index += bromo::slot_count(type);
+  }
+}
+
+JavaFrames::JavaFrames(const Thread& thread) : frame_(Frame::top(thread)) { enter_frame(); }
+
+void JavaFrames::next() {
+  if (caller_scope_ != Scope::kNoCaller) return enter_scope(caller_scope_);
+  frame_ = frame_.caller();
+  enter_frame();
+}
+
+void JavaFrames::enter_frame() {
+  while (frame_.is_valid() && frame_.kind() == CodeKind::kEntry) frame_ = frame_.caller();
+  if (done()) return;
+  if (frame_.kind() == CodeKind::kCompiled) {
+    return enter_scope(frame_.compiled().innermost_scope_at(frame_.pc()));
+  }
+  method_ = &frame_.method();
+  bci_ = frame_.bci();
+  caller_scope_ = Scope::kNoCaller;
+}
+
+void JavaFrames::enter_scope(int32_t index) {
+  Scope scope = frame_.compiled().scope(index);
+  method_ = scope.method;
+  bci_ = scope.bci;
+  caller_scope_ = scope.caller;
+}
+
+}  // namespace bromo

@@ -1,0 +1,136 @@
+#include "threads/thread.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "arch/frame_layout.h"
+#include "base/os.h"
+#include "threads/frame.h"
+#include "threads/monitor.h"
+#include "threads/thread_list.h"
+
+namespace bromo {
+
+ThreadHooks thread_hooks;
+
+namespace {
+
+// Address space only: the pages that a thread never uses cost nothing.
+constexpr size_t kHandleAreaSize = 32 * kMB;
+// Each JNI wrapper on the stack takes one handle without checking for room.
+constexpr size_t kUncheckedHandles = 64 * kKB;
+
+[[gnu::tls_model("initial-exec")]] thread_local Thread* current_thread = nullptr;
+
+std::mutex pool_mutex;
+std::vector<void*> deleted_threads;
+
+// Distinct for each thread and never zero, as a xorshift generator needs.
+uint32_t next_hash_seed() {
+  static std::atomic<uint32_t> count = 0;
+  constexpr uint32_t kGoldenRatio = 0x9e3779b9;
+  return (++count * kGoldenRatio) | 1;
+}
+
+void visit_lock(Address& entry, RootVisitor visit) {
+  Object* object = monitor::locked_object(entry);
+  visit(&object);
+  entry = address_of(object) | (entry & monitor::kReentered);
+}
+
+}  // namespace
+
+void* Thread::operator new(size_t size) {
+  std::lock_guard lock(pool_mutex);
+  if (deleted_threads.empty()) return ::operator new(size);
+  void* memory = deleted_threads.back();
+  deleted_threads.pop_back();
+  return memory;
+}
+
+void Thread::operator delete(void* memory) {
+  std::lock_guard lock(pool_mutex);
+  deleted_threads.push_back(memory);
+}
+
+Thread::Thread() : hash_state(next_hash_seed()) {}
+
+Thread::~Thread() {
+  if (handle_base_ != nullptr) os::unmap(address_of(handle_base_), kHandleAreaSize);
+  if (locks != nullptr) delete[] (locks - 1);
+}
+
+Thread* Thread::current() { return current_thread; }
+
+bool Thread::attach() {
+  os::StackBounds stack = os::current_stack();
+  handle_base_ = pointer_at<Object*>(os::map(kHandleAreaSize, os::Access::kReadWrite));
+  if (handle_base_ == nullptr || stack.high == 0) return false;
+  handle_top = handle_base_;
+  handle_end_ = handle_base_ + kHandleAreaSize / sizeof(Object*) - kUncheckedHandles;
+  stack_low_ = stack.low;
+  stack_high_ = stack.high;
+  set_stack_limit(normal_stack_limit());
+  os_id = gettid();
+  pthread = pthread_self();
+  current_thread = this;
+  thread_list::add(*this);
+  return true;
+}
+
+void Thread::detach() {
+  BROMO_ASSERT(lock_count == 0 && jni_locks.empty());
+  thread_list::remove(*this);
+  current_thread = nullptr;
+}
+
+Handle<> Thread::take_exception() { return handle(std::exchange(pending_exception, nullptr)); }
+
+// A thread that native code attaches may have less stack than the usual reserve.
+Address Thread::normal_stack_limit() const {
+  return stack_low_ + std::min(frame_layout::kStackReserve, (stack_high_ - stack_low_) * 3 / 4);
+}
+
+void Thread::set_stack_limit(Address limit) {
+  stack_limit = limit;
+  update_poll_limit();
+}
+
+Address Thread::resting_poll_limit() const {
+  return asynchronous_exception != nullptr || is_suspended ? kAttentionRequested : stack_limit;
+}
+
+void Thread::update_poll_limit() {
+  Address seen = poll_limit.load();
+  if (seen != kStopRequested) poll_limit.compare_exchange_strong(seen, resting_poll_limit());
+}
+
+void Thread::for_each_root(RootVisitor visit) {
+  auto visit_if_set = [&](Object** slot) {
+    if (*slot != nullptr) visit(slot);
+  };
+  for (Object** slot :
+       {&pending_exception, &thread_object, &awaited_monitor, &asynchronous_exception}) {
+    visit_if_set(slot);
+  }
+  for (Object** slot = handle_base_; slot < handle_top; slot++) visit_if_set(slot);
+  for (Address& entry : std::span(locks, lock_count)) visit_lock(entry, visit);
+  for (Address& entry : jni_locks) visit_lock(entry, visit);
+  for (Frame frame = Frame::top(*this); frame.is_valid(); frame = frame.caller()) {
+    frame.for_each_reference(visit_if_set);
+  }
+}
+
+void Thread::set_status(ThreadStatus new_status) {
+  status.store(new_status, std::memory_order_relaxed);
+  if (thread_object != nullptr) thread_hooks.publish_status(*this, new_status);
+}
+
+void Thread::fail_out_of_handles() {
+  fatal("a thread has more than {} local references", kHandleAreaSize / sizeof(Object*));
+}
+
+}  // namespace bromo
