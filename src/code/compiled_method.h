@@ -1,33 +1,46 @@
 // Installed machine code, with what the rest of the VM must know about its frames.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
 
 #include "base/bits.h"
-#include "base/function_ref.h"
-#include "classfile/types.h"
+#include "code/code_heap.h"
+#include "code/compiled_code.h"
 #include "model/root_table.h"
 
 namespace bromo {
 
-struct Method;
-
-// A position in a method that was perhaps inlined.
-struct Scope {
-  static constexpr int32_t kNoCaller = -1;
-
-  Method* method;
-  Bci bci;
-  int32_t caller;  // For CompiledMethod::scope.
-};
-
 // Each `pc` below is a return address: of a call, or of a slow path that may reach a safepoint.
 class CompiledMethod {
  public:
-  Method& method() const;
+  enum class State : uint8_t {
+    kInUse,
+    kRetired,  // It is entered no more, but frames that run it may go on.
+    kInvalid,  // One of its facts is false, and its frames are marked for deoptimisation.
+  };
 
-  int32_t innermost_scope_at(Address pc) const;
-  Scope scope(int32_t index) const;
+  // Copies the code to the code heap, and takes over `roots`. Null if that heap is full.
+  static std::unique_ptr<CompiledMethod> create(CompiledCode code, std::vector<Object**> roots);
+  ~CompiledMethod();
+  CompiledMethod(const CompiledMethod&) = delete;
+  CompiledMethod& operator=(const CompiledMethod&) = delete;
+
+  const CodeIdentity& identity() const { return identity_; }
+  Method& method() const { return *identity_.method; }
+  Address entry() const { return block_->start; }
+  uint32_t size() const { return block_->size; }
+  uint32_t frame_size() const { return tables_.frame_size; }
+  std::span<const Fact> changeable_facts() const { return changeable_facts_; }
+
+  // Positioned at the site's header.
+  RecordReader record_at(Address pc) const;
+  int32_t innermost_scope_at(Address pc) const { return record_at(pc).read_header().scope; }
+  const Scope& scope(int32_t index) const { return tables_.scopes[index]; }
+  Address address(uint64_t index) const { return tables_.addresses[index]; }
 
   // `callee_fp` is the frame that the call made, which holds the registers if a slow path saved
   // them.
@@ -35,6 +48,19 @@ class CompiledMethod {
 
   // Where to go on after a fault at `faulting_pc`, or 0 if that is no implicit null check.
   Address null_check_continuation(Address faulting_pc) const;
+
+  std::atomic<State> state = State::kInUse;
+  std::atomic<uint32_t> trap_count = 0;
+  CompiledMethod* next_of_method = nullptr;  // See CompilationState::first_code.
+
+ private:
+  CompiledMethod(CompiledCode& code, std::vector<Object**> roots);
+
+  CodeIdentity identity_;
+  CodeBlock* block_ = nullptr;
+  FrameTables tables_;
+  std::vector<Fact> changeable_facts_;
+  std::vector<Object**> roots_;
 };
 
 }  // namespace bromo

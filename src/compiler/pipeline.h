@@ -7,12 +7,11 @@
 #include <string_view>
 
 #include "base/arena.h"
+#include "code/tier.h"
 #include "compiler/facts.h"
 #include "compiler/ir/graph.h"
 
 namespace bromo {
-
-enum class Tier : uint8_t { kQuick, kOptimized };
 
 struct CompileRequest {
   Method* method;

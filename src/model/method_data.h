@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "classfile/reference_map.h"
+#include "model/compilation_state.h"
 #include "model/profile.h"
 
 namespace bromo {
@@ -20,6 +21,7 @@ struct MethodData {
   std::unique_ptr<ReferenceMaps> lazy_reference_maps;
   std::atomic<Profile*> profile = nullptr;  // See Profile::of.
   TrapHistory traps;
+  CompilationState compilation;
 };
 
 }  // namespace bromo
