@@ -79,11 +79,11 @@ struct Options {
   uint64_t max_heap_free_ratio = 70;
   uint64_t parallel_gc_threads = 0;
   uint64_t concurrent_gc_threads = 0;
-  uint64_t gc_time_ratio = 99;
+  uint64_t gc_time_ratio = 24;
   uint64_t max_gc_pause_millis = 200;
   uint64_t g1_heap_region_size = 0;
   uint64_t initiating_heap_occupancy_percent = 45;
-  uint64_t cms_initiating_occupancy_fraction = 92;
+  uint64_t cms_initiating_occupancy_fraction = 75;
   uint64_t cms_full_gcs_before_compaction = 0;
   bool cms_scavenge_before_remark = false;
   bool cms_class_unloading_enabled = true;
@@ -94,7 +94,7 @@ struct Options {
   uint64_t gc_time_limit = 98;
   uint64_t gc_heap_free_limit = 2;
   bool always_pre_touch = false;
-  bool use_transparent_huge_pages = false;
+  bool use_transparent_huge_pages = true;
   bool exit_on_out_of_memory_error = false;
   bool heap_dump_on_out_of_memory_error = false;
   std::string heap_dump_path;

@@ -10,10 +10,16 @@
 
 namespace bromo {
 
-// After a store, the card of the slot itself is marked: ThreadLocals::card_base[slot >>
-// kCardShift].
-inline constexpr int kCardShift = 9;
+// After a store, the slot's own card is marked: ThreadLocals::card_base[slot >> kCardShift].
+inline constexpr int kCardShift = 8;
 inline constexpr uint8_t kDirtyCard = 1;
+
+// While G1 marks, ThreadLocals::snapshot_top is not zero, and each reference that is about to be
+// overwritten is appended there. The buffer is full when the top reaches a multiple of its size.
+inline constexpr size_t kSnapshotBufferSize = 4 * kKB;
+class Thread;
+bool has_snapshot_barrier();
+void flush_snapshot_buffer(Thread& thread);
 
 inline Object* load_reference(const CompressedRef* slot) {
   CompressedRef reference{};

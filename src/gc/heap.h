@@ -28,7 +28,12 @@ enum class GcCause : uint8_t {
   kSystemGc,
   kMetadataThreshold,
   kInspection,
-  kStress
+  kStress,
+  kMetadataExhausted,  // The last attempt before OutOfMemoryError, so soft references go too.
+  kDiagnosticCommand,
+  kIdle,
+  kOccupancy,
+  kHumongousAllocation,
 };
 
 struct MemoryUsage {
@@ -47,6 +52,8 @@ namespace heap {
 // Returns an error for the user, or nothing. Runs before any thread attaches.
 std::string initialize(const Options& options);
 void set_reference_layout(const ReferenceLayout& layout);
+// `unload` frees the class storages that are not live. Until it is set, all of them are roots.
+void set_class_unloader(void (*unload)());
 void on_thread_attached(Thread& thread);
 void on_thread_detaching(Thread& thread);
 
@@ -54,7 +61,10 @@ void on_thread_detaching(Thread& thread);
 // `length` at Array::kLengthOffset if it is an array or a mirror. Null if the heap is exhausted.
 Object* allocate(Thread& thread, Class& cls, size_t size, int32_t length);
 
-// A full collection.
+// Whether the calling thread's last allocation failed because of -XX:+UseGCOverheadLimit.
+bool exceeded_overhead_limit();
+
+// A full collection, or for some causes and collectors a concurrent cycle.
 void collect(Thread& thread, GcCause cause);
 
 // Objects do not move between these calls, which nest. Entering may reach a safepoint.
@@ -66,8 +76,12 @@ bool has_pending_references();
 Object* take_pending_references();
 void wait_for_pending_references(Thread& thread);
 
+// Logs the pools, for a VM that is ending.
+void log_at_exit();
+
 MemoryUsage usage();
 int64_t millis_since_full_collection();
+// Visits the objects that are reachable, through references of any strength.
 void for_each_object(const WorldStopped& pause, FunctionRef<void(Object*)> visit);
 
 }  // namespace heap

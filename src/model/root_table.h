@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 
 #include "base/function_ref.h"
 
@@ -16,19 +15,32 @@ using RootVisitor = FunctionRef<void(Object** slot)>;
 // knows which of its slots can refer to young objects. Thread-safe; never reaches a safepoint.
 class RootTable {
  public:
-  RootTable();
+  enum class Strength : uint8_t { kStrong, kWeak };
+
+  constexpr explicit RootTable(Strength strength = Strength::kStrong) : strength_(strength) {}
   ~RootTable();
+  RootTable(const RootTable&) = delete;
+  RootTable& operator=(const RootTable&) = delete;
 
   Object** add(Object* object);
   void remove(Object** slot);
   bool contains(Object* const* slot) const;
 
-  // Visits the slots that are not null. Only while the world is stopped.
+  // Visits the slots that are not null. `visit` must not use any table.
   void for_each(RootVisitor visit);
 
+  // The same over all tables of one strength, but it may skip a slot that an earlier call of
+  // `forget_old_slots` found not to be young. Both only while the world is stopped.
+  static void for_each_recent(Strength strength, RootVisitor visit);
+  static void forget_old_slots(FunctionRef<bool(Object*)> is_young);
+
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  struct Block;
+  class Pool;
+
+  Strength strength_;
+  Block* blocks_ = nullptr;
+  Block* blocks_with_room_ = nullptr;
 };
 
 RootTable& global_roots();

@@ -40,7 +40,8 @@ struct ThreadLocals {
   // The thread-local allocation buffer. The memory between the two is already zero.
   Address allocation_top = 0;
   Address allocation_end = 0;
-  Address card_base = 0;  // See gc/barrier.h.
+  Address card_base = 0;     // See gc/barrier.h.
+  Address snapshot_top = 0;  // Likewise.
   // The frame of the stub through which Java code last called out. Zero if there is no Java frame.
   Address exit_frame = 0;
   Object* pending_exception = nullptr;
@@ -125,6 +126,7 @@ class Thread : public ThreadLocals {
   int32_t os_id = 0;
   uint64_t pthread = 0;
   uint64_t allocated_bytes = 0;  // In buffers that were retired, and outside any buffer.
+  uint32_t allocation_buffer_size = 0;
   int no_safepoint_depth = 0;
   int critical_depth = 0;  // Open JNI critical sections.
   uint32_t hash_state = 0;

@@ -1,0 +1,61 @@
+// The heap's pools and collectors, under the names that monitoring tools know from HotSpot.
+// All of it is thread-safe, and none of it reaches a safepoint.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "gc/heap.h"
+
+namespace bromo {
+
+// The pools, as indices.
+inline constexpr size_t kEdenPool = 0, kSurvivorPool = 1, kOldPool = 2, kHeapPoolCount = 3;
+// The collectors, as indices. The young one manages eden and the survivors, the old one all pools.
+inline constexpr size_t kYoungCollector = 0, kOldCollector = 1, kCollectorCount = 2;
+
+// The `max` of a pool that has no limit of its own. It reads as -1 in Java.
+inline constexpr uint64_t kUndefinedSize = UINT64_MAX;
+
+using PoolUsages = std::array<MemoryUsage, kHeapPoolCount>;
+
+struct PoolStatus {
+  std::string_view name;
+  MemoryUsage usage, peak, after_collection;
+};
+
+struct CollectionRecord {
+  size_t collector = kYoungCollector;
+  uint64_t index = 0;  // Counts that collector's collections from 1. Zero if there has been none.
+  int64_t start_nanos = 0, end_nanos = 0;  // Uptime.
+  std::string_view action, cause;          // As in GarbageCollectionNotificationInfo.
+  uint32_t worker_count = 1;
+  PoolUsages before, after;
+};
+
+struct CollectorStatus {
+  std::string_view name;
+  int64_t total_nanos = 0;
+  CollectionRecord last;  // Its `index` is the count of collections.
+};
+
+namespace heap {
+
+// The one in force, never kDefault.
+Collector collector();
+// Of a thread that may be running, so the count can be a little behind; and of all threads ever.
+uint64_t allocated_bytes(const Thread& thread);
+uint64_t total_allocated_bytes();
+
+PoolStatus pool_status(size_t pool);
+void reset_peak_usage(size_t pool);
+CollectorStatus collector_status(size_t collector);
+
+// The listener runs at the end of each collection, while the world is still stopped. It may queue
+// the record and wake a thread, but not touch the heap or take a lock that is held at a safepoint.
+void set_collection_listener(void (*listener)(const CollectionRecord&));
+
+}  // namespace heap
+}  // namespace bromo
