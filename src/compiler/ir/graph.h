@@ -15,6 +15,8 @@ namespace bromo::ir {
 
 struct Loop {
   bool contains(const Block* block) const;
+  // The one way in. It ends with a jump, and is the header's first predecessor.
+  Block* preheader() const;
 
   Block* header;
   Loop* parent;
@@ -25,6 +27,7 @@ struct Loop {
 
 struct Block {
   Node* last() const { return nodes.back(); }
+  float probability_of(uint32_t successor) const;
   bool is_loop_header() const { return loop != nullptr && loop->header == this; }
   uint32_t loop_depth() const { return loop == nullptr ? 0 : loop->depth; }
   bool dominates(const Block* other) const {
@@ -43,8 +46,6 @@ struct Block {
   uint32_t dominator_entry, dominator_exit;  // Its subtree's range in a walk of the dominator tree.
   Loop* loop;                                // The innermost one that it is part of.
   float frequency;                           // Estimated runs for each run of the entry block.
-  // Of a loop header: the interpreter's state there, in terms of its phis. Null once finished.
-  FrameState* header_state;
 };
 
 class Graph {
@@ -60,11 +61,14 @@ class Graph {
   Node* new_node(Opcode opcode, Type type, std::initializer_list<Node*> inputs = {}) {
     return new_node(opcode, type, std::span(inputs.begin(), inputs.size()));
   }
+  Node* new_test(Opcode opcode, Type type, Test test);
   Block* new_block();
   Node* new_phi(Block* block, Type type);
   Node* append(Block* block, Node* node);
   Node* insert_before_end(Block* block, Node* node);
   void add_edge(Block* from, Block* to);
+  // Also drops the edge's phi inputs.
+  void remove_edge(Block* from, uint32_t successor);
   // Ends `from` with a jump.
   void jump(Block* from, Block* to);
 
@@ -91,6 +95,8 @@ class Graph {
   std::span<Node*> constants_;  // A hash table.
   uint32_t constant_count_ = 0;
 };
+
+inline Block* Loop::preheader() const { return header->predecessors.front(); }
 
 inline bool Loop::contains(const Block* block) const {
   const Loop* inner = block == nullptr ? nullptr : block->loop;

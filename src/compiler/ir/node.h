@@ -14,6 +14,7 @@
 namespace bromo {
 class Object;
 struct Class;
+struct Field;
 struct Method;
 }  // namespace bromo
 
@@ -83,6 +84,15 @@ struct ReferenceInfo {
   Low<Class> cls;  // Unless it is null, it is an instance of this. Null if nothing is known.
   bool is_exact = false;
   bool is_non_null = false;
+};
+
+// The values that an int can have.
+struct IntRange {
+  bool operator==(const IntRange&) const = default;
+  bool is_within(IntRange other) const { return min >= other.min && max <= other.max; }
+
+  int32_t min = INT32_MIN;
+  int32_t max = INT32_MAX;
 };
 
 // An object whose allocation was removed, and that deoptimisation must make after all.
@@ -176,9 +186,26 @@ struct Node {
   FrameState* state;
   Block* block;
   ReferenceInfo info;
-  uint32_t field;  // Of a field access: equal for two accesses just when their field is the same.
+  IntRange range;
+  Low<Field> field;  // Of an access of Kind::kField.
   // Set by a pass that drops the node in favour of another. Null between passes.
   Node* replacement;
 };
+
+// What a branch, guard, test or select asks.
+struct Test {
+  static Test of(const Node& node) { return {node.condition, node.input(0), node.input(1)}; }
+  Test negated() const { return {negate(condition, left->type), left, right}; }
+
+  Condition condition;
+  Node* left;
+  Node* right;
+};
+
+// The node that stands for `node` once pending replacements are made.
+inline Node* resolve(Node* node) {
+  while (node->replacement != nullptr) node = node->replacement;
+  return node;
+}
 
 }  // namespace bromo::ir

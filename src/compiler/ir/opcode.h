@@ -141,6 +141,14 @@ constexpr bool has_effects(Opcode opcode, Effects effects) {
   return (kOpcodeTraits[to_number(opcode)].effects & effects) == effects;
 }
 
+constexpr bool has_test(Opcode opcode) {
+  return opcode == Opcode::kTest || opcode == Opcode::kSelect || opcode == Opcode::kGuard ||
+         opcode == Opcode::kBranch;
+}
+constexpr bool has_address(Opcode opcode) {
+  return opcode >= Opcode::kLoad && opcode <= Opcode::kFetchAdd;
+}
+
 // Booleans, bytes, chars and shorts are ints. A reference is a full address.
 enum class Type : uint8_t { kInt, kLong, kFloat, kDouble, kReference, kVoid };
 
