@@ -11,14 +11,15 @@
 
 namespace bromo {
 
-// Answers for the class being verified, as its loader sees the names. An answer may load classes.
+// Answers for the class being verified, as its loader sees the names, except that its own name
+// means itself even if it is hidden. An answer may load classes.
 class ClassHierarchy {
  public:
   virtual ~ClassHierarchy() = default;
 
   virtual Result<bool> is_interface(std::string_view name) = 0;
-  // Empty for java/lang/Object.
-  virtual Result<std::string_view> superclass_of(std::string_view name) = 0;
+  // Neither name is that of an array.
+  virtual Result<bool> is_subclass(std::string_view name, std::string_view super_name) = 0;
   // JVMS 4.10.1.8: whether `class_name` names a superclass in which this member resolves to a
   // protected one that another run-time package declares.
   virtual Result<bool> is_foreign_protected(std::string_view class_name, std::string_view name,
