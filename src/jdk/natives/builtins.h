@@ -17,6 +17,19 @@ Builtins reflect_array_builtins();          // java/lang/reflect/Array
 Builtins throwable_builtins();              // java/lang/Throwable
 Builtins method_handle_builtins();          // java/lang/invoke/MethodHandle
 Builtins method_handle_natives_builtins();  // java/lang/invoke/MethodHandleNatives
+Builtins system_builtins();                 // java/lang/System
+Builtins string_builtins();                 // java/lang/String
+Builtins float_builtins();                  // java/lang/Float
+Builtins double_builtins();                 // java/lang/Double
+Builtins strict_math_builtins();            // java/lang/StrictMath
+Builtins unsafe_builtins();                 // jdk/internal/misc/Unsafe
+Builtins unsafe_memory_builtins();          // jdk/internal/misc/Unsafe
+Builtins scoped_memory_builtins();          // jdk/internal/misc/ScopedMemoryAccess
+Builtins perf_builtins();                   // jdk/internal/perf/Perf
+Builtins vector_support_builtins();         // jdk/internal/vm/vector/VectorSupport
+
+// The body of `registerNatives` in a class whose natives are all builtins.
+inline void nothing_to_register(Thread& thread) {}
 
 BuiltinFunction find_builtin(const Method& method);
 

@@ -1,0 +1,109 @@
+#include "jdk/jni/native_lookup.h"
+
+#include <dlfcn.h>
+
+#include <optional>
+#include <vector>
+
+#include "base/log.h"
+#include "base/options.h"
+#include "loading/loader.h"
+#include "objects/exceptions.h"
+#include "objects/jdk_members.h"
+#include "objects/strings.h"
+
+namespace bromo {
+namespace {
+
+constinit void* java_library = nullptr;
+
+constinit JavaMethod find_native{"java/lang/ClassLoader", "findNative",
+                                 "(Ljava/lang/ClassLoader;Ljava/lang/String;)J"};
+
+bool is_ascii_alphanumeric(char16_t c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+}
+
+// Empty if a part of the name starts with a digit that would read as an escape, as in `a/1b`. The
+// specification leaves such methods to RegisterNatives.
+std::optional<std::string> mangle(std::string_view name) {
+  std::string mangled;
+  char16_t previous = '/';
+  for (const char16_t c : from_modified_utf8(name)) {
+    if (previous == '/' && c >= '0' && c <= '3') return std::nullopt;
+    previous = c;
+    if (is_ascii_alphanumeric(c)) {
+      mangled += static_cast<char>(c);
+    } else if (c == '/') {
+      mangled += "_";
+    } else if (c == '_') {
+      mangled += "_1";
+    } else if (c == ';') {
+      mangled += "_2";
+    } else if (c == '[') {
+      mangled += "_3";
+    } else {
+      mangled += fmt::format("_0{:04x}", static_cast<uint32_t>(c));
+    }
+  }
+  return mangled;
+}
+
+// The short name and then the long one, which adds the parameter types.
+std::vector<std::string> symbols_for(const Method& method) {
+  const std::optional<std::string> class_name = mangle(method.holder->name);
+  const std::optional<std::string> method_name = mangle(method.name());
+  if (!class_name || !method_name) return {};
+  std::vector<std::string> symbols{"Java_" + *class_name + "_" + *method_name};
+  const std::string_view descriptor = method.descriptor();
+  if (const auto parameters = mangle(descriptor.substr(1, descriptor.rfind(')') - 1))) {
+    symbols.push_back(symbols.front() + "__" + *parameters);
+  }
+  return symbols;
+}
+
+// Null if no library has it.
+Result<void*> search_libraries(Thread& thread, const Method& method) {
+  const std::vector<std::string> symbols = symbols_for(method);
+  const Loader& loader = *method.holder->loader;
+  // libjava comes first because the Java code below cannot run early in the boot.
+  if (&loader == &boot_loader()) {
+    for (const std::string& symbol : symbols) {
+      const SafeScope safe(thread);  // dlsym waits while another thread opens a library.
+      if (void* function = find_in_java_library(symbol.c_str())) return function;
+    }
+  }
+  for (const std::string& symbol : symbols) {
+    const HandleScope scope(thread);
+    const Handle<> name = BROMO_TRY(new_string(thread, symbol));
+    const Address function =
+        BROMO_TRY(find_native.call<int64_t>(thread, loader_object(loader), name));
+    if (function != 0) return pointer_at<void>(function);
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::string open_java_library() {
+  const std::string path = options().java_home + "/lib/libjava.so";
+  java_library = dlopen(path.c_str(), RTLD_LAZY);
+  if (java_library != nullptr) return {};
+  return fmt::format("Unable to load native library: {}", dlerror());
+}
+
+void* find_in_java_library(const char* symbol) { return dlsym(java_library, symbol); }
+
+Result<void*> find_jni_function(Thread& thread, Method& method) {
+  void* function = BROMO_TRY(search_libraries(thread, method));
+  if (function == nullptr) {
+    return raise(thread, Throwable::kUnsatisfiedLinkError, "'{}'", method.source_name());
+  }
+  if (is_logged(LogTag::kJniResolve, LogLevel::kDebug)) {
+    log<LogLevel::kDebug>(LogTag::kJniResolve, "[Dynamic-linking native method {}.{} ... JNI]",
+                          method.holder->external_name(), method.name());
+  }
+  return function;
+}
+
+}  // namespace bromo

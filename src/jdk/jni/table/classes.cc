@@ -1,0 +1,178 @@
+// JNI's operations on classes and their methods.
+
+#include "base/log.h"
+#include "classfile/descriptor.h"
+#include "jdk/jni/table/groups.h"
+#include "jdk/reflection/members.h"
+#include "loading/life_cycle.h"
+#include "loading/loader.h"
+#include "loading/resolution.h"
+#include "objects/exceptions.h"
+#include "objects/jdk_members.h"
+#include "runtime/method_entry.h"
+#include "threads/frame.h"
+
+namespace bromo::jni {
+namespace {
+
+constinit BootClass native_libraries{"jdk/internal/loader/NativeLibraries"};
+constinit JavaMethod class_loading_library{"jdk/internal/loader/NativeLibraries", "getFromClass",
+                                           "()Ljava/lang/Class;"};
+
+// The loader of the native method that is running. Within JNI_OnLoad and JNI_OnUnload it is that of
+// the class that asked for the library.
+Result<Loader*> loader_of_caller(Thread& thread) {
+  const JavaFrames frames(thread);
+  if (frames.done()) return &system_loader();
+  const Class& caller = *frames.method().holder;
+  if (!native_libraries.is(caller)) return caller.loader;
+  const Handle<Mirror> owner = BROMO_TRY(class_loading_library.call<Handle<Mirror>>(thread));
+  return owner.is_null() ? caller.loader : owner->mirrored()->loader;
+}
+
+Result<Class*> load_for_caller(Thread& thread, const char* given_name) {
+  if (given_name == nullptr) {
+    return raise(thread, Throwable::kNoClassDefFoundError, "No class name given");
+  }
+  std::string_view name = given_name;
+  // Existing libraries pass field descriptors, though the specification does not allow it.
+  if (name.starts_with('L') && name.ends_with(';')) name = class_name_of(name);
+  Loader* loader = BROMO_TRY(loader_of_caller(thread));
+  Class* cls = BROMO_TRY(load_class(thread, *loader, name));
+  BROMO_TRY(initialize_class(thread, *cls));
+  return cls;
+}
+
+jclass find_class(JNIEnv* env, const char* name) {
+  VmEntry vm(env);
+  return vm.local(load_for_caller(vm.thread, name));
+}
+
+jclass define_class_from_native(JNIEnv* env, const char* name, jobject loader, const jbyte* bytes,
+                                jsize length) {
+  VmEntry vm(env);
+  const std::span contents(reinterpret_cast<const uint8_t*>(bytes), std::max(length, 0));
+  return vm.local(define_class(vm.thread, loader_of(vm.thread, to_handle(loader)),
+                               name == nullptr ? "" : name, contents, nullptr, "JNI DefineClass"));
+}
+
+jclass get_superclass(JNIEnv* env, jclass mirror) {
+  VmEntry vm(env);
+  const Class& cls = to_class(mirror);
+  if (cls.is_interface() || cls.super == nullptr) return nullptr;
+  return vm.local<jclass>(cls.super->mirror());
+}
+
+jboolean is_assignable_from(JNIEnv* env, jclass from_mirror, jclass to_mirror) {
+  VmEntry vm(env);
+  const Class& from = to_class(from_mirror);
+  const Class& to = to_class(to_mirror);
+  if (from.is_primitive() || to.is_primitive()) return &from == &to;
+  return from.is_subtype_of(to);
+}
+
+Result<Handle<>> module_of(Thread& thread, Handle<> object) {
+  static constinit BootClass class_class{"java/lang/Class"};
+  if (object.is_null()) return raise(thread, Throwable::kNullPointer, "class is null");
+  if (!class_class.is(*object->cls())) {
+    return raise(thread, Throwable::kIllegalArgument, "Invalid class");
+  }
+  return module_object_of(thread, *object.as<Mirror>()->mirrored());
+}
+
+jobject get_module(JNIEnv* env, jclass cls) {
+  VmEntry vm(env);
+  return vm.local(module_of(vm.thread, to_handle(cls)));
+}
+
+// Null if there is no such method. Constructors and class initialisers are not inherited.
+Result<Method*> find_method(Thread& thread, Class& cls, std::string_view name,
+                            std::string_view descriptor) {
+  Method* declared = cls.find_method(name, descriptor);
+  if (declared != nullptr || name.starts_with('<') || cls.is_primitive()) return declared;
+  auto* resolve = cls.is_interface() ? resolve_interface_method : resolve_method;
+  Method* inherited = BROMO_TRY(resolve(thread, nullptr, cls, name, descriptor));
+  return inherited->descriptor() == descriptor ? inherited : nullptr;
+}
+
+Result<jmethodID> method_id(Thread& thread, Class& cls, std::string_view name,
+                            std::string_view descriptor, bool is_static) {
+  BROMO_TRY(initialize_class(thread, cls));
+  Method* method = find_method(thread, cls, name, descriptor).value_or(nullptr);
+  if (method != nullptr && method->is_static() == is_static) return to_id(method);
+  return raise_message(thread, Throwable::kNoSuchMethodError, name);
+}
+
+template <bool kIsStatic>
+jmethodID get_method_id(JNIEnv* env, jclass cls, const char* name, const char* descriptor) {
+  VmEntry vm(env);
+  return method_id(vm.thread, to_class(cls), name == nullptr ? "<init>" : name, descriptor,
+                   kIsStatic)
+      .value_or(nullptr);
+}
+
+jmethodID from_reflected_method(JNIEnv* env, jobject reflected) {
+  VmEntry vm(env);
+  Method& method = reflected_method(to_handle(reflected).get());
+  return initialize_class(vm.thread, *method.holder).ok() ? to_id(&method) : nullptr;
+}
+
+jobject to_reflected_method(JNIEnv* env, jclass cls, jmethodID id, jboolean is_static) {
+  VmEntry vm(env);
+  return vm.local(reflect_method(vm.thread, to_method(id)));
+}
+
+Result<void> register_native(Thread& thread, Class& cls, const JNINativeMethod& native) {
+  Method* method = nullptr;
+  for (Class* holder = &cls; holder != nullptr && method == nullptr; holder = holder->super) {
+    method = holder->find_method(native.name, native.signature);
+  }
+  if (method == nullptr) {
+    return raise(thread, Throwable::kNoSuchMethodError, "Method {}.{}{} not found",
+                 cls.external_name(), native.name, native.signature);
+  }
+  if (!method->flags.is_native()) {
+    return raise(thread, Throwable::kNoSuchMethodError, "Method '{}' is not declared as native",
+                 method->source_name());
+  }
+  if (is_logged(LogTag::kJniResolve, LogLevel::kDebug)) {
+    log<LogLevel::kDebug>(LogTag::kJniResolve, "[Registering JNI native method {}.{}]",
+                          method->holder->external_name(), method->name());
+  }
+  bind_jni_function(*method, native.fnPtr);
+  return {};
+}
+
+jint register_natives(JNIEnv* env, jclass cls, const JNINativeMethod* natives, jint count) {
+  VmEntry vm(env);
+  for (jint i = 0; i < count; i++) {
+    if (!register_native(vm.thread, to_class(cls), natives[i]).ok()) return JNI_ERR;
+  }
+  return JNI_OK;
+}
+
+jint unregister_natives(JNIEnv* env, jclass cls) {
+  VmEntry vm(env);
+  for (Method& method : to_class(cls).methods) {
+    if (method.flags.is_native()) bind_jni_function(method, nullptr);
+  }
+  return JNI_OK;
+}
+
+}  // namespace
+
+void add_class_functions(Table& table) {
+  table.DefineClass = define_class_from_native;
+  table.FindClass = find_class;
+  table.GetSuperclass = get_superclass;
+  table.IsAssignableFrom = is_assignable_from;
+  table.GetModule = get_module;
+  table.GetMethodID = get_method_id<false>;
+  table.GetStaticMethodID = get_method_id<true>;
+  table.FromReflectedMethod = from_reflected_method;
+  table.ToReflectedMethod = to_reflected_method;
+  table.RegisterNatives = register_natives;
+  table.UnregisterNatives = unregister_natives;
+}
+
+}  // namespace bromo::jni

@@ -1,0 +1,48 @@
+#include "jdk/natives/builtins.h"
+
+#include "model/class.h"
+
+namespace bromo {
+namespace {
+
+struct BuiltinClass {
+  std::string_view name;
+  Builtins (*builtins)();
+};
+
+// A class may have several rows.
+constexpr BuiltinClass kBuiltinClasses[] = {
+    {"java/lang/Class", class_builtins},
+    {"java/lang/Double", double_builtins},
+    {"java/lang/Float", float_builtins},
+    {"java/lang/Object", object_builtins},
+    {"java/lang/StrictMath", strict_math_builtins},
+    {"java/lang/String", string_builtins},
+    {"java/lang/System", system_builtins},
+    {"java/lang/Thread", thread_builtins},
+    {"java/lang/Throwable", throwable_builtins},
+    {"java/lang/invoke/MethodHandleNatives", method_handle_natives_builtins},
+    {"java/lang/reflect/Array", reflect_array_builtins},
+    {"jdk/internal/misc/ScopedMemoryAccess", scoped_memory_builtins},
+    {"jdk/internal/misc/Unsafe", unsafe_builtins},
+    {"jdk/internal/misc/Unsafe", unsafe_memory_builtins},
+    {"jdk/internal/perf/Perf", perf_builtins},
+    {"jdk/internal/reflect/Reflection", reflection_builtins},
+    {"jdk/internal/vm/vector/VectorSupport", vector_support_builtins},
+};
+
+}  // namespace
+
+BuiltinFunction find_builtin(const Method& method) {
+  const std::string_view name = method.name();
+  for (const BuiltinClass& cls : kBuiltinClasses) {
+    if (cls.name != method.holder->name) continue;
+    for (const Builtin& builtin : cls.builtins()) {
+      if (builtin.name == name && builtin.descriptor == method.descriptor())
+        return builtin.function;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace bromo

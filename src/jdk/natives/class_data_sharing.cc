@@ -1,0 +1,53 @@
+// The class library's hooks for HotSpot's class-data archives. Bromo neither reads nor writes
+// those, so the library builds everything afresh and never has anything to record.
+
+#include "jdk/jni/vm_entry.h"
+#include "objects/exceptions.h"
+
+namespace bromo {
+namespace {
+
+void refuse(JNIEnv* env) {
+  VmEntry vm(env);
+  vm.finish(raise(vm.thread, Throwable::kUnsupportedOperation, "Bromo has no CDS archives"));
+}
+
+}  // namespace
+
+BROMO_EXPORT jboolean JVM_IsSharingEnabled(JNIEnv* env) { return JNI_FALSE; }
+BROMO_EXPORT jboolean JVM_IsCDSDumpingEnabled(JNIEnv* env) { return JNI_FALSE; }
+BROMO_EXPORT jboolean JVM_IsDumpingClassList(JNIEnv* env) { return JNI_FALSE; }
+
+// Zero leaves the library to choose its own seed.
+BROMO_EXPORT jlong JVM_GetRandomSeedForDumping() { return 0; }
+
+// The class finds its archived fields still null, and computes them.
+BROMO_EXPORT void JVM_InitializeFromArchive(JNIEnv* env, jclass cls) {}
+
+BROMO_EXPORT jclass JVM_LookupLambdaProxyClassFromArchive(JNIEnv* env, jclass caller, jstring name,
+                                                          jobject factory_type, jobject erased_type,
+                                                          jobject implementation,
+                                                          jobject dynamic_type) {
+  return nullptr;
+}
+
+// The library calls the rest only when it is told that there is an archive, or asked to make one.
+
+BROMO_EXPORT void JVM_RegisterLambdaProxyClassForArchiving(JNIEnv* env, jclass caller, jstring name,
+                                                           jobject factory_type,
+                                                           jobject erased_type,
+                                                           jobject implementation,
+                                                           jobject dynamic_type, jclass proxy) {
+  refuse(env);
+}
+
+BROMO_EXPORT void JVM_DefineArchivedModules(JNIEnv* env, jobject platform_loader,
+                                            jobject system_loader) {
+  refuse(env);
+}
+
+BROMO_EXPORT void JVM_LogLambdaFormInvoker(JNIEnv* env, jstring line) { refuse(env); }
+BROMO_EXPORT void JVM_DumpClassListToFile(JNIEnv* env, jstring path) { refuse(env); }
+BROMO_EXPORT void JVM_DumpDynamicArchive(JNIEnv* env, jstring path) { refuse(env); }
+
+}  // namespace bromo

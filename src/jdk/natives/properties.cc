@@ -1,0 +1,152 @@
+// What the VM tells the class library about itself and how it was launched.
+
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "base/options.h"
+#include "jdk/jni/native_lookup.h"
+#include "jdk/jni/vm_entry.h"
+#include "objects/jdk_members.h"
+#include "objects/strings.h"
+
+namespace bromo {
+namespace {
+
+using Properties = std::vector<std::pair<std::string, std::string>>;
+
+constinit BootClass string_class{"java/lang/String"};
+constinit JavaMethod set_property{"java/util/Properties", "setProperty",
+                                  "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;"};
+
+// Command lines and paths are in the locale's encoding, which libjava knows.
+Result<Handle<>> new_platform_string(Thread& thread, const std::string& text) {
+  const bool is_ascii = std::ranges::all_of(text, [](uint8_t c) { return c < 0x80; });
+  if (is_ascii) return new_string(thread, text);
+  jstring string = nullptr;
+  {
+    const SafeScope safe(thread);
+    using Decoder = jstring (*)(JNIEnv*, const char*);
+    const auto decode = reinterpret_cast<Decoder>(find_in_java_library("JNU_NewStringPlatform"));
+    string = decode(env_of(thread), text.c_str());
+  }
+  if (thread.has_pending_exception()) return Thrown{};
+  return to_handle(string);
+}
+
+Result<Handle<Array>> new_string_array(Thread& thread, const std::vector<std::string>& texts) {
+  const auto length = static_cast<int32_t>(texts.size());
+  const Handle<Array> array = BROMO_TRY(string_class.allocate_array(thread, length));
+  for (int32_t i = 0; i < length; i++) {
+    const HandleScope scope(thread);
+    const Handle<> string = BROMO_TRY(new_platform_string(thread, texts[i]));
+    store_element(array.get(), i, string.get());
+  }
+  return array;
+}
+
+// Empty if the user did not set it.
+std::string given_property(std::string_view name) {
+  for (const auto& [key, value] : options().properties) {
+    if (key == name) return value;
+  }
+  return {};
+}
+
+std::string default_library_path() {
+  const char* inherited = std::getenv("LD_LIBRARY_PATH");
+  return (inherited == nullptr ? "" : std::string(inherited) + ":") +
+         "/usr/java/packages/lib:/usr/lib/x86_64-linux-gnu/jni:/lib/x86_64-linux-gnu:"
+         "/usr/lib/x86_64-linux-gnu:/usr/lib/jni:/lib:/usr/lib";
+}
+
+std::string boot_library_path() {
+  const std::string added = given_property("sun.boot.library.path");
+  return options().java_home + "/lib" + (added.empty() ? "" : ":" + added);
+}
+
+const char* execution_mode_name() {
+  switch (options().execution_mode) {
+    case ExecutionMode::kMixed:
+      return "mixed mode";
+    case ExecutionMode::kInterpreted:
+      return "interpreted mode";
+    case ExecutionMode::kCompiled:
+      return "compiled mode";
+  }
+  BROMO_UNREACHABLE();
+}
+
+Properties overridable_properties() {
+  Properties properties{
+      {"java.home", options().java_home},
+      {"java.class.path", ""},
+      {"java.library.path", default_library_path()},
+      {"java.vm.info", execution_mode_name()},
+  };
+  if (options().execution_mode != ExecutionMode::kInterpreted) {
+    properties.emplace_back("sun.management.compiler", "Bromo 64-Bit Tiered Compilers");
+  }
+  return properties;
+}
+
+Properties fixed_properties() {
+  return {
+      {"sun.boot.library.path", boot_library_path()},
+      {"java.vm.name", "Bromo 64-Bit Server VM"},
+      {"java.vm.vendor", "Bromo"},
+      {"java.vm.version", BROMO_VERSION},
+      {"java.vm.specification.name", "Java Virtual Machine Specification"},
+      {"java.vm.specification.vendor", "Oracle Corporation"},
+      {"java.vm.specification.version", "17"},
+      {"java.vm.compressedOopsMode", "Zero based"},
+      {"jdk.debug", "release"},
+  };
+}
+
+Result<Handle<>> describe_launch(Thread& thread, Handle<> properties) {
+  std::string arguments;
+  for (const std::string& argument : options().arguments) {
+    arguments += (arguments.empty() ? "" : " ") + argument;
+  }
+  const Properties launch{{"sun.java.command", given_property("sun.java.command")},
+                          {"sun.jvm.flags", ""},
+                          {"sun.jvm.args", arguments}};
+  for (const auto& [key, value] : launch) {
+    const Handle<> key_string = BROMO_TRY(new_string(thread, key));
+    const Handle<> value_string = BROMO_TRY(new_platform_string(thread, value));
+    BROMO_TRY(set_property.call_virtual(thread, properties, key_string, value_string));
+  }
+  return properties;
+}
+
+}  // namespace
+
+// Keys and values alternate, and the last value of a key wins.
+BROMO_EXPORT jobjectArray JVM_GetProperties(JNIEnv* env) {
+  std::vector<std::string> texts;
+  for (const Properties& group :
+       {overridable_properties(), options().properties, fixed_properties()}) {
+    for (const auto& [key, value] : group) texts.insert(texts.end(), {key, value});
+  }
+  VmEntry vm(env);
+  return vm.local<jobjectArray>(new_string_array(vm.thread, texts));
+}
+
+BROMO_EXPORT jobjectArray JVM_GetVmArguments(JNIEnv* env) {
+  VmEntry vm(env);
+  return vm.local<jobjectArray>(new_string_array(vm.thread, options().arguments));
+}
+
+BROMO_EXPORT jobject JVM_InitAgentProperties(JNIEnv* env, jobject properties) {
+  VmEntry vm(env);
+  return vm.local(describe_launch(vm.thread, to_handle(properties)));
+}
+
+// Where VMs and tools find each other, so neither `java.io.tmpdir` nor TMPDIR changes it.
+BROMO_EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv* env) {
+  VmEntry vm(env);
+  return vm.local<jstring>(new_string(vm.thread, "/tmp"));
+}
+
+}  // namespace bromo
