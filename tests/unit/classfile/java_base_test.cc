@@ -6,8 +6,10 @@
 #include "classfile/attributes.h"
 #include "classfile/instruction.h"
 #include "classfile/jdk_classes.h"
+#include "classfile/jdk_hierarchy.h"
 #include "classfile/parser.h"
 #include "classfile/reference_map.h"
+#include "classfile/versions.h"
 
 namespace bromo {
 namespace {
@@ -39,6 +41,32 @@ TEST(JavaBase, EveryCallSiteHasABootstrapMethod) {
       BootstrapMethod method = bootstrap_method(shape, shape.dynamic_at(site).bootstrap_index);
       EXPECT_EQ(shape.tag_at(method.method_handle), CpTag::kMethodHandle);
     }
+  });
+}
+
+void expect_accepted(const ClassShape& shape) {
+  JdkHierarchy hierarchy(shape);
+  Result<Verdict> verdict = verify_class(shape, hierarchy);
+  ASSERT_TRUE(verdict.ok()) << shape.name();
+  EXPECT_EQ(verdict.value().kind, Verdict::Kind::kAccepted) << verdict.value().message;
+}
+
+TEST(JavaBase, TypeCheckingAcceptsEveryClass) {
+  for_each_class({.is_trusted = true}, &expect_accepted);
+}
+
+// Leaves out the classes that use what Java 5 did not have.
+TEST(JavaBase, TypeInferenceAcceptsEveryClass) {
+  for_each_class({.is_trusted = true}, [](const ClassShape& shape) {
+    for (const MethodShape& method : shape.methods) {
+      for (Instruction each : Instructions(method.code.span())) {
+        if (each.op() == Op::kInvokedynamic) return;
+        bool is_direct_call = each.op() == Op::kInvokestatic || each.op() == Op::kInvokespecial;
+        if (is_direct_call && shape.tag_at(each.cp_index()) != CpTag::kMethodref) return;
+      }
+    }
+    const_cast<ClassShape&>(shape).major_version = kVersionJava5;
+    expect_accepted(shape);
   });
 }
 
