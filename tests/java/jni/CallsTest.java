@@ -1,0 +1,94 @@
+import support.Check;
+
+public class CallsTest {
+  static final String DESCRIBED = "true -2 65535 -4 5 1099511627776 1.5 -2.25 text";
+
+  interface Named {
+    int CONSTANT = Integer.parseInt("7");
+
+    default String name() {
+      return "default";
+    }
+  }
+
+  static class Base implements Named {
+    int value = 1;
+
+    String origin() {
+      return "base";
+    }
+  }
+
+  static class Derived extends Base {
+    static int value = 2;
+
+    @Override
+    String origin() {
+      return "derived";
+    }
+  }
+
+  public static void main(String[] args) {
+    System.loadLibrary("Calls");
+    Check.equal(new String[] {DESCRIBED, DESCRIBED, DESCRIBED}, describeInEachForm());
+    callsSelectAsBytecodeDoes(new Derived());
+    fieldsAreFoundByTheirSort(new Derived());
+    missingMembersThrow();
+    pendingExceptionOutlastsCleanUp();
+    Check.equal("from C", Check.thrown(IllegalStateException.class, CallsTest::fail).getMessage());
+    namesAreMangled();
+    registrationOverridesLookUp();
+    recursionThroughNativeCodeOverflowsCleanly();
+  }
+
+  static String describe(
+      boolean z, byte b, char c, short s, int i, long j, float f, double d, Object l) {
+    return z + " " + b + " " + (int) c + " " + s + " " + i + " " + j + " " + f + " " + d + " " + l;
+  }
+
+  static native String[] describeInEachForm();
+
+  static native void callsSelectAsBytecodeDoes(Derived derived);
+
+  static native void fieldsAreFoundByTheirSort(Derived derived);
+
+  static native void missingMembersThrow();
+
+  static native void pendingExceptionOutlastsCleanUp();
+
+  static native void fail();
+
+  static native int over_loaded(int[] array);
+
+  static native int over_loaded(String string);
+
+  static native int é$();
+
+  static native void unbound(int argument);
+
+  static void namesAreMangled() {
+    Check.equal(1, over_loaded(new int[0]));
+    Check.equal(2, over_loaded(""));
+    Check.equal(3, é$());
+    Throwable error = Check.thrown(UnsatisfiedLinkError.class, () -> unbound(0));
+    Check.equal("'void CallsTest.unbound(int)'", error.getMessage());
+  }
+
+  static native int answer();
+
+  static native void register(boolean isRegistered);
+
+  static void registrationOverridesLookUp() {
+    Check.equal(1, answer());
+    register(true);
+    Check.equal(2, answer());
+    register(false);
+    Check.equal(1, answer());
+  }
+
+  static native void recurse();
+
+  static void recursionThroughNativeCodeOverflowsCleanly() {
+    Check.thrown(StackOverflowError.class, CallsTest::recurse);
+  }
+}
