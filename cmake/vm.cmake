@@ -12,7 +12,7 @@ target_include_directories(bromo_vm SYSTEM PUBLIC
 target_compile_options(bromo_vm PUBLIC -fno-exceptions -fno-rtti -fno-omit-frame-pointer
   -fno-c++-static-destructors -fno-strict-aliasing -ffunction-sections -fdata-sections
   ${bromo_warnings})
-set_source_files_properties(src/jdk/natives/properties.cc PROPERTIES
+set_source_files_properties(src/base/version.cc PROPERTIES
   COMPILE_DEFINITIONS BROMO_VERSION="${PROJECT_VERSION}")
 if(BROMO_PRECOMPILE_HEADERS)
   target_precompile_headers(bromo_vm PRIVATE cmake/precompiled.h)

@@ -17,6 +17,7 @@
 #include "base/log_request.h"
 #include "base/text.h"
 #include "base/uptime.h"
+#include "base/version.h"
 
 namespace bromo {
 namespace {
@@ -69,7 +70,7 @@ constexpr std::string_view kOptionsWithoutEffect =
     "-XX:-UseZGC -XX:-UseShenandoahGC -XX:-UseEpsilonGC abort exit vfprintf";
 
 void warn(std::string_view text) {
-  write_fully(STDERR_FILENO, fmt::format("Bromo 64-Bit Server VM warning: {}\n", text));
+  write_fully(STDERR_FILENO, fmt::format("{} warning: {}\n", kVmName, text));
 }
 
 void append_paths(std::string_view list, std::vector<std::string>& paths) {
@@ -338,6 +339,9 @@ class Parser {
     if (is_flag_given("MaxDirectMemorySize", options_)) {
       set_property("sun.nio.MaxDirectMemorySize", std::to_string(options_.max_direct_memory_size));
     }
+    if (std::ranges::any_of(options_.arguments, is_management_property)) {
+      parse_module_option("--add-modules=jdk.management.agent");
+    }
     const std::string appended = join(options_.boot_class_path_append, ':');
     if (!appended.empty()) set_property("jdk.boot.class.path.append", appended);
 
@@ -345,7 +349,6 @@ class Parser {
     if (options_.print_gc_details) start_log("gc*:" + gc_log_file_);
     if (options_.print_tenuring_distribution) start_log("gc+age=trace:" + gc_log_file_);
     if (options_.print_inlining) start_log("jit+inlining");
-    if (options_.print_flags_final) write_fully(STDOUT_FILENO, describe_flags(options_));
   }
 
   void set_property(const std::string& key, std::string_view value) {
@@ -386,6 +389,17 @@ class Parser {
 };
 
 }  // namespace
+
+std::string given_property(std::string_view key) {
+  for (const auto& [name, value] : options().properties) {
+    if (name == key) return value;
+  }
+  return {};
+}
+
+bool is_management_property(std::string_view option) {
+  return option.starts_with("-Dcom.sun.management");
+}
 
 ParsedOptions parse_options(std::span<const VmOption> given, bool ignore_unrecognized) {
   uptime_nanos();

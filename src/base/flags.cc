@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 #include <numeric>
 #include <optional>
 #include <vector>
@@ -32,14 +31,6 @@ size_t edit_distance(std::string_view from, std::string_view to) {
     }
   }
   return row.back();
-}
-
-std::optional<double> parse_real(std::string_view text) {
-  const std::string terminated(text);
-  char* end = nullptr;
-  const double number = std::strtod(terminated.c_str(), &end);
-  if (text.empty() || *end != '\0') return std::nullopt;
-  return number;
 }
 
 template <typename Number>
@@ -118,6 +109,12 @@ std::string flag_value(const Flag& flag, const Options& options) {
       [](Flag::Fixed fixed) { return std::string(fixed.value); },
   };
   return std::visit(value_of, flag.field);
+}
+
+std::string flag_as_option(const Flag& flag, const Options& options) {
+  const std::string value = flag_value(flag, options);
+  if (flag_type(flag) != FlagType::kBoolean) return fmt::format("-XX:{}={}", flag.name, value);
+  return fmt::format("-XX:{}{}", value == "true" ? '+' : '-', flag.name);
 }
 
 bool is_flag_given(std::string_view name, const Options& options) {

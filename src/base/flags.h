@@ -49,6 +49,8 @@ std::string_view nearest_flag_name(std::string_view name);
 
 FlagType flag_type(const Flag& flag);
 std::string flag_value(const Flag& flag, const Options& options);
+// "-XX:+Name" or "-XX:Name=value".
+std::string flag_as_option(const Flag& flag, const Options& options);
 bool is_flag_given(std::string_view name, const Options& options);
 
 // Sets a flag from its value as text, "true" or "false" for a boolean. Returns an error or nothing.

@@ -19,9 +19,6 @@
 namespace bromo {
 namespace {
 
-constexpr int64_t kNanosPerMilli = 1'000'000;
-constexpr int64_t kNanosPerSecond = 1'000'000'000;
-
 using Levels = std::array<LogLevel, kLogTagCount>;
 
 struct Output {
@@ -62,7 +59,7 @@ std::string decoration(LogDecorator decorator, LogTag tag, LogLevel level) {
     case LogDecorator::kUtcTime:
       return iso_8601_now(gmtime_r);
     case LogDecorator::kUptime:
-      return fmt::format("{:.3f}s", static_cast<double>(uptime_nanos()) / kNanosPerSecond);
+      return fmt::format("{:.3f}s", to_seconds(uptime_nanos()));
     case LogDecorator::kTimeMillis:
       return fmt::format("{}ms", os::wall_clock_nanos() / kNanosPerMilli);
     case LogDecorator::kUptimeMillis:
@@ -148,6 +145,11 @@ std::string configure_log(std::string_view text) {
   for (Output& output : outputs) output.levels = {};
   update_wanted_levels();
   return {};
+}
+
+bool is_logged_to_stdout(LogTag tag) {
+  const std::scoped_lock lock(output_lock);
+  return !outputs.empty() && outputs.front().levels[to_number(tag)] >= LogLevel::kInfo;
 }
 
 void set_stdout_log_level(LogTag tag, LogLevel level) {

@@ -51,6 +51,7 @@ std::string log_help();
 // `text` is what follows "-Xlog:". Each of these returns an error or nothing.
 [[nodiscard]] std::string parse_log_request(std::string_view text, LogRequest& request);
 [[nodiscard]] std::string configure_log(std::string_view text);
+bool is_logged_to_stdout(LogTag tag);
 void set_stdout_log_level(LogTag tag, LogLevel level);
 
 }  // namespace bromo

@@ -9,10 +9,11 @@
 #include <cerrno>
 #include <ctime>
 
+#include "base/uptime.h"
+
 namespace bromo::os {
 namespace {
 
-constexpr int64_t kNanosPerSecond = 1'000'000'000;
 constexpr int kAnonymous = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 int protection(Access access) {

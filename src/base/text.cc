@@ -7,6 +7,8 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <clocale>
+#include <cstdlib>
 
 #include "base/bits.h"
 
@@ -66,6 +68,17 @@ std::optional<uint64_t> parse_size(std::string_view text) {
   const size_t power = std::string_view("KMGT").find(letter);
   if (power == std::string_view::npos || suffix + 1 != text.end()) return std::nullopt;
   if (__builtin_mul_overflow(number, kKB << (10 * power), &number)) return std::nullopt;
+  return number;
+}
+
+std::optional<double> parse_real(std::string_view text) {
+  // The program may have set a locale whose decimal point is a comma.
+  const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+  const std::string terminated(text);
+  char* end = nullptr;
+  const double number = strtod_l(terminated.c_str(), &end, plain);
+  freelocale(plain);
+  if (text.empty() || *end != '\0') return std::nullopt;
   return number;
 }
 

@@ -29,6 +29,7 @@ std::vector<std::string_view> words_of(std::string_view list);
 
 // A decimal or 0x number with an optional K, M, G or T. Empty if malformed or too large.
 std::optional<uint64_t> parse_size(std::string_view text);
+std::optional<double> parse_real(std::string_view text);
 
 // Empty if the file cannot be read.
 std::optional<std::string> read_text_file(const std::string& path);

@@ -1,5 +1,5 @@
 // jdk.internal.perf.Perf: the class library's counters, and other VMs' counters for jps and jstat.
-// This VM's own counters are private memory that no tool can attach to.
+// The library's counters are private memory that no tool can attach to.
 
 #include <fcntl.h>
 #include <glob.h>
@@ -86,7 +86,7 @@ void detach(Thread& thread, Handle<> perf, Handle<> buffer) {
 }
 
 int64_t ticks(Thread& thread, Handle<> perf) { return uptime_nanos(); }
-int64_t ticks_per_second(Thread& thread, Handle<> perf) { return 1'000'000'000; }
+int64_t ticks_per_second(Thread& thread, Handle<> perf) { return kNanosPerSecond; }
 
 constexpr Builtin kBuiltins[] = {
     builtin<nothing_to_register>("registerNatives", "()V"),

@@ -4,7 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "base/command_line.h"
 #include "base/options.h"
+#include "base/text.h"
+#include "base/version.h"
 #include "jdk/jni/native_lookup.h"
 #include "jdk/jni/vm_entry.h"
 #include "objects/jdk_members.h"
@@ -46,13 +49,6 @@ Result<Handle<Array>> new_string_array(Thread& thread, const std::vector<std::st
 }
 
 // Empty if the user did not set it.
-std::string given_property(std::string_view name) {
-  for (const auto& [key, value] : options().properties) {
-    if (key == name) return value;
-  }
-  return {};
-}
-
 std::string default_library_path() {
   const char* inherited = std::getenv("LD_LIBRARY_PATH");
   return (inherited == nullptr ? "" : std::string(inherited) + ":") +
@@ -65,24 +61,12 @@ std::string boot_library_path() {
   return options().java_home + "/lib" + (added.empty() ? "" : ":" + added);
 }
 
-const char* execution_mode_name() {
-  switch (options().execution_mode) {
-    case ExecutionMode::kMixed:
-      return "mixed mode";
-    case ExecutionMode::kInterpreted:
-      return "interpreted mode";
-    case ExecutionMode::kCompiled:
-      return "compiled mode";
-  }
-  BROMO_UNREACHABLE();
-}
-
 Properties overridable_properties() {
   Properties properties{
       {"java.home", options().java_home},
       {"java.class.path", ""},
       {"java.library.path", default_library_path()},
-      {"java.vm.info", execution_mode_name()},
+      {"java.vm.info", std::string(vm_info())},
   };
   if (options().execution_mode != ExecutionMode::kInterpreted) {
     properties.emplace_back("sun.management.compiler", "Bromo 64-Bit Tiered Compilers");
@@ -93,9 +77,9 @@ Properties overridable_properties() {
 Properties fixed_properties() {
   return {
       {"sun.boot.library.path", boot_library_path()},
-      {"java.vm.name", "Bromo 64-Bit Server VM"},
-      {"java.vm.vendor", "Bromo"},
-      {"java.vm.version", BROMO_VERSION},
+      {"java.vm.name", std::string(kVmName)},
+      {"java.vm.vendor", std::string(kVmVendor)},
+      {"java.vm.version", std::string(vm_version())},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
       {"java.vm.specification.version", "17"},
@@ -105,13 +89,9 @@ Properties fixed_properties() {
 }
 
 Result<Handle<>> describe_launch(Thread& thread, Handle<> properties) {
-  std::string arguments;
-  for (const std::string& argument : options().arguments) {
-    arguments += (arguments.empty() ? "" : " ") + argument;
-  }
   const Properties launch{{"sun.java.command", given_property("sun.java.command")},
                           {"sun.jvm.flags", ""},
-                          {"sun.jvm.args", arguments}};
+                          {"sun.jvm.args", join(options().arguments, ' ')}};
   for (const auto& [key, value] : launch) {
     const Handle<> key_string = BROMO_TRY(new_string(thread, key));
     const Handle<> value_string = BROMO_TRY(new_platform_string(thread, value));

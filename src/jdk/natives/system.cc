@@ -4,6 +4,7 @@
 #include "base/host.h"
 #include "base/options.h"
 #include "base/os.h"
+#include "base/uptime.h"
 #include "jdk/jni/vm_entry.h"
 #include "jdk/natives/array_copy.h"
 #include "jdk/natives/builtins.h"
@@ -11,9 +12,6 @@
 
 namespace bromo {
 namespace {
-
-constexpr int64_t kNanosPerMilli = 1'000'000;
-constexpr int64_t kNanosPerSecond = 1'000'000'000;
 
 int64_t current_time_millis(Thread& thread) { return os::wall_clock_nanos() / kNanosPerMilli; }
 

@@ -1,0 +1,13 @@
+// How the VM names itself: the java.vm.* properties.
+#pragma once
+
+#include <string_view>
+
+namespace bromo {
+
+inline constexpr std::string_view kVmName = "Bromo 64-Bit Server VM";
+inline constexpr std::string_view kVmVendor = "Bromo";
+std::string_view vm_version();
+std::string_view vm_info();
+
+}  // namespace bromo

@@ -1,0 +1,28 @@
+// Heap dumps in HPROF, the format that VisualVM and Eclipse MAT read.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "threads/thread.h"
+
+namespace bromo {
+
+struct HeapDumpRequest {
+  std::string path;
+  bool only_live = true;  // Collect first.
+  bool overwrite = false;
+};
+
+struct HeapDumpOutcome {
+  int error = 0;     // An `errno`.
+  std::string text;  // For the user, whether it worked or not.
+};
+
+// Only its owner can read the file. Runs no Java code and allocates nothing in the heap.
+HeapDumpOutcome dump_heap(Thread& thread, const HeapDumpRequest& request);
+
+// What -XX:+HeapDumpOnOutOfMemoryError does. Only the first call has an effect.
+void dump_heap_after_exhaustion(Thread& thread);
+
+}  // namespace bromo

@@ -1,0 +1,33 @@
+#include "service/services.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/command_line.h"
+#include "base/log_file.h"
+#include "service/flags_in_force.h"
+#include "service/thread_dump.h"
+#include "service/tools/attach_listener.h"
+#include "service/tools/counters.h"
+#include "service/tools/java_services.h"
+
+namespace bromo {
+
+Result<void> start_services(Thread& thread) {
+  if (options().print_flags_final) write_fully(STDOUT_FILENO, describe_flags(options_in_force()));
+  if (options().use_perf_data) start_counters();
+  if (std::ranges::none_of(options().arguments, is_management_property)) return {};
+  return start_management_agent(thread);
+}
+
+void answer_quit_signal(Thread& thread) {
+  if (!answer_attach_request(thread)) print_thread_dump(thread);
+}
+
+void stop_services() {
+  remove_counters();
+  remove_attach_socket();
+}
+
+}  // namespace bromo

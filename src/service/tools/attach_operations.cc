@@ -1,0 +1,54 @@
+#include "service/tools/attach_operations.h"
+
+#include "objects/exceptions.h"
+#include "objects/strings.h"
+#include "service/commands/class_histogram.h"
+#include "service/commands/commands.h"
+#include "service/flags_in_force.h"
+#include "service/heap_dump/heap_dump.h"
+#include "service/thread_dump.h"
+#include "service/tools/java_services.h"
+
+namespace bromo {
+namespace {
+
+constexpr int kFailedStatus = -1;
+
+std::string print_flag(std::string_view name) {
+  const Flag* flag = find_flag(name);
+  if (flag == nullptr) return fmt::format("no such flag '{}'\n", name);
+  return flag_as_option(*flag, options_in_force()) + "\n";
+}
+
+Result<std::string> perform(Thread& thread, std::string_view operation,
+                            const AttachArguments& arguments) {
+  const auto [first, second, third] = arguments;
+  if (operation == "jcmd") return run_command(thread, first);
+  if (operation == "properties") return serialized_system_properties(thread);
+  if (operation == "agentProperties") return serialized_agent_properties(thread);
+  if (operation == "printflag") return print_flag(first);
+  if (operation == "inspectheap") return class_histogram(thread, first != "-all");
+  if (operation == "threaddump") return thread_dump(thread, first.find('l') != first.npos);
+  if (operation == "dumpheap" && third.empty()) {
+    return dump_heap(thread, {.path = std::string(first), .only_live = second != "-all"}).text;
+  }
+  std::string_view lack = "this operation";
+  if (operation == "dumpheap") lack = "compressed heap dumps";
+  if (operation == "setflag") lack = "changing flags while it runs";
+  if (operation == "load") lack = "agents";
+  return raise(thread, Throwable::kUnsupportedOperation, "Bromo does not support {}", lack);
+}
+
+}  // namespace
+
+AttachReply run_attach_operation(Thread& thread, std::string_view operation,
+                                 const AttachArguments& arguments) {
+  Result<std::string> text = perform(thread, operation, arguments);
+  if (text.ok()) return {.text = std::move(text).value()};
+  Object* exception = thread.take_exception().get();
+  Object* message = detail_message(exception);
+  return {kFailedStatus, fmt::format("{}: {}\n", exception->cls()->external_name(),
+                                     message == nullptr ? "" : string_text(message))};
+}
+
+}  // namespace bromo

@@ -1,0 +1,152 @@
+// The VM keeps its figures where they arise, and one thread copies them out from time to time under
+// the names that the JDK's tools know. A tick is a nanosecond.
+#include "service/tools/counters.h"
+
+#include <chrono>
+#include <mutex>
+#include <thread>
+
+#include "base/command_line.h"
+#include "base/text.h"
+#include "base/uptime.h"
+#include "base/version.h"
+#include "code/compilation_totals.h"
+#include "jdk/java_threads.h"
+#include "jdk/lifetime.h"
+#include "loading/loader.h"
+#include "service/flags_in_force.h"
+#include "service/management/pools.h"
+#include "service/tools/counter_file.h"
+#include "threads/safepoint.h"
+
+namespace bromo {
+namespace {
+
+using enum CounterUnit;
+
+constexpr std::chrono::milliseconds kFirstDelay{100};
+constexpr std::chrono::milliseconds kSamplePeriod{200};
+constexpr size_t kCauseCapacity = 80;
+
+constinit std::mutex file_mutex;  // Orders making the file and removing it.
+constinit CounterFile* published_file = nullptr;
+constinit bool is_vm_ending = false;
+
+void set_constants(CounterFile& file) {
+  file.set("sun.rt.javaCommand", given_property("sun.java.command"));
+  file.set("java.rt.vmArgs", join(options().arguments, ' '));
+  file.set("java.rt.vmFlags", "");
+  file.set("java.property.java.home", options().java_home);
+  file.set("java.property.java.vm.name", kVmName);
+  file.set("java.property.java.vm.vendor", kVmVendor);
+  file.set("java.property.java.vm.version", vm_version());
+  file.set("java.property.java.vm.info", vm_info());
+  // The first digit says whether tools may attach.
+  file.set("sun.rt.jvmCapabilities", options().disable_attach_mechanism ? "00" : "10");
+  file.set("sun.rt.createVmBeginTime", kNone, start_times().start_wall_millis);
+  file.set("sun.rt.vmInitDoneTime", kNone, start_times().booted_wall_millis);
+  file.set("sun.os.hrt.frequency", kHertz, kNanosPerSecond);
+  file.set("sun.gc.policy.maxTenuringThreshold", kNone, options().max_tenuring_threshold);
+}
+
+void set_space(CounterFile& file, const std::string& prefix, MemoryUsage usage) {
+  file.set(prefix + ".used", kBytes, usage.used);
+  file.set(prefix + ".capacity", kBytes, usage.committed);
+  file.set(prefix + ".minCapacity", kBytes, usage.initial);
+  file.set(prefix + ".maxCapacity", kBytes,
+           usage.max == kUndefinedSize ? usage.committed : usage.max);
+}
+
+void set_generation(CounterFile& file, int index, std::span<const MemoryUsage> spaces) {
+  const std::string prefix = fmt::format("sun.gc.generation.{}", index);
+  MemoryUsage total;
+  for (size_t i = 0; i < spaces.size(); i++) {
+    set_space(file, fmt::format("{}.space.{}", prefix, i), spaces[i]);
+    total.initial += spaces[i].initial;
+    total.used += spaces[i].used;
+    total.committed += spaces[i].committed;
+    total.max += spaces[i].max == kUndefinedSize ? spaces[i].committed : spaces[i].max;
+  }
+  set_space(file, prefix, total);
+  file.set(prefix + ".spaces", kNone, spaces.size());
+}
+
+void set_memory(CounterFile& file) {
+  const auto usage = [](size_t pool) { return management::status_of_pool(pool).usage; };
+  MemoryUsage empty_survivor = usage(kSurvivorPool);
+  empty_survivor.used = 0;
+  set_generation(file, 0, std::array{usage(kEdenPool), empty_survivor, usage(kSurvivorPool)});
+  set_generation(file, 1, std::array{usage(kOldPool)});
+  set_space(file, "sun.gc.metaspace", usage(management::kMetaspacePool));
+}
+
+void set_collectors(CounterFile& file) {
+  CollectionRecord latest = {.cause = "No GC"};
+  for (size_t collector = 0; collector < kCollectorCount; collector++) {
+    const CollectorStatus status = heap::collector_status(collector);
+    const std::string prefix = fmt::format("sun.gc.collector.{}", collector);
+    file.set(prefix + ".name", status.name);
+    file.set(prefix + ".invocations", kEvents, status.last.index);
+    file.set(prefix + ".time", kTicks, status.total_nanos);
+    file.set(prefix + ".lastEntryTime", kTicks, status.last.start_nanos);
+    file.set(prefix + ".lastExitTime", kTicks, status.last.end_nanos);
+    if (status.last.end_nanos > latest.end_nanos) latest = status.last;
+  }
+  file.set("sun.gc.lastCause", latest.cause, kCauseCapacity);
+  file.set("sun.gc.cause", "No GC");  // A sample is never taken during a pause.
+}
+
+void set_counts(CounterFile& file) {
+  file.set("sun.os.hrt.ticks", kTicks, uptime_nanos());
+  const ThreadCounts threads = thread_counts();
+  file.set("java.threads.live", kNone, threads.live);
+  file.set("java.threads.daemon", kNone, threads.daemon);
+  file.set("java.threads.livePeak", kNone, threads.peak);
+  file.set("java.threads.started", kEvents, threads.started);
+  const LoadingCounts classes = loading_counts();
+  file.set("java.cls.loadedClasses", kEvents, classes.loaded);
+  file.set("java.cls.unloadedClasses", kEvents, classes.unloaded);
+  file.set("java.cls.sharedLoadedClasses", kEvents, 0);
+  file.set("java.cls.sharedUnloadedClasses", kEvents, 0);
+  file.set("sun.ci.totalCompiles", kEvents, compilation_totals.compiled);
+  file.set("sun.ci.totalBailouts", kEvents, compilation_totals.failed);
+  file.set("sun.ci.totalInvalidates", kEvents, compilation_totals.invalidated);
+  file.set("java.ci.totalTime", kTicks, compilation_totals.nanos);
+}
+
+bool create_unless_ending(CounterFile& file) {
+  const std::lock_guard lock(file_mutex);
+  if (is_vm_ending || !file.create()) return false;
+  published_file = &file;
+  return true;
+}
+
+void publish_counters(Thread& thread) {
+  const SafeScope safe(thread);
+  std::this_thread::sleep_for(kFirstDelay);
+  CounterFile file;
+  if (!create_unless_ending(file)) return;
+  set_constants(file);
+  while (true) {
+    {
+      const RunningScope running(thread);
+      set_memory(file);
+      set_collectors(file);
+      set_counts(file);
+    }
+    file.mark_ready();
+    std::this_thread::sleep_for(kSamplePeriod);
+  }
+}
+
+}  // namespace
+
+void start_counters() { start_vm_thread("Counters", publish_counters); }
+
+void remove_counters() {
+  const std::lock_guard lock(file_mutex);
+  is_vm_ending = true;
+  if (published_file != nullptr) published_file->remove();
+}
+
+}  // namespace bromo

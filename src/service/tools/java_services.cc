@@ -1,0 +1,57 @@
+#include "service/tools/java_services.h"
+
+#include "loading/life_cycle.h"
+#include "loading/loader.h"
+#include "loading/resolution.h"
+#include "objects/jdk_members.h"
+#include "objects/strings.h"
+
+namespace bromo {
+namespace {
+
+constexpr std::string_view kVmSupport = "jdk/internal/vm/VMSupport";
+constinit JavaMethod serialize_properties{kVmSupport, "serializePropertiesToByteArray", "()[B"};
+constinit JavaMethod serialize_agent_properties{kVmSupport, "serializeAgentPropertiesToByteArray",
+                                                "()[B"};
+constinit JavaMethod load_module{"jdk/internal/module/Modules", "loadModule",
+                                 "(Ljava/lang/String;)Ljava/lang/Module;"};
+
+Result<std::string> call_for_bytes(Thread& thread, JavaMethod& method) {
+  Handle<Array> bytes = BROMO_TRY(method.call<Handle<Array>>(thread));
+  return std::string(bytes->data<char>(), bytes->length());
+}
+
+// The agent's module is loaded only when it is needed.
+Result<Method*> agent_method(Thread& thread, std::string_view name, std::string_view descriptor) {
+  Handle<> module = BROMO_TRY(new_string(thread, "jdk.management.agent"));
+  BROMO_TRY(load_module.call(thread, module));
+  Class& agent = *BROMO_TRY(load_class(thread, system_loader(), "jdk/internal/agent/Agent"));
+  BROMO_TRY(initialize_class(thread, agent));
+  return resolve_method(thread, nullptr, agent, name, descriptor);
+}
+
+}  // namespace
+
+Result<std::string> serialized_system_properties(Thread& thread) {
+  return call_for_bytes(thread, serialize_properties);
+}
+
+Result<std::string> serialized_agent_properties(Thread& thread) {
+  return call_for_bytes(thread, serialize_agent_properties);
+}
+
+Result<void> start_management_agent(Thread& thread) {
+  return call(thread, *BROMO_TRY(agent_method(thread, "startAgent", "()V")));
+}
+
+Result<void> start_local_management_agent(Thread& thread) {
+  return call(thread, *BROMO_TRY(agent_method(thread, "startLocalManagementAgent", "()V")));
+}
+
+Result<std::string> management_agent_status(Thread& thread) {
+  Method* status =
+      BROMO_TRY(agent_method(thread, "getManagementAgentStatus", "()Ljava/lang/String;"));
+  return string_text(BROMO_TRY(call<Handle<>>(thread, *status)).get());
+}
+
+}  // namespace bromo

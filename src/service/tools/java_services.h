@@ -1,0 +1,20 @@
+// What tools ask for that the class library, and not the VM, provides.
+#pragma once
+
+#include <string>
+
+#include "threads/thread.h"
+
+namespace bromo {
+
+// As Properties.store writes them.
+Result<std::string> serialized_system_properties(Thread& thread);
+Result<std::string> serialized_agent_properties(Thread& thread);
+
+// The JMX agent, as the com.sun.management.* properties set it up.
+Result<void> start_management_agent(Thread& thread);
+// The connector for this user's tools on this machine.
+Result<void> start_local_management_agent(Thread& thread);
+Result<std::string> management_agent_status(Thread& thread);
+
+}  // namespace bromo
