@@ -77,6 +77,11 @@ enum class Exhausted : uint8_t { kHeap, kMetaspace, kArraySize, kGcOverhead };
 [[gnu::cold]] Thrown raise_stack_overflow(Thread& thread);
 // Sets aside what they need. Part of the boot sequence.
 Result<void> preallocate_errors(Thread& thread);
+bool are_errors_preallocated();
+// Runs no constructor, and leaves the stack trace empty.
+Result<Handle<>> allocate_throwable(Thread& thread, Class& cls, Handle<> message);
+// Says why the VM cannot start, and ends the process.
+[[noreturn]] void exit_during_start(std::string_view reason);
 
 // Subclasses count. Never reaches a safepoint.
 bool is_instance(Object* throwable, ThrowableClass type);

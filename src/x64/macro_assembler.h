@@ -15,6 +15,7 @@
 #include "arch/registers.h"
 #include "code/code_heap.h"
 #include "code/relocation.h"
+#include "code/stubs.h"
 
 namespace bromo {
 
@@ -75,6 +76,12 @@ class MacroAssembler : private CodeBuffer, public Xbyak::CodeGenerator {
   template <typename Function>
   void call_runtime(Function* function) {
     call_runtime_address(reinterpret_cast<const void*>(function));
+  }
+  // The same from a stub that has no frame, on behalf of its caller.
+  template <typename Function>
+  void jump_to_runtime(Function* function) {
+    load_function(scratch, reinterpret_cast<const void*>(function));
+    jump_to_stub(stubs.call_runtime);
   }
   // Calls a C function that neither throws nor reaches a safepoint, aligning the stack for it.
   template <typename Function>

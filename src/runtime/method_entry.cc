@@ -1,0 +1,103 @@
+#include "runtime/method_entry.h"
+
+#include "classfile/instruction.h"
+#include "code/stubs.h"
+#include "loading/life_cycle.h"
+#include "loading/resolution.h"
+#include "objects/exceptions.h"
+#include "threads/frame.h"
+
+namespace bromo {
+
+EntryServices entry_services;
+
+namespace {
+
+Result<Address> require_code(Thread& thread, Address code) {
+  if (code != 0) return code;
+  return raise_message(thread, Throwable::kInternalError, "Out of space in the code cache");
+}
+
+// The method that the caller's instruction names, which makes for a better message.
+Method* method_resolved_by_caller(Thread& thread) {
+  JavaFrames frames(thread);
+  frames.next();
+  if (frames.done() || frames.frame().kind() == CodeKind::kNative) return nullptr;
+  Method& caller = frames.method();
+  Instruction instruction(caller.shape->code.span(), frames.bci());
+  if (!is_between(instruction.op(), Op::kInvokevirtual, Op::kInvokeinterface)) return nullptr;
+  Resolution resolution = caller.holder->resolved[to_number(instruction.cp_index())].load();
+  return resolution.is_ready_for(instruction.op()) ? resolution.as<Method>() : nullptr;
+}
+
+Thrown fail_selection(Thread& thread, Method& selected) {
+  Class& receiver = *pointer_at<Object>(Frame::top(thread).slot(0))->cls();
+  return raise_selection_error(thread, receiver, selected, method_resolved_by_caller(thread));
+}
+
+Result<Address> native_entry(Thread& thread, Method& method) {
+  if (is_signature_polymorphic(method)) {
+    return raise(thread, Throwable::kUnsupportedOperation, "{}.{} cannot be invoked reflectively",
+                 method.holder->name.substr(method.holder->name.rfind('/') + 1), method.name());
+  }
+  if (method.native_function == nullptr) {
+    method.native_function = BROMO_TRY(entry_services.find_jni_function(thread, method));
+  }
+  return require_code(thread, entry_services.jni_wrapper_for(method));
+}
+
+BuiltinFunction builtin_of(const Method& method) {
+  bool may_have_one = method.flags.is_native() || method.has(VmAnnotation::kIntrinsicCandidate);
+  return may_have_one ? entry_services.find_builtin(method) : nullptr;
+}
+
+Result<Address> first_entry(Thread& thread, Method& method) {
+  if (method.is_linker()) return entry_services.linker_stub_for(method.kind);
+  if (method.flags.is_abstract() || method.kind != MethodKind::kDeclared) {
+    return fail_selection(thread, method);
+  }
+  // Reflection and method handles can reach an interface's method before anything has linked it.
+  if (!method.holder->is_linked()) BROMO_TRY(link_class(thread, *method.holder));
+  if (BuiltinFunction function = builtin_of(method)) {
+    return require_code(thread, entry_services.builtin_stub_for(function));
+  }
+  if (method.flags.is_native()) return native_entry(thread, method);
+  if (method.holder->super == nullptr && method.name() == "<init>") return stubs.construct_object;
+  prepare_to_interpret(method);
+  return stubs.interpret;
+}
+
+void ask_tiering(Thread& thread, Method& method, bool is_first_call) {
+  Tiering* tiering = entry_services.tiering;
+  if (tiering == nullptr) {
+    method.budget = INT32_MAX;
+  } else if (is_first_call) {
+    tiering->on_first_call(thread, method);
+  } else {
+    tiering->on_hot_call(thread, method);
+  }
+}
+
+}  // namespace
+
+Address prepare_entry(Thread& thread, Method* method) {
+  Address entry = method->entry;
+  bool is_first_call = entry == stubs.prepare_entry;
+  if (is_first_call) {
+    Result<Address> chosen = first_entry(thread, *method);
+    if (!chosen.ok()) return 0;
+    is_first_call = method->entry.compare_exchange_strong(entry, chosen.value());
+  }
+  if (method->entry == stubs.interpret) ask_tiering(thread, *method, is_first_call);
+  return method->entry;
+}
+
+void prepare_to_interpret(Method& method) { method.resolved = method.holder->resolved; }
+
+void bind_jni_function(Method& method, void* function) {
+  if (builtin_of(method) != nullptr) return;
+  if (function == nullptr) method.entry = stubs.prepare_entry;
+  method.native_function = function;
+}
+
+}  // namespace bromo

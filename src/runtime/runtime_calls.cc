@@ -1,0 +1,109 @@
+#include "runtime/runtime_calls.h"
+
+#include <cmath>
+
+#include "arch/frame_layout.h"
+#include "loading/life_cycle.h"
+#include "loading/resolution.h"
+#include "objects/allocation.h"
+#include "objects/exceptions.h"
+#include "threads/lock_word.h"
+#include "threads/monitor.h"
+
+namespace bromo::runtime {
+namespace {
+
+template <typename T>
+Object* or_null(const Result<Handle<T>>& result) {
+  return result.ok() ? result.value().get() : nullptr;
+}
+
+// The stub looks at the thread, not at a result.
+void leave_pending(Result<void> /*unused*/) {}
+
+Result<Handle<>> instantiate(Thread& thread, Class& cls) {
+  if (cls.flags.has(AccessFlags::kInterface | AccessFlags::kAbstract)) {
+    return raise_message(thread, Throwable::kInstantiationError, cls.external_name());
+  }
+  if (cls.kind == ObjectKind::kMirror) {
+    return raise_message(thread, Throwable::kIllegalAccessError, cls.external_name());
+  }
+  if (!cls.is_initialized()) BROMO_TRY(initialize_class(thread, cls));
+  return allocate_instance(thread, cls);
+}
+
+void obey_stop_and_suspend(Thread& thread) {
+  while (thread.is_suspended) {
+    SafeScope safe(thread);
+    thread.wake_up.park();
+  }
+  thread.pending_exception = std::exchange(thread.asynchronous_exception, nullptr);
+  thread.update_poll_limit();
+}
+
+}  // namespace
+
+Object* new_instance(Thread& thread, Class* cls) { return or_null(instantiate(thread, *cls)); }
+
+Object* new_array(Thread& thread, Class* array_class, int32_t length) {
+  return or_null(allocate_array(thread, *array_class, length));
+}
+
+Object* new_multi_array(Thread& thread, Class* array_class, int32_t dimensions,
+                        const int32_t* lengths) {
+  return or_null(allocate_multi_array(thread, *array_class, std::span(lengths, dimensions)));
+}
+
+void initialize(Thread& thread, Class* cls) { leave_pending(initialize_class(thread, *cls)); }
+
+void register_finalizer(Thread& thread, Object* object) {
+  leave_pending(bromo::register_finalizer(thread, thread.handle(object)));
+}
+
+void enter_monitor(Thread& thread, Object* object) {
+  monitor::enter(thread, thread.handle(object));
+}
+
+void poll(Thread& thread) {
+  thread.poll();
+  if (thread.exit_frame + frame_layout::kCallerSp <= thread.stack_limit) {
+    return throw_stack_overflow(thread);
+  }
+  if (thread.poll_limit == Thread::kAttentionRequested) obey_stop_and_suspend(thread);
+}
+
+void throw_object(Thread& thread, Object* exception) {
+  if (exception == nullptr) return throw_null_pointer(thread);
+  thread.pending_exception = exception;
+}
+
+void throw_null_pointer(Thread& thread) { leave_pending(raise(thread, Throwable::kNullPointer)); }
+
+void throw_division_by_zero(Thread& thread) {
+  leave_pending(raise_message(thread, Throwable::kArithmetic, "/ by zero"));
+}
+
+void throw_index_out_of_bounds(Thread& thread, int32_t index, int32_t length) {
+  leave_pending(raise(thread, Throwable::kArrayIndexOutOfBounds,
+                      "Index {} out of bounds for length {}", index, length));
+}
+
+void throw_class_cast(Thread& thread, Class* from, Class* to) {
+  leave_pending(raise_message(thread, Throwable::kClassCast, class_cast_message(*from, *to)));
+}
+
+void throw_array_store(Thread& thread, Class* value_class) {
+  leave_pending(raise_message(thread, Throwable::kArrayStore, value_class->external_name()));
+}
+
+void throw_interface_not_implemented(Thread& thread, Class* receiver, Class* interface) {
+  leave_pending(raise_interface_not_implemented(thread, *receiver, *interface));
+}
+
+void throw_stack_overflow(Thread& thread) { leave_pending(raise_stack_overflow(thread)); }
+
+void wake_contender(Object* object) { lock_word::wake_contender(object); }
+float float_remainder(float dividend, float divisor) { return std::fmod(dividend, divisor); }
+double double_remainder(double dividend, double divisor) { return std::fmod(dividend, divisor); }
+
+}  // namespace bromo::runtime

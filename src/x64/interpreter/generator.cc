@@ -1,0 +1,156 @@
+#include "x64/interpreter/generator.h"
+
+#include "base/low_memory.h"
+#include "code/stubs.h"
+#include "runtime/interpreter_calls.h"
+#include "runtime/runtime_calls.h"
+#include "x64/interpreter/interpreter.h"
+
+namespace bromo {
+
+using namespace frame_layout;
+
+namespace {
+
+constexpr size_t kCapacity = 32 * kKB;
+constexpr size_t kTableSize = 256;
+
+}  // namespace
+
+void generate_interpreter() { InterpreterGenerator().generate(); }
+
+InterpreterGenerator::InterpreterGenerator()
+    : MacroAssembler(kCapacity), table_(pointer_at<Address>(allocate_low_pages(kPageSize))) {
+  BROMO_CHECK(table_ != nullptr);
+}
+
+void InterpreterGenerator::generate() {
+  ud2();  // Where the table leads for opcodes that no execution form contains.
+  emit_shared_paths();
+  emit_method_entry();
+  emit_constants();
+  emit_local_accesses();
+  emit_shuffles();
+  for (bool is_wide : {false, true}) {
+    emit_integer_arithmetic(is_wide);
+    emit_float_arithmetic(is_wide);
+  }
+  emit_conversions();
+  emit_comparisons();
+  emit_branches();
+  emit_array_accesses();
+  for (Op op : {Op::kGetstatic, Op::kPutstatic, Op::kGetfield, Op::kPutfield}) {
+    emit_field_access(op);
+  }
+  emit_allocations();
+  emit_type_tests();
+  emit_monitors();
+  emit_invokes();
+  emit_returns();
+
+  Address start = install(CodeKind::kInterpreter);
+  BROMO_CHECK(start != 0);
+  for (Address& target : std::span(table_, kTableSize)) target += start;
+  stubs.interpret = address_in(start, entry_);
+  stubs.resume_at_bytecode = address_in(start, resume_at_bytecode_);
+  stubs.resume_at_handler = address_in(start, resume_at_handler_);
+  stubs.resume_after_invoke = address_in(start, resume_after_call_);
+  stubs.resume_after_long_invoke = address_in(start, resume_after_long_call_);
+}
+
+void InterpreterGenerator::begin(Op op) {
+  op_ = op;
+  table_[to_number(op)] = getSize();
+}
+
+void InterpreterGenerator::next() { dispatch(info_of(op_).length); }
+
+void InterpreterGenerator::dispatch(int distance) {
+  movzx(eax, byte[bytecode_ + distance]);
+  if (distance != 0) add(bytecode_, distance);
+  jmp(qword[rax * sizeof(Address) + address_of(table_)]);
+}
+
+void InterpreterGenerator::emit_shared_paths() {
+  L(resume_at_handler_);
+  push(rax);
+  L(resume_at_bytecode_);
+  restore_registers();
+  dispatch(0);
+
+  L(link_);
+  call_out(runtime::link_instruction);
+  test(rax, rax);
+  jnz(call_special_);
+  dispatch(0);
+
+  L(throw_null_pointer_);
+  call_out(runtime::throw_null_pointer);
+
+  L(throw_out_of_bounds_);  // The index is in esi, and the array in rcx.
+  mov(edx, dword[rcx + Array::kLengthOffset]);
+  call_out(runtime::throw_index_out_of_bounds);
+}
+
+// Keeps rax.
+void InterpreterGenerator::restore_registers() {
+  mov(bytecode_, qword[frame_word(kBytecodePointer)]);
+  load_method(resolved_);
+  mov(resolved_.cvt32(), dword[resolved_ + offsetof(Method, resolved)]);
+}
+
+void InterpreterGenerator::save_position() { mov(qword[frame_word(kBytecodePointer)], bytecode_); }
+
+void InterpreterGenerator::load_method(const Reg64& destination) {
+  mov(destination.cvt32(), dword[frame_word(kMethod)]);
+}
+
+void InterpreterGenerator::load_u2(const Reg64& destination, int offset) {
+  movzx(destination.cvt32(), word[bytecode_ + offset]);
+  rol(destination.cvt16(), 8);
+}
+
+void InterpreterGenerator::load_s4(const Reg64& destination, const RegExp& address) {
+  mov(destination.cvt32(), dword[address]);
+  bswap(destination.cvt32());
+  movsxd(destination, destination.cvt32());
+}
+
+void InterpreterGenerator::push_value(const Reg64& value, int slots) {
+  for (int i = 0; i < slots; i++) push(value);
+}
+
+void InterpreterGenerator::pop_value(const Reg64& value, int slots) {
+  for (int i = 0; i < slots; i++) pop(value);
+}
+
+void InterpreterGenerator::check_null(const Reg64& object) {
+  test(object, object);
+  jz(throw_null_pointer_);
+}
+
+// Of the constant that the instruction names: Resolution::target in rax, and `info` in rdx.
+void InterpreterGenerator::load_resolution() {
+  load_u2(rax, 1);
+  mov(rdx, qword[resolved_ + rax * sizeof(ResolvedEntry)]);
+  mov(eax, edx);
+  shr(rdx, 32);
+}
+
+void InterpreterGenerator::require_ready(Op op, const Label& otherwise) {
+  load_resolution();
+  test(dl, Resolution::ready_bit(op));
+  jz(otherwise);
+}
+
+// JVMS 5.5: the thread that is initialising a class may use it.
+void InterpreterGenerator::require_initialized(const Reg64& cls) {
+  Label done;
+  cmp(byte[cls + offsetof(Class, state)], to_number(ClassState::kInitialized));
+  je(done, T_SHORT);
+  cmp(qword[cls + offsetof(Class, initializing_thread)], r15);
+  jne(link_);
+  L(done);
+}
+
+}  // namespace bromo

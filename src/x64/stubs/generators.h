@@ -1,0 +1,17 @@
+// Generates the machine code that stands between Java frames and everything else.
+#pragma once
+
+#include "model/method.h"
+#include "runtime/builtin.h"
+
+namespace bromo {
+
+// Fills in `stubs`, but for the interpreter's entries.
+void generate_stubs();
+
+// These make what they return on first use, and are thread-safe. See EntryServices.
+Address jni_wrapper_for(const Method& method);
+Address builtin_stub_for(BuiltinFunction function);
+Address linker_stub_for(MethodKind kind);
+
+}  // namespace bromo
