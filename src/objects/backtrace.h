@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "model/method.h"
@@ -19,6 +20,10 @@ bool is_hidden_frame(const Method& method);
 
 // The visible frames of a thread that is the caller or stopped, innermost first.
 std::vector<TraceEntry> capture_trace(const Thread& thread, size_t max_depth);
+
+// A class of each storage that the trace's methods are in, but for those that are never unloaded.
+// Their mirrors keep the whole trace valid.
+std::vector<Class*> unloadable_classes_in(std::span<const TraceEntry> trace);
 
 // Throwable.fillInStackTrace. Leaves the trace empty if memory is short.
 void fill_in_backtrace(Thread& thread, Handle<> throwable);

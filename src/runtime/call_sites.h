@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "model/class.h"
@@ -20,6 +21,8 @@ Result<LinkedSite*> link_polymorphic_call_site(Thread& thread, Class& caller, Cp
 // Any loadable constant, as an object: primitives come back boxed.
 Result<Handle<>> resolve_constant(Thread& thread, Class& from, CpIndex index);
 
+// Which linker a signature-polymorphic method is, if any.
+std::optional<MethodKind> linker_kind(const Method& declared);
 // The one linker of this kind for the descriptor, once erased to basic types.
 Result<Method*> linker_method(Thread& thread, MethodKind kind, std::string_view descriptor);
 

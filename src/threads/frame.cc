@@ -41,6 +41,11 @@ uint32_t Frame::slot_count() const {
   return static_cast<uint32_t>((above_slots - sp()) / frame_layout::kSlotSize);
 }
 
+uint32_t Frame::own_slot_count() const {
+  bool is_calling_java = pc_ == stubs.resume_after_invoke || pc_ == stubs.resume_after_long_invoke;
+  return slot_count() - (is_calling_java ? at<uint32_t>(frame_layout::kCallArgumentSlots) : 0);
+}
+
 void Frame::for_each_reference(RootVisitor visit) const {
   switch (kind()) {
     case CodeKind::kInterpreter:
@@ -56,10 +61,7 @@ void Frame::for_each_reference(RootVisitor visit) const {
 }
 
 void Frame::for_each_interpreter_reference(RootVisitor visit) const {
-  // The arguments of a call in progress belong to the callee.
-  bool is_calling_java = pc_ == stubs.resume_after_invoke || pc_ == stubs.resume_after_long_invoke;
-  uint32_t own_slots = slot_count();
-  if (is_calling_java) own_slots -= at<uint32_t>(frame_layout::kCallArgumentSlots);
+  uint32_t own_slots = own_slot_count();
   method().data().reference_maps(method()).for_each_reference(bci(), [&](uint32_t index) {
     if (index < own_slots) visit(reinterpret_cast<Object**>(&slot(index)));
   });

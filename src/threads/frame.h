@@ -43,6 +43,8 @@ class Frame {
   Method& method() const { return *at<Low<Method>>(frame_layout::kMethod); }
   Bci bci() const;
   uint32_t slot_count() const;  // Locals and the operand stack.
+  // Of an interpreted frame: the same without the arguments of a call, which are the callee's.
+  uint32_t own_slot_count() const;
   uint64_t& slot(uint32_t index) const { return at<uint64_t>(frame_layout::slot_offset(index)); }
 
   void for_each_reference(RootVisitor visit) const;
@@ -71,6 +73,8 @@ class JavaFrames {
   Method& method() const { return *method_; }
   Bci bci() const { return bci_; }  // Zero in a native method.
   const Frame& frame() const { return frame_; }
+  // Tells apart the activations of one compiled frame. See Scope::caller.
+  int32_t caller_scope() const { return caller_scope_; }
 
  private:
   void enter_frame();

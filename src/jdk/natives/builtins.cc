@@ -21,6 +21,7 @@ constexpr BuiltinClass kBuiltinClasses[] = {
     {"java/lang/System", system_builtins},
     {"java/lang/Thread", thread_builtins},
     {"java/lang/Throwable", throwable_builtins},
+    {"java/lang/invoke/MethodHandle", method_handle_builtins},
     {"java/lang/invoke/MethodHandleNatives", method_handle_natives_builtins},
     {"java/lang/reflect/Array", reflect_array_builtins},
     {"jdk/internal/misc/ScopedMemoryAccess", scoped_memory_builtins},

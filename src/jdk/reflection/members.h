@@ -13,6 +13,10 @@ Result<Handle<>> reflect_field(Thread& thread, Field& field);
 // The reverse. Neither reaches a safepoint or initialises a class.
 Method& reflected_method(Object* method_or_constructor);
 Field& reflected_field(Object* field);
+// The object's own Class[], which must not be changed.
+Array* reflected_parameter_types(Object* method_or_constructor);
+
+bool is_record(const Class& cls);
 
 // Whether reflection and method handles refuse to write the field, so that it stays constant.
 bool is_trusted_final(const Field& field);

@@ -1,0 +1,113 @@
+#include "jdk/stack/frame_values.h"
+
+#include <algorithm>
+
+#include "code/compiled_method.h"
+#include "model/method_data.h"
+#include "threads/monitor.h"
+
+namespace bromo {
+namespace {
+
+FrameValue load_value(const Frame& frame, StoredValue stored) {
+  using Kind = StoredValue::Kind;
+  switch (stored.kind) {
+    case Kind::kRegister:
+    case Kind::kReferenceRegister:
+      return {SavedRegisters::below(frame.callee_fp()).values[stored.payload],
+              stored.kind == Kind::kReferenceRegister};
+    case Kind::kSlot:
+    case Kind::kReferenceSlot:
+      return {*pointer_at<uint64_t>(slot_address(frame.fp(), stored.payload)),
+              stored.kind == Kind::kReferenceSlot};
+    case Kind::kRootSlot:
+      return {*pointer_at<uint64_t>(frame.compiled().address(stored.payload)), true};
+    case Kind::kNumber:
+      return {stored.payload};
+    case Kind::kNothing:
+    case Kind::kRemovedObject:
+      return {};
+  }
+  BROMO_UNREACHABLE();
+}
+
+void skip_removed_objects(RecordReader& record) {
+  for (uint32_t objects = record.read_number(); objects > 0; objects--) {
+    record.read_number();  // The class.
+    record.read_number();  // The length.
+    for (uint32_t fields = record.read_number(); fields > 0; fields--) {
+      record.read_number();  // The offset.
+      record.read_number();  // The type.
+      record.read_value();
+    }
+  }
+}
+
+FrameValues compiled_values(const JavaFrames& activation) {
+  const Frame& frame = activation.frame();
+  RecordReader record = frame.compiled().record_at(frame.pc());
+  int32_t index = record.read_header().scope;
+  record.skip_references();
+  skip_removed_objects(record);
+  auto read = [&](size_t count) {
+    std::vector<FrameValue> values(count);
+    for (FrameValue& value : values) value = load_value(frame, record.read_value());
+    return values;
+  };
+  while (true) {
+    const Scope& scope = frame.compiled().scope(index);
+    FrameValues values{read(scope.local_count), read(scope.operand_count), read(scope.lock_count)};
+    if (scope.caller == activation.caller_scope()) return values;
+    index = scope.caller;
+  }
+}
+
+uint32_t lock_count_at_entry(const Frame& frame) {
+  return frame.at<uint32_t>(frame_layout::kLockCountAtEntry);
+}
+
+// The height of the lock stack without the locks of the frames that `frame` called.
+uint32_t lock_count_in(const Thread& thread, const Frame& frame) {
+  uint32_t count = thread.lock_count;
+  for (JavaFrames inner(thread); inner.frame().fp() != frame.fp(); inner.next()) {
+    if (inner.frame().kind() == CodeKind::kCompiled) {
+      count -= std::ranges::count(compiled_values(inner).locks, true, &FrameValue::is_reference);
+    } else {
+      count = lock_count_at_entry(inner.frame());
+    }
+  }
+  return count;
+}
+
+FrameValues interpreted_values(const Thread& thread, const Frame& frame) {
+  std::vector<FrameValue> slots(frame.own_slot_count());
+  for (uint32_t i = 0; i < slots.size(); i++) slots[i].bits = frame.slot(i);
+  Method& method = frame.method();
+  method.data().reference_maps(method).for_each_reference(frame.bci(), [&](uint32_t index) {
+    if (index < slots.size()) slots[index].is_reference = true;
+  });
+  auto first_operand = slots.begin() + method.max_locals;
+  FrameValues values{{slots.begin(), first_operand}, {first_operand, slots.end()}};
+  for (uint32_t i = lock_count_at_entry(frame), end = lock_count_in(thread, frame); i < end; i++) {
+    values.locks.push_back({address_of(monitor::locked_object(thread.locks[i])), true});
+  }
+  return values;
+}
+
+}  // namespace
+
+FrameValues read_frame_values(const Thread& thread, const JavaFrames& activation) {
+  const Frame& frame = activation.frame();
+  if (frame.kind() == CodeKind::kCompiled) return compiled_values(activation);
+  if (frame.kind() == CodeKind::kInterpreter) return interpreted_values(thread, frame);
+  return {};
+}
+
+Object* read_reference_local(const JavaFrames& activation, uint32_t local) {
+  const Frame& frame = activation.frame();
+  if (frame.kind() == CodeKind::kCompiled)
+    return compiled_values(activation).locals[local].object();
+  return pointer_at<Object>(frame.slot(local));
+}
+
+}  // namespace bromo

@@ -1,0 +1,107 @@
+// The stack traces that the library asks for: of a Throwable, and of other threads.
+#include <vector>
+
+#include "base/options.h"
+#include "classfile/null_pointer_message.h"
+#include "jdk/jni/vm_entry.h"
+#include "jdk/natives/builtins.h"
+#include "jdk/reflection/values.h"
+#include "jdk/stack/trace_elements.h"
+#include "objects/exceptions.h"
+#include "objects/java_thread.h"
+#include "objects/strings.h"
+#include "threads/safepoint.h"
+
+namespace bromo {
+namespace {
+
+constinit BootClass trace_class{"[Ljava/lang/StackTraceElement;"};
+
+// Empty for a thread that is not alive.
+using ThreadTrace = std::optional<std::vector<TraceEntry>>;
+
+Handle<> fill_in_stack_trace(Thread& thread, Handle<> throwable, int32_t /*unused*/) {
+  fill_in_backtrace(thread, throwable);
+  return throwable;
+}
+
+Result<void> describe_backtrace(Thread& thread, Handle<Array> elements, Handle<> throwable) {
+  if (elements.is_null() || throwable.is_null()) return raise(thread, Throwable::kNullPointer);
+  // Another thread may fill in the throwable again, and this trace's classes must outlive that.
+  std::vector<TraceEntry> trace = read_backtrace(throwable.get());
+  for (Class* cls : unloadable_classes_in(trace)) thread.handle(cls->mirror());
+  if (trace.size() != static_cast<size_t>(elements->length())) {
+    return raise(thread, Throwable::kIndexOutOfBounds);
+  }
+  for (int32_t i = 0; i < elements->length(); i++) {
+    HandleScope scope(thread);
+    BROMO_TRY(describe_frame(thread, thread.handle(load_element(elements.get(), i)), trace[i]));
+  }
+  return {};
+}
+
+Result<Handle<>> explain_null_pointer(Thread& thread, Handle<> exception) {
+  if (!options().show_code_details_in_exception_messages) return Handle<>();
+  if (!backtrace_starts_at_thrower(exception.get())) return Handle<>();
+  TraceEntry thrower = read_backtrace(exception.get()).front();
+  const Method& method = *thrower.method;
+  if (method.flags.is_native()) return Handle<>();
+  std::optional<std::string> message =
+      null_pointer_message(*method.holder->shape, *method.shape, thrower.bci);
+  if (!message) return Handle<>();
+  return new_string(thread, *message);
+}
+
+// Leaves handles behind that keep the traces' classes alive once the threads have moved on.
+std::vector<ThreadTrace> capture_traces(Thread& thread, Handle<Array> threads) {
+  WorldStopped pause(thread);
+  std::vector<ThreadTrace> traces(threads->length());
+  for (int32_t i = 0; i < threads->length(); i++) {
+    Object* object = load_element(threads.get(), i);
+    Thread* target = object == nullptr ? nullptr : java_thread::thread_of(object);
+    if (target == nullptr) continue;
+    const std::vector<TraceEntry>& trace = traces[i].emplace(capture_trace(*target, SIZE_MAX));
+    for (Class* cls : unloadable_classes_in(trace)) thread.handle(cls->mirror());
+  }
+  return traces;
+}
+
+Result<Handle<Array>> dump_threads(Thread& thread, Handle<Array> threads) {
+  if (threads.is_null()) return raise(thread, Throwable::kNullPointer);
+  return map_to_array(thread, trace_class, capture_traces(thread, threads),
+                      [&](const ThreadTrace& trace) -> Result<Handle<Array>> {
+                        if (!trace) return Handle<Array>();
+                        return new_trace_elements(thread, *trace);
+                      });
+}
+
+constexpr Builtin kBuiltins[] = {
+    builtin<fill_in_stack_trace>("fillInStackTrace", "(I)Ljava/lang/Throwable;"),
+};
+
+}  // namespace
+
+Builtins throwable_builtins() { return kBuiltins; }
+
+BROMO_EXPORT void JVM_FillInStackTrace(JNIEnv* env, jobject throwable) {
+  VmEntry vm(env);
+  fill_in_backtrace(vm.thread, to_handle(throwable));
+}
+
+BROMO_EXPORT void JVM_InitStackTraceElementArray(JNIEnv* env, jobjectArray elements,
+                                                 jobject throwable) {
+  VmEntry vm(env);
+  vm.finish(describe_backtrace(vm.thread, to_handle<Array>(elements), to_handle(throwable)));
+}
+
+BROMO_EXPORT jobject JVM_GetExtendedNPEMessage(JNIEnv* env, jthrowable exception) {
+  VmEntry vm(env);
+  return vm.local(explain_null_pointer(vm.thread, to_handle(exception)));
+}
+
+BROMO_EXPORT jobject JVM_DumpThreads(JNIEnv* env, jclass thread_class, jobjectArray threads) {
+  VmEntry vm(env);
+  return vm.local(dump_threads(vm.thread, to_handle<Array>(threads)));
+}
+
+}  // namespace bromo
