@@ -16,12 +16,13 @@ namespace bromo {
 
 class WorldStopped;
 
-inline size_t size_of(Object* object) {
-  const Class& cls = *object->cls();
+// Does not read the header, which a collector may have overwritten.
+inline size_t size_of(Object* object, const Class& cls) {
   if (cls.is_array()) return Array::size_for(cls.basic_type, static_cast<Array*>(object)->length());
   if (cls.kind == ObjectKind::kMirror) return static_cast<Mirror*>(object)->size();
   return cls.instance_size;
 }
+inline size_t size_of(Object* object) { return size_of(object, *object->cls()); }
 
 enum class GcCause : uint8_t {
   kAllocationFailure,

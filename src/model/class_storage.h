@@ -77,7 +77,7 @@ class ClassStorage {
   bool is_pinned_ = true;
   std::atomic<bool> is_marked_ = false;
   Loader& loader_;
-  RootTable roots_;
+  RootTable roots_{RootTable::Strength::kOfClasses};
   std::atomic<Class*> newest_class_ = nullptr;
 
   std::mutex mutex_;  // Guards the rest.

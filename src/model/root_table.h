@@ -15,7 +15,15 @@ using RootVisitor = FunctionRef<void(Object** slot)>;
 // knows which of its slots can refer to young objects. Thread-safe; never reaches a safepoint.
 class RootTable {
  public:
-  enum class Strength : uint8_t { kStrong, kWeak };
+  enum class Strength : uint8_t {
+    kStrong,
+    kOfClasses,  // Strong while the ClassStorage that owns the table is live.
+    kWeak,
+  };
+  enum class Slots : uint8_t {
+    kAll,
+    kRecent,  // May leave out those that `forget_old_slots` found not to be young.
+  };
 
   constexpr explicit RootTable(Strength strength = Strength::kStrong) : strength_(strength) {}
   ~RootTable();
@@ -29,9 +37,8 @@ class RootTable {
   // Visits the slots that are not null. `visit` must not use any table.
   void for_each(RootVisitor visit);
 
-  // The same over all tables of one strength, but it may skip a slot that an earlier call of
-  // `forget_old_slots` found not to be young. Both only while the world is stopped.
-  static void for_each_recent(Strength strength, RootVisitor visit);
+  // The same over every table of one strength.
+  static void for_each_of(Strength strength, Slots slots, RootVisitor visit);
   static void forget_old_slots(FunctionRef<bool(Object*)> is_young);
 
  private:

@@ -125,7 +125,7 @@ class Thread : public ThreadLocals {
   bool is_daemon = true;
   int32_t os_id = 0;
   uint64_t pthread = 0;
-  uint64_t allocated_bytes = 0;  // In buffers that were retired, and outside any buffer.
+  uint64_t allocated_bytes = 0;  // With all of the current buffer. See heap::allocated_bytes.
   uint32_t allocation_buffer_size = 0;
   int no_safepoint_depth = 0;
   int critical_depth = 0;  // Open JNI critical sections.
