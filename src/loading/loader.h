@@ -36,10 +36,13 @@ Result<Class*> array_class_of(Thread& thread, Class& component);
 // What `loader` has already defined or initiated, array classes included. Never reaches a
 // safepoint.
 Class* find_loaded_class(const Loader& loader, std::string_view name);
+// What load_class would return, if that needs no loading and no Java code. Otherwise null.
+Class* find_class_quietly(const Loader& loader, std::string_view name);
 // Loads a class or an array class. Throws NoClassDefFoundError if there is none.
 Result<Class*> load_class(Thread& thread, Loader& loader, std::string_view name);
 Result<Class*> load_boot_class(Thread& thread, std::string_view name);
-// Returns null, with nothing thrown, if the boot loader has no such class.
+// These return null if there is none, or pass on the loader's own ClassNotFoundException.
+Result<Class*> load_class_or_null(Thread& thread, Loader& loader, std::string_view name);
 Result<Class*> load_boot_class_or_null(Thread& thread, std::string_view name);
 // The same as load_class for any field descriptor, or "V".
 Result<Class*> load_type(Thread& thread, Loader& loader, std::string_view descriptor);

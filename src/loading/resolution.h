@@ -38,6 +38,9 @@ Result<Field*> link_field_instruction(Thread& thread, Method& caller, Op op, CpI
 // those two differ, or for a signature-polymorphic method.
 Result<Method*> link_invoke_instruction(Thread& thread, Method& caller, Op op, CpIndex index);
 
+// Whether the instruction writes a final field from outside its class's initialisers.
+bool is_forbidden_write(const Method& caller, Op op, const Field& field);
+
 // For the compiler: links the operand of any instruction that names a class, string, field or
 // method, if that needs no class loading, runs no Java code and gives no error. Says whether it
 // did.

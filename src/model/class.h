@@ -63,6 +63,8 @@ struct MemberKey {
   uint32_t hash;
 };
 
+inline uint32_t class_name_hash(std::string_view name) { return member_hash(name, {}); }
+
 struct Class {
   static constexpr int kDisplaySize = 8;
   // The `display_index` of interfaces, arrays of them, and classes too deep for the display.
@@ -133,7 +135,7 @@ struct Class {
   // One entry per constant, then one per `invokedynamic` instruction. Allocated by linking.
   Low<ResolvedEntry> resolved;
   std::atomic<Thread*> initializing_thread = nullptr;
-  Low<Class> first_subclass, next_sibling;
+  Low<Class> first_subclass, next_sibling;  // Only linked classes, and no interface or array.
   uint32_t vtable_length = 0;
   AccessFlags flags;                           // Those of the class file, not of InnerClasses.
   std::atomic<uint16_t> cached_modifiers = 0;  // See objects/class_modifiers.h.

@@ -11,7 +11,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
-#include <span>
 #include <vector>
 
 #include "base/bits.h"
@@ -21,8 +20,6 @@
 namespace bromo {
 
 struct Class;
-struct ClassShape;
-struct Method;
 class Loader;
 
 class ClassStorage {
@@ -72,6 +69,7 @@ class ClassStorage {
   };
 
   bool add_chunk(size_t size);
+  void charge(size_t used, size_t committed);
 
   const bool is_permanent_;
   bool is_pinned_ = true;
@@ -94,6 +92,7 @@ void for_each_class(FunctionRef<void(Class&)> visit);
 
 struct MetaspaceUsage {
   size_t used, committed;
+  size_t unloadable;  // The part of `committed` that is not permanent.
 };
 MetaspaceUsage metaspace_usage();
 

@@ -1,0 +1,59 @@
+#include "loading/building/injected_fields.h"
+
+#include <algorithm>
+#include <array>
+
+#include "classfile/big_endian.h"
+#include "classfile/descriptor.h"
+
+namespace bromo {
+namespace {
+
+// A FieldShape, with the text that it refers to.
+class InjectedField {
+ public:
+  InjectedField(std::string_view holder, std::string_view name, std::string_view descriptor)
+      : holder_(holder) {
+    set_text(shape_.name, name_, name);
+    set_text(shape_.descriptor, descriptor_, descriptor);
+    shape_.hash = member_hash(name, descriptor);
+    shape_.flags = {AccessFlags::kPrivate | AccessFlags::kSynthetic};
+    shape_.type = basic_type_of(descriptor[0]);
+  }
+
+  std::string_view holder() const { return holder_; }
+  const FieldShape& shape() const { return shape_; }
+
+ private:
+  using Utf8Constant = std::array<uint8_t, 32>;
+
+  static void set_text(RelativeText& reference, Utf8Constant& constant, std::string_view text) {
+    write_u2(constant.data(), static_cast<uint32_t>(text.size()));
+    char* characters = reinterpret_cast<char*>(constant.data() + sizeof(uint16_t));
+    std::ranges::copy(text, characters);
+    reference.set(characters);
+  }
+
+  std::string_view holder_;
+  FieldShape shape_{};
+  Utf8Constant name_, descriptor_;
+};
+
+}  // namespace
+
+std::vector<const FieldShape*> injected_fields(std::string_view class_name) {
+  static const InjectedField kFields[] = {
+      {"java/lang/Class", "vm_protection_domain", "Ljava/lang/Object;"},
+      {"java/lang/Class", "vm_signers", "Ljava/lang/Object;"},
+      {"java/lang/ClassLoader", "vm_loader", "J"},
+      {"java/lang/Module", "vm_module", "J"},
+      {"java/lang/invoke/MemberName", "vm_target", "I"},
+  };
+  std::vector<const FieldShape*> shapes;
+  for (const InjectedField& field : kFields) {
+    if (field.holder() == class_name) shapes.push_back(&field.shape());
+  }
+  return shapes;
+}
+
+}  // namespace bromo

@@ -1,0 +1,126 @@
+// The initialisation procedure of JVMS 5.5, whose step numbers the comments give.
+#include <algorithm>
+
+#include "base/log.h"
+#include "loading/class_claim.h"
+#include "loading/error_text.h"
+#include "loading/failures.h"
+#include "loading/life_cycle.h"
+#include "objects/exceptions.h"
+#include "objects/java_thread.h"
+#include "objects/jdk_members.h"
+#include "objects/strings.h"
+
+namespace bromo {
+namespace {
+
+constinit JavaMethod wrap_in_error{"java/lang/ExceptionInInitializerError", "<init>",
+                                   "(Ljava/lang/Throwable;)V"};
+constinit JavaMethod new_error{"java/lang/ExceptionInInitializerError", "<init>",
+                               "(Ljava/lang/String;)V"};
+constinit JavaMethod get_stack_trace{"java/lang/Throwable", "getStackTrace",
+                                     "()[Ljava/lang/StackTraceElement;"};
+constinit JavaMethod set_stack_trace{"java/lang/Throwable", "setStackTrace",
+                                     "([Ljava/lang/StackTraceElement;)V"};
+
+bool declares_default_method(const Class& interface) {
+  return std::ranges::any_of(interface.methods, [](const Method& method) {
+    return !method.flags.has(AccessFlags::kAbstract | AccessFlags::kStatic);
+  });
+}
+
+Result<void> initialize_supertype(Thread& thread, Class& supertype) {
+  if (supertype.is_initialized()) return {};
+  BROMO_TRY(check_stack_depth(thread));
+  return initialize_class(thread, supertype);
+}
+
+Result<void> initialize_superinterfaces(Thread& thread, const Class& cls) {
+  for (Class* interface : cls.interfaces) {
+    if (!interface->interfaces.empty()) BROMO_TRY(check_stack_depth(thread));
+    BROMO_TRY(initialize_superinterfaces(thread, *interface));
+    if (!interface->is_initialized() && declares_default_method(*interface)) {
+      BROMO_TRY(initialize_class(thread, *interface));
+    }
+  }
+  return {};
+}
+
+// Step 7.
+Result<void> initialize_supertypes(Thread& thread, Class& cls) {
+  if (cls.super == nullptr || cls.is_interface()) return {};
+  BROMO_TRY(initialize_supertype(thread, *cls.super));
+  return initialize_superinterfaces(thread, cls);
+}
+
+// Step 9.
+Result<void> run_initializer(Thread& thread, Class& cls) {
+  static const MemberKey kInitializer("<clinit>", "()V");
+  Method* initializer = cls.find_method(kInitializer);
+  bool has_initializer = initializer != nullptr && initializer->is_static();
+  log(LogTag::kClassInit, "Initializing '{}'{}", cls.name, has_initializer ? "" : "(no method)");
+  return has_initializer ? call(thread, *initializer) : Result<void>();
+}
+
+// Step 12.
+Thrown mark_erroneous(Thread& thread, Class& cls) {
+  std::string thread_name =
+      thread.thread_object != nullptr ? java_thread::name(thread.thread_object) : "";
+  record_failure(cls, FailedStep::kInitialization, thread.pending_exception,
+                 fmt::format("Exception {} [in thread \"{}\"]",
+                             throwable_text(thread.pending_exception), thread_name));
+  release_class(thread, cls, ClassState::kErroneous);
+  return {};
+}
+
+// Step 11.
+Result<void> wrap_unless_error(Thread& thread) {
+  if (is_pending(thread, Throwable::kError)) return Thrown{};
+  HandleScope scope(thread);
+  Handle<> exception = thread.take_exception();
+  return thread.rethrow(BROMO_TRY(wrap_in_error.construct(thread, exception)));
+}
+
+// An error that tells what the initialiser threw, and where.
+Result<Handle<>> describe_failure(Thread& thread, const Failure& failure) {
+  Handle<> message = BROMO_TRY(new_string(thread, failure.note));
+  Handle<> error = BROMO_TRY(new_error.construct(thread, message));
+  Handle<> trace = BROMO_TRY(get_stack_trace.call<Handle<>>(thread, failure.throwable));
+  BROMO_TRY(set_stack_trace.call(thread, error, trace));
+  return error;
+}
+
+// Step 5.
+Thrown raise_erroneous(Thread& thread, const Class& cls) {
+  HandleScope scope(thread);
+  // Describing the failure of an exception class would need that very class.
+  const Failure* failure = find_failure(cls, FailedStep::kInitialization);
+  static thread_local bool is_describing = false;
+  Handle<> cause;
+  if (!std::exchange(is_describing, true)) {
+    cause = describe_failure(thread, *failure).value_or(nullptr);
+    thread.pending_exception = nullptr;
+    is_describing = false;
+  }
+  return raise_message(thread, Throwable::kNoClassDefFoundError,
+                       "Could not initialize class " + cls.external_name(), cause);
+}
+
+}  // namespace
+
+Result<void> initialize_class(Thread& thread, Class& cls) {
+  if (cls.is_initialized() || cls.initializing_thread == &thread) return {};  // Steps 3 and 4.
+  BROMO_TRY(link_class(thread, cls));
+  if (!claim_class(thread, cls, ClassState::kLinked, ClassState::kInitializing)) {  // 1, 2 and 6.
+    return cls.state == ClassState::kErroneous ? raise_erroneous(thread, cls) : Result<void>();
+  }
+  if (!initialize_supertypes(thread, cls).ok()) return mark_erroneous(thread, cls);
+  if (!run_initializer(thread, cls).ok()) {
+    (void)mark_erroneous(thread, cls);
+    return wrap_unless_error(thread);
+  }
+  release_class(thread, cls, ClassState::kInitialized);  // Step 10.
+  return {};
+}
+
+}  // namespace bromo

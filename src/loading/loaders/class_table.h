@@ -1,0 +1,36 @@
+// One loader's namespace: the classes that it has defined or initiated, by name.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "model/class.h"
+
+namespace bromo {
+
+// Open addressing. Any thread may search at any time; one at a time may insert.
+class ClassTable {
+ public:
+  Class* find(std::string_view name) const;
+  // No class of that name may be in the table.
+  void insert(Class& cls);
+
+ private:
+  struct Slots {
+    void insert(Class& cls);
+
+    std::vector<Low<Class>> classes;  // A power of two, at most half full.
+    std::unique_ptr<Slots> outgrown;  // A search may still be reading it.
+  };
+
+  void grow();
+
+  std::atomic<const Slots*> searched_ = nullptr;
+  std::unique_ptr<Slots> slots_;
+  size_t count_ = 0;
+};
+
+}  // namespace bromo

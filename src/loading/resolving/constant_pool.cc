@@ -1,0 +1,100 @@
+// Resolves the classes and strings of a constant pool, and remembers what failed.
+#include "loading/resolving/constant_pool.h"
+
+#include <mutex>
+
+#include "loading/failures.h"
+#include "loading/loader.h"
+#include "loading/loaders/loader_state.h"
+#include "loading/metaspace.h"
+#include "loading/resolution.h"
+#include "objects/jdk_members.h"
+#include "objects/strings.h"
+
+namespace bromo {
+namespace {
+
+constinit JavaField<> cause_field{"java/lang/Throwable", "cause"};
+
+std::mutex allocation_mutex;
+
+Resolution pointing_to(const void* target) {
+  return {.target = static_cast<uint32_t>(address_of(target))};
+}
+
+Result<Class*> load_and_check(Thread& thread, Class& from, CpIndex index) {
+  // This is the only way to name a hidden class.
+  if (index == from.shape->this_class) return &from;
+  Class* cls = BROMO_TRY(load_class(thread, *from.loader, from.shape->class_name_at(index)));
+  HandleScope scope(thread);
+  BROMO_TRY(check_package_access(thread, *from.loader, *cls, protection_domain_of(thread, from)));
+  BROMO_TRY(check_class_access(thread, from, *cls));
+  return cls;
+}
+
+// A copy has the stack trace of this attempt. The VM cannot know how to copy a program's own error.
+Thrown rethrow_copy(Thread& thread, Handle<> error) {
+  const Class& cls = *error->cls();
+  Object* message = detail_message(error.get());
+  if (!cls.loader->is_boot() || message == nullptr) return thread.rethrow(error);
+  HandleScope scope(thread);
+  Object* cause = cause_field.get(error);
+  return raise_message(thread, {cls.name}, string_text(message),
+                       thread.handle(cause != error.get() ? cause : nullptr));
+}
+
+}  // namespace
+
+Result<ResolvedEntry*> resolved_entries(Thread& thread, Class& cls) {
+  if (ResolvedEntry* entries = cls.resolved.load_acquire()) return entries;
+  size_t count = cls.shape->constant_count() + cls.shape->call_sites.size();
+  std::scoped_lock lock(allocation_mutex);
+  if (cls.resolved == nullptr) {
+    cls.resolved.store_release(
+        BROMO_TRY(allocate_metadata<ResolvedEntry>(thread, *cls.storage, count)).data());
+  }
+  return cls.resolved.get();
+}
+
+Result<Class*> resolve_class(Thread& thread, Class& from, CpIndex index) {
+  ResolvedEntry& entry = BROMO_TRY(resolved_entries(thread, from))[to_number(index)];
+  if (auto* known = entry.load().as<Class>()) return known;
+  BROMO_TRY(rethrow_earlier_resolution_error(thread, from, to_number(index)));
+  Result<Class*> result = load_and_check(thread, from, index);
+
+  // Another thread may have settled the entry meanwhile, either way.
+  if (auto* known = entry.load().as<Class>()) {
+    thread.pending_exception = nullptr;
+    return known;
+  }
+  if (!result.ok()) return remember_resolution_error(thread, from, to_number(index));
+  BROMO_TRY(rethrow_earlier_resolution_error(thread, from, to_number(index)));
+  entry.value.store(pointing_to(result.value()), std::memory_order_release);
+  return result;
+}
+
+Result<Handle<>> resolve_string(Thread& thread, Class& from, CpIndex index) {
+  ResolvedEntry& entry = BROMO_TRY(resolved_entries(thread, from))[to_number(index)];
+  Resolution known = entry.load();
+  if (known.target != 0) return Handle<>(known.as<Object*>());
+  HandleScope scope(thread);
+  Handle<> string = BROMO_TRY(intern_string(thread, from.shape->text_at(index)));
+  Object** slot = from.storage->roots().add(string.get());
+  if (entry.value.compare_exchange_strong(known, pointing_to(slot))) return Handle<>(slot);
+  from.storage->roots().remove(slot);
+  return Handle<>(known.as<Object*>());
+}
+
+Thrown remember_resolution_error(Thread& thread, Class& from, uint32_t entry) {
+  if (!is_pending(thread, Throwable::kLinkageError)) return {};
+  if (record_failure(from, FailedStep{entry}, thread.pending_exception)) return {};
+  return thread.rethrow(find_failure(from, FailedStep{entry})->throwable);
+}
+
+Result<void> rethrow_earlier_resolution_error(Thread& thread, Class& from, uint32_t entry) {
+  const Failure* failure = find_failure(from, FailedStep{entry});
+  if (failure == nullptr) return {};
+  return rethrow_copy(thread, failure->throwable);
+}
+
+}  // namespace bromo

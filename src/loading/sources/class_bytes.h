@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace bromo {
+
+// The contents of a class file. Empty if none was found.
+class ClassBytes {
+ public:
+  ClassBytes() = default;
+  explicit ClassBytes(size_t size) : data_(new uint8_t[size]), size_(size) {}
+
+  bool empty() const { return data_ == nullptr; }
+  uint8_t* data() { return data_.get(); }
+  std::span<const uint8_t> span() const { return {data_.get(), size_}; }
+
+ private:
+  std::unique_ptr<uint8_t[]> data_;
+  size_t size_ = 0;
+};
+
+}  // namespace bromo

@@ -1,0 +1,87 @@
+#include "loading/unloading.h"
+
+#include <unordered_set>
+#include <vector>
+
+#include "base/log.h"
+#include "loading/building/definition.h"
+#include "loading/failures.h"
+#include "loading/loaders/loader_state.h"
+#include "loading/loaders/namespaces.h"
+
+namespace bromo {
+namespace {
+
+std::vector<void (*)()> listeners;
+
+bool is_loader_storage(const ClassStorage& storage) {
+  return &storage.loader().storage == &storage;
+}
+
+void forget_dead_subclasses(Class& cls) {
+  Low<Class>* link = &cls.first_subclass;
+  while (Class* subclass = *link) {
+    if (subclass->storage->is_live()) {
+      link = &subclass->next_sibling;
+    } else {
+      *link = subclass->next_sibling;
+    }
+  }
+}
+
+void retire_classes(const std::vector<ClassStorage*>& dead) {
+  std::unordered_set<Class*> live_superclasses;
+  for (ClassStorage* storage : dead) {
+    storage->for_each_class([&](Class& cls) {
+      if (cls.shape == nullptr) return;
+      if (cls.super->storage->is_live()) live_superclasses.insert(cls.super);
+      count_unloaded_class();
+      if (is_logged(LogTag::kClassUnload)) {
+        log(LogTag::kClassUnload, "unloading class {} {:#018x}", cls.external_name(),
+            address_of(&cls));
+      }
+    });
+  }
+  for (Class* super : live_superclasses) forget_dead_subclasses(*super);
+}
+
+void forget_references_to_dead() {
+  for (auto* forget : listeners) forget();
+  forget_dead_constraints();
+  forget_dead_failures();
+  for_each_class_storage([](ClassStorage& storage) {
+    if (storage.is_live() && is_loader_storage(storage)) forget_dead_modules(storage.loader());
+  });
+}
+
+// A hidden class's storage refers to its loader, so the loaders go last.
+void delete_storages(const std::vector<ClassStorage*>& dead) {
+  std::vector<Loader*> loaders;
+  for (ClassStorage* storage : dead) {
+    if (is_loader_storage(*storage)) {
+      loaders.push_back(&storage->loader());
+    } else {
+      delete storage;
+    }
+  }
+  for (Loader* loader : loaders) delete loader;
+}
+
+}  // namespace
+
+void add_unloading_listener(void (*forget)()) { listeners.push_back(forget); }
+
+void unload_dead_classes() {
+  std::vector<ClassStorage*> dead;
+  for_each_class_storage([&](ClassStorage& storage) {
+    if (!storage.is_live()) dead.push_back(&storage);
+  });
+  if (!dead.empty()) {
+    forget_references_to_dead();
+    retire_classes(dead);
+    delete_storages(dead);
+  }
+  for_each_class_storage([](ClassStorage& storage) { storage.clear_mark(); });
+}
+
+}  // namespace bromo
