@@ -3,6 +3,7 @@
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -67,6 +68,8 @@ bool start_thread(size_t stack_size, void* (*body)(void*), void* argument) {
   pthread_attr_destroy(&attributes);
   return started;
 }
+
+void name_current_thread(const std::string& name) { prctl(PR_SET_NAME, name.c_str()); }
 
 StackBounds current_stack() {
   pthread_attr_t attributes;

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "base/bits.h"
 
@@ -24,6 +25,9 @@ void discard(Address start, size_t size);
 
 // Starts a detached thread. False if the system has no room for it.
 bool start_thread(size_t stack_size, void* (*body)(void*), void* argument);
+
+// For `top` and debuggers. The kernel keeps the first 15 bytes.
+void name_current_thread(const std::string& name);
 
 struct StackBounds {
   Address low = 0, high = 0;

@@ -15,6 +15,9 @@ void shut_down(Thread& thread);
 // Runtime.halt.
 [[noreturn]] void halt(Thread& thread, int32_t status);
 
+// Runs before either of those two ends the VM. `vm` sets it.
+extern void (*before_exit)();
+
 struct StartTimes {
   int64_t start_wall_millis, start_monotonic_nanos, booted_wall_millis;
 };

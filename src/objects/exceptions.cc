@@ -71,20 +71,26 @@ bool is_instance(Object* throwable, ThrowableClass type) {
 
 Object* detail_message(Object* throwable) { return throwable_message.get(throwable); }
 
-void print_throwable(Object* throwable) {
+std::string describe_throwable(Object* throwable) {
+  std::string text;
   constexpr int kMaxCauses = 16;  // They may form a cycle.
   for (int depth = 0; throwable != nullptr && depth < kMaxCauses; depth++) {
     Object* message = detail_message(throwable);
-    fmt::print(stderr, "{}{}{}\n",
-               depth == 0 ? "" : "Caused by: ", throwable->cls()->external_name(),
-               message == nullptr ? "" : ": " + string_text(message));
+    text +=
+        fmt::format("{}{}{}", depth == 0 ? "" : "\nCaused by: ", throwable->cls()->external_name(),
+                    message == nullptr ? "" : ": " + string_text(message));
     for (TraceEntry entry : read_backtrace(throwable)) {
-      fmt::print(stderr, "\tat {}.{}\n", entry.method->holder->external_name(),
-                 entry.method->name());
+      text +=
+          fmt::format("\n\tat {}.{}", entry.method->holder->external_name(), entry.method->name());
     }
     Object* cause = throwable_cause.get(throwable);
     throwable = cause == throwable ? nullptr : cause;
   }
+  return text;
+}
+
+void print_throwable(Object* throwable) {
+  fmt::print(stderr, "{}\n", describe_throwable(throwable));
 }
 
 }  // namespace bromo

@@ -77,6 +77,8 @@ enum class Exhausted : uint8_t { kHeap, kMetaspace, kArraySize, kGcOverhead };
 [[gnu::cold]] Thrown raise_stack_overflow(Thread& thread);
 // Sets aside what they need. Part of the boot sequence.
 Result<void> preallocate_errors(Thread& thread);
+// Hears of each OutOfMemoryError before it is raised. `vm` sets it.
+extern void (*on_exhaustion)(Thread& thread, std::string_view message);
 bool are_errors_preallocated();
 // Runs no constructor, and leaves the stack trace empty.
 Result<Handle<>> allocate_throwable(Thread& thread, Class& cls, Handle<> message);
@@ -90,7 +92,8 @@ inline bool is_pending(const Thread& thread, ThrowableClass type) {
 }
 Object* detail_message(Object* throwable);
 
-// Writes the class, message, trace and causes to stderr without running Java code.
-void print_throwable(Object* throwable);
+// The class, message, trace and causes, found without running Java code.
+std::string describe_throwable(Object* throwable);
+void print_throwable(Object* throwable);  // To standard error.
 
 }  // namespace bromo

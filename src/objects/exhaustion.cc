@@ -8,6 +8,9 @@
 #include "objects/strings.h"
 
 namespace bromo {
+
+void (*on_exhaustion)(Thread& thread, std::string_view message);
+
 namespace {
 
 // By Exhausted.
@@ -60,6 +63,7 @@ Thrown raise_out_of_memory(Thread& thread, Exhausted what) {
   if (!are_errors_preallocated()) {
     exit_during_start(fmt::format("java.lang.OutOfMemoryError: {}", kMessages[to_number(what)]));
   }
+  if (!is_raising) on_exhaustion(thread, kMessages[to_number(what)]);
   if (what == Exhausted::kHeap) *ballast.slot() = nullptr;
   return raise_like(thread, spare_out_of_memory[to_number(what)]);
 }

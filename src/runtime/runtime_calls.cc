@@ -9,6 +9,7 @@
 #include "objects/exceptions.h"
 #include "threads/lock_word.h"
 #include "threads/monitor.h"
+#include "threads/safepoint.h"
 
 namespace bromo::runtime {
 namespace {
@@ -33,10 +34,7 @@ Result<Handle<>> instantiate(Thread& thread, Class& cls) {
 }
 
 void obey_stop_and_suspend(Thread& thread) {
-  while (thread.is_suspended) {
-    SafeScope safe(thread);
-    thread.wake_up.park();
-  }
+  wait_while_suspended(thread);
   thread.pending_exception = std::exchange(thread.asynchronous_exception, nullptr);
   thread.update_poll_limit();
 }

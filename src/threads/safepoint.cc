@@ -5,8 +5,6 @@
 // The requester holds the list's lock for the whole pause, which also orders pauses.
 #include "threads/safepoint.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <memory>
 #include <vector>
@@ -49,7 +47,7 @@ struct VmThreadStart {
 
 void* run_vm_thread(void* argument) {
   std::unique_ptr<VmThreadStart> start(static_cast<VmThreadStart*>(argument));
-  pthread_setname_np(pthread_self(), start->name);
+  os::name_current_thread(start->name);
   auto thread = std::make_unique<Thread>();
   if (!thread->attach()) fatal("no memory for the thread {}", start->name);
   start->body(*thread);
@@ -118,6 +116,13 @@ WorldStopped::~WorldStopped() {
 }
 
 std::span<Thread* const> WorldStopped::threads() const { return attached; }
+
+void wait_while_suspended(Thread& thread) {
+  while (thread.is_suspended) {
+    SafeScope safe(thread);
+    thread.wake_up.park();
+  }
+}
 
 void for_each_thread(Thread& current, FunctionRef<void(Thread&)> visit) {
   auto lock = lock_safely(current, list_mutex);

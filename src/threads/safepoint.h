@@ -28,6 +28,9 @@ class WorldStopped {
   Thread& requester_;
 };
 
+// Of the caller. See Thread::is_suspended.
+void wait_while_suspended(Thread& thread);
+
 // Visits the attached threads without stopping them. `visit` must not reach a safepoint.
 void for_each_thread(Thread& current, FunctionRef<void(Thread&)> visit);
 

@@ -23,6 +23,7 @@ constexpr BuiltinClass kBuiltinClasses[] = {
     {"java/lang/Throwable", throwable_builtins},
     {"java/lang/invoke/MethodHandle", method_handle_builtins},
     {"java/lang/invoke/MethodHandleNatives", method_handle_natives_builtins},
+    {"java/lang/ref/Reference", referent_builtins},
     {"java/lang/reflect/Array", reflect_array_builtins},
     {"jdk/internal/misc/ScopedMemoryAccess", scoped_memory_builtins},
     {"jdk/internal/misc/Unsafe", unsafe_builtins},

@@ -11,6 +11,7 @@ using Builtins = std::span<const Builtin>;
 
 Builtins object_builtins();                 // java/lang/Object
 Builtins thread_builtins();                 // java/lang/Thread
+Builtins referent_builtins();               // java/lang/ref/Reference
 Builtins class_builtins();                  // java/lang/Class
 Builtins reflection_builtins();             // jdk/internal/reflect/Reflection
 Builtins reflect_array_builtins();          // java/lang/reflect/Array

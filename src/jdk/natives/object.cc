@@ -1,0 +1,46 @@
+// The native methods of java.lang.Object, and the one method of Reference that needs the VM.
+#include "gc/barrier.h"
+#include "jdk/jni/vm_entry.h"
+#include "jdk/natives/builtins.h"
+#include "jdk/threads/blocking.h"
+#include "objects/allocation.h"
+#include "threads/monitor.h"
+
+namespace bromo {
+namespace {
+
+Object* get_class(Thread& thread, Handle<> object) { return object->cls()->mirror(); }
+
+int32_t hash_code(Thread& thread, Handle<> object) { return identity_hash(thread, object.get()); }
+
+template <void (*kNotify)(Thread&, Object*)>
+Result<void> notify(Thread& thread, Handle<> object) {
+  BROMO_TRY(require_monitor(thread, object));
+  kNotify(thread, object.get());
+  return {};
+}
+
+Object* get_referent(Thread& thread, Handle<> reference) { return load_referent(reference.get()); }
+
+constexpr Builtin kObjectBuiltins[] = {
+    builtin<get_class>("getClass", "()Ljava/lang/Class;"),
+    builtin<hash_code>("hashCode", "()I"),
+    builtin<clone_object>("clone", "()Ljava/lang/Object;"),
+    builtin<notify<monitor::notify>>("notify", "()V"),
+    builtin<notify<monitor::notify_all>>("notifyAll", "()V"),
+    builtin<wait_on>("wait", "(J)V"),
+};
+
+constexpr Builtin kReferenceBuiltins[] = {builtin<get_referent>("get", "()Ljava/lang/Object;")};
+
+}  // namespace
+
+Builtins object_builtins() { return kObjectBuiltins; }
+Builtins referent_builtins() { return kReferenceBuiltins; }
+
+BROMO_EXPORT jint JVM_IHashCode(JNIEnv* env, jobject object) {
+  VmEntry vm(env);
+  return object == nullptr ? 0 : hash_code(vm.thread, to_handle(object));
+}
+
+}  // namespace bromo

@@ -1,0 +1,100 @@
+#include "jdk/threads/blocking.h"
+
+#include <algorithm>
+
+#include "base/uptime.h"
+#include "jdk/java_threads.h"
+#include "objects/exceptions.h"
+#include "objects/java_thread.h"
+#include "threads/monitor.h"
+
+namespace bromo {
+namespace {
+
+os::Deadline deadline_after_millis(int64_t millis) {
+  return os::deadline_after(std::min(millis, INT64_MAX / kNanosPerMilli) * kNanosPerMilli);
+}
+
+Result<void> check_timeout(Thread& thread, int64_t millis) {
+  if (millis >= 0) return {};
+  return raise_message(thread, Throwable::kIllegalArgument, "timeout value is negative");
+}
+
+// `message` may be null.
+Result<void> check_interrupt(Thread& thread, std::string_view message) {
+  if (thread.asynchronous_exception != nullptr) {
+    thread.pending_exception = std::exchange(thread.asynchronous_exception, nullptr);
+    return Thrown{};
+  }
+  if (!java_thread::is_interrupted(thread.thread_object)) return {};
+  java_thread::clear_interrupted(thread.thread_object);
+  return raise_message(thread, Throwable::kInterrupted, message);
+}
+
+void block(Thread& thread, Parker& parker, ThreadStatus status, os::Deadline deadline) {
+  thread.waited_count++;
+  thread.set_status(status);
+  {
+    SafeScope safe(thread);
+    parker.park(deadline);
+  }
+  thread.set_status(ThreadStatus::kRunnable);
+}
+
+}  // namespace
+
+bool has_reason_to_wake(Thread& thread) {
+  return thread.asynchronous_exception != nullptr ||
+         (thread.thread_object != nullptr && java_thread::is_interrupted(thread.thread_object));
+}
+
+void wake(Thread& target) {
+  target.wake_up.unpark();
+  target.park_permit.unpark();
+}
+
+Result<void> sleep_for(Thread& thread, int64_t millis) {
+  BROMO_TRY(check_timeout(thread, millis));
+  os::Deadline deadline = deadline_after_millis(millis);
+  while (true) {
+    BROMO_TRY(check_interrupt(thread, "sleep interrupted"));
+    if (deadline && os::monotonic_nanos() >= *deadline) return {};
+    block(thread, thread.wake_up, ThreadStatus::kSleeping, deadline);
+  }
+}
+
+Result<void> require_monitor(Thread& thread, Handle<> object) {
+  if (monitor::is_held(thread, object.get())) return {};
+  return raise_message(thread, Throwable::kIllegalMonitorState, "current thread is not owner");
+}
+
+// JLS 17.2.4: a thread that is both notified and interrupted keeps the notification.
+Result<void> wait_on(Thread& thread, Handle<> object, int64_t millis) {
+  BROMO_TRY(check_timeout(thread, millis));
+  BROMO_TRY(require_monitor(thread, object));
+  BROMO_TRY(check_interrupt(thread, {}));
+  if (monitor::wait(thread, object, millis == 0 ? os::Deadline() : deadline_after_millis(millis))) {
+    return {};
+  }
+  return check_interrupt(thread, {});
+}
+
+void park(Thread& thread, bool is_absolute, int64_t time) {
+  if (thread.park_permit.try_take() || has_reason_to_wake(thread) || time < 0) return;
+  if (!is_absolute && time == 0) {
+    return block(thread, thread.park_permit, ThreadStatus::kParked, std::nullopt);
+  }
+  int64_t nanos = time;
+  if (is_absolute) {
+    nanos = std::min(time, INT64_MAX / kNanosPerMilli) * kNanosPerMilli - os::wall_clock_nanos();
+  }
+  if (nanos <= 0) return;
+  block(thread, thread.park_permit, ThreadStatus::kTimedParked, os::deadline_after(nanos));
+}
+
+void unpark(Object* thread_object) {
+  if (thread_object == nullptr) return;
+  if (Thread* target = java_thread::thread_of(thread_object)) target->park_permit.unpark();
+}
+
+}  // namespace bromo

@@ -1,0 +1,18 @@
+// The waits that an interrupt ends with an exception.
+#pragma once
+
+#include <cstdint>
+
+#include "threads/thread.h"
+
+namespace bromo {
+
+Result<void> sleep_for(Thread& thread, int64_t millis);
+Result<void> wait_on(Thread& thread, Handle<> object, int64_t millis);
+Result<void> require_monitor(Thread& thread, Handle<> object);
+
+// Ends any of these, and a park, if the thread has a reason to stop waiting.
+void wake(Thread& target);
+bool has_reason_to_wake(Thread& thread);
+
+}  // namespace bromo

@@ -1,0 +1,106 @@
+// JNI_CreateJavaVM: builds the whole from its parts, and boots the class library.
+#include <dlfcn.h>
+
+#include <atomic>
+#include <vector>
+
+#include "base/command_line.h"
+#include "code/code_heap.h"
+#include "gc/heap.h"
+#include "jdk/jni/functions.h"
+#include "jdk/jni/native_lookup.h"
+#include "jdk/jni/vm_entry.h"
+#include "jdk/lifetime.h"
+#include "jdk/signals.h"
+#include "loading/loader.h"
+#include "objects/exceptions.h"
+#include "service/services.h"
+#include "vm/faults.h"
+#include "vm/wiring.h"
+#include "x64/interpreter/interpreter.h"
+#include "x64/stubs/generators.h"
+
+namespace bromo {
+namespace {
+
+std::atomic<bool> is_claimed = false;
+
+// This library is <home>/lib/server/libjvm.so. Links are not resolved: the home may be made of
+// them.
+std::string find_java_home() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(find_java_home), &library);
+  std::string_view path = library.dli_fname;
+  for (int i = 0; i < 3; i++) path = path.substr(0, path.rfind('/'));
+  return std::string(path);
+}
+
+bool accept_options(const JavaVMInitArgs& args) {
+  std::vector<VmOption> given;
+  for (const JavaVMOption& option : std::span(args.options, args.nOptions)) {
+    given.push_back({option.optionString, option.extraInfo});
+  }
+  ParsedOptions parsed = parse_options(given, args.ignoreUnrecognized != JNI_FALSE);
+  if (!parsed.error.empty()) {
+    fmt::print(stderr, "{}\n", parsed.error);
+    return false;
+  }
+  parsed.options.java_home = find_java_home();
+  set_options(std::move(parsed.options));
+  return true;
+}
+
+void require(const std::string& error) {
+  if (!error.empty()) exit_during_start(error);
+}
+
+// All that must be there before any Java code can run.
+Thread& build_machine() {
+  if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt")) {
+    exit_during_start("This processor is not supported: Bromo needs SSE4.2 and POPCNT");
+  }
+  install_fault_handlers();
+  if (!code_heap::initialize(options().reserved_code_cache_size)) {
+    exit_during_start("Could not reserve enough space for code cache");
+  }
+  require(heap::initialize(options()));
+  generate_stubs();
+  generate_interpreter();
+  wire_layers();
+  require(open_java_library());
+  require(open_boot_sources());
+  auto* thread = new Thread();
+  if (!thread->attach()) exit_during_start("Could not reserve memory for the main thread");
+  return *thread;
+}
+
+Result<void> boot(Thread& thread) {
+  HandleScope scope(thread);
+  BROMO_TRY(bootstrap_classes(thread));
+  BROMO_TRY(boot_class_library(thread));
+  BROMO_TRY(start_signal_dispatcher(thread, answer_quit_signal));
+  return start_services(thread);
+}
+
+}  // namespace
+
+BROMO_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* init_args) {
+  const auto& args = *static_cast<const JavaVMInitArgs*>(init_args);
+  if (args.version == JNI_VERSION_1_1 || !is_supported_jni_version(args.version)) {
+    return JNI_EVERSION;
+  }
+  if (is_claimed.exchange(true)) return JNI_EEXIST;
+  if (!accept_options(args)) {
+    is_claimed = false;
+    return JNI_EINVAL;
+  }
+  Thread& thread = build_machine();
+  if (!boot(thread).ok()) exit_during_start(describe_throwable(thread.pending_exception));
+  mark_vm_created();
+  thread.become_safe();
+  *vm = java_vm();
+  *env = env_of(thread);
+  return JNI_OK;
+}
+
+}  // namespace bromo

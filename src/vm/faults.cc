@@ -1,0 +1,62 @@
+#include "vm/faults.h"
+
+#include <signal.h>
+#include <ucontext.h>
+
+#include <array>
+
+#include "code/code_heap.h"
+#include "code/compiled_method.h"
+#include "jdk/natives/unsafe_faults.h"
+#include "vm/crash_report.h"
+
+namespace bromo {
+namespace {
+
+std::array<struct sigaction, NSIG> earlier_actions;
+
+bool resume_after_null_check(greg_t& pc) {
+  const CodeBlock* block = code_heap::find(pc);
+  if (block == nullptr || block->kind != CodeKind::kCompiled) return false;
+  Address continuation = block->compiled->null_check_continuation(pc);
+  if (continuation != 0) pc = static_cast<greg_t>(continuation);
+  return continuation != 0;
+}
+
+bool pass_on(int signal, siginfo_t* info, void* context) {
+  const struct sigaction& earlier = earlier_actions[signal];
+  if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) return false;
+  if ((earlier.sa_flags & SA_SIGINFO) != 0) {
+    earlier.sa_sigaction(signal, info, context);
+  } else {
+    earlier.sa_handler(signal);
+  }
+  return true;
+}
+
+void handle_fault(int signal, siginfo_t* info, void* context) {
+  mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
+  if (signal == SIGSEGV && resume_after_null_check(machine.gregs[REG_RIP])) return;
+  Thread* thread = Thread::current();
+  if (signal == SIGBUS && thread != nullptr) recover_from_unsafe_fault(*thread);
+  if (!pass_on(signal, info, context)) report_crash_and_abort(*info, machine);
+}
+
+}  // namespace
+
+void install_fault_handlers() {
+  struct sigaction action{};
+  action.sa_sigaction = handle_fault;
+  action.sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER;  // A handler may jump out.
+  for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
+    sigaction(signal, &action, &earlier_actions[signal]);
+  }
+  // These become I/O errors. Unlike SIG_IGN, a handler is not inherited by child processes.
+  for (int signal : {SIGPIPE, SIGXFSZ}) {
+    if (sighandler_t earlier = ::signal(signal, [](int) {}); earlier != SIG_DFL) {
+      ::signal(signal, earlier);
+    }
+  }
+}
+
+}  // namespace bromo

@@ -1,0 +1,72 @@
+#include "vm/wiring.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/options.h"
+#include "gc/heap.h"
+#include "jdk/jni/functions.h"
+#include "jdk/jni/native_lookup.h"
+#include "jdk/lifetime.h"
+#include "jdk/natives/builtins.h"
+#include "jdk/threads/blocking.h"
+#include "loading/life_cycle.h"
+#include "loading/loader.h"
+#include "loading/unloading.h"
+#include "objects/exceptions.h"
+#include "objects/java_thread.h"
+#include "objects/jdk_members.h"
+#include "runtime/dependencies.h"
+#include "runtime/method_entry.h"
+#include "service/heap_dump/heap_dump.h"
+#include "service/services.h"
+#include "x64/backend/backend.h"
+#include "x64/stubs/generators.h"
+
+namespace bromo {
+namespace {
+
+void on_thread_attached(Thread& thread) {
+  thread.jni_functions = jni_function_table();
+  heap::on_thread_attached(thread);
+}
+
+void publish_status(Thread& thread, ThreadStatus status) {
+  java_thread::set_status(thread.thread_object, status);
+}
+
+void obey_exhaustion_flags(Thread& thread, std::string_view message) {
+  constexpr int kExitStatus = 3;
+  if (options().heap_dump_on_out_of_memory_error) dump_heap_after_exhaustion(thread);
+  if (!options().exit_on_out_of_memory_error) return;
+  fmt::print("Terminating due to java.lang.OutOfMemoryError: {}\n", message);
+  std::fflush(stdout);
+  stop_services();
+  std::_Exit(kExitStatus);
+}
+
+}  // namespace
+
+void wire_layers() {
+  thread_hooks = {.attached = on_thread_attached,
+                  .detaching = heap::on_thread_detaching,
+                  .publish_status = publish_status,
+                  .is_interrupted = has_reason_to_wake,
+                  .raise_stack_overflow = raise_stack_overflow};
+  class_services = {.load_boot_class = load_boot_class,
+                    .initialize = initialize_class,
+                    .array_class_of = array_class_of,
+                    .primitive_class = primitive_class};
+  entry_services = {.tiering = start_compiler(),
+                    .find_builtin = find_builtin,
+                    .find_jni_function = find_jni_function,
+                    .jni_wrapper_for = jni_wrapper_for,
+                    .builtin_stub_for = builtin_stub_for,
+                    .linker_stub_for = linker_stub_for};
+  heap::set_class_unloader(unload_dead_classes);
+  on_class_linked = invalidate_class_dependents;
+  on_exhaustion = obey_exhaustion_flags;
+  before_exit = stop_services;
+}
+
+}  // namespace bromo
