@@ -18,7 +18,8 @@ MemoryUsage usage_outside_heap(size_t pool) {
     const size_t used = code_heap::used();
     return {.used = used, .committed = align_up(used, kPageSize), .max = code_heap::capacity()};
   }
-  const auto [used, committed] = metaspace_usage();
+  const MetaspaceUsage usage = metaspace_usage();
+  const uint64_t used = usage.used, committed = usage.committed;
   const uint64_t limit = options().max_metaspace_size;
   return {.used = used, .committed = committed, .max = limit == 0 ? kUndefinedSize : limit};
 }
