@@ -34,6 +34,7 @@ bool would_pass_limit(size_t size) {
 Result<void> reserve_metaspace(Thread& thread, size_t size) {
   if (!is_past_threshold() && !would_pass_limit(size)) return {};
   heap::collect(thread, GcCause::kMetadataThreshold);
+  if (would_pass_limit(size)) heap::collect(thread, GcCause::kMetadataExhausted);
   size_after_collection = watched_size();
   if (would_pass_limit(size)) return raise_out_of_memory(thread, Exhausted::kMetaspace);
   return {};

@@ -1,0 +1,115 @@
+import static jdk.internal.org.objectweb.asm.Opcodes.*;
+
+import jdk.internal.org.objectweb.asm.ClassWriter;
+import support.Check;
+import support.Classes;
+
+/** Which method a call runs (JVMS 5.4.5, 5.4.6), in hierarchies that javac would refuse. */
+public class SelectionTest {
+  static final int PACKAGE = 0;
+
+  public static void main(String[] args) throws Throwable {
+    packagePrivateMethodIsOverriddenOnlyFromItsPackage();
+    overridingIsTransitive();
+    narrowedMethodKeepsItsOwnOverriders();
+    privateAndStaticMethodsOverrideNothing();
+    mostSpecificDefaultWins();
+    subclassMayBringAMoreSpecificDefault();
+    unrelatedDefaultsConflict();
+    redeclaringAbstractHidesTheDefault();
+    implementationMustBePublic();
+    superCallStartsAtTheDirectSuperclass();
+  }
+
+  static ClassWriter type(String name, String superName, int access) {
+    return Code.withM(Code.type(name, superName), access, name);
+  }
+
+  static ClassWriter withDefault(String name, String... interfaces) {
+    return Code.withM(Code.anInterface(name, interfaces), ACC_PUBLIC, name);
+  }
+
+  /** Calls `named.m()` on a new `receiver`, from the package of `named`. */
+  static Object call(int op, String named, String receiver, ClassWriter... types) throws Throwable {
+    ClassWriter caller = Code.withRun(Code.type(named + "Caller", Code.OBJECT), code -> {
+      Code.construct(code, receiver);
+      code.visitMethodInsn(op, named, "m", Code.TEXT, op == INVOKEINTERFACE);
+    });
+    return Classes.call(new Classes().add(types).define(caller), "run");
+  }
+
+  static void packagePrivateMethodIsOverriddenOnlyFromItsPackage() throws Throwable {
+    ClassWriter[] types = {
+      type("p/A", Code.OBJECT, PACKAGE), type("q/B", "p/A", PACKAGE), type("p/C", "q/B", PACKAGE)
+    };
+    Check.equal("p/A", call(INVOKEVIRTUAL, "p/A", "q/B", types));
+    Check.equal("p/C", call(INVOKEVIRTUAL, "p/A", "p/C", types));
+    Check.equal("q/B", call(INVOKEVIRTUAL, "q/B", "p/C", types));
+  }
+
+  static void overridingIsTransitive() throws Throwable {
+    Check.equal("q/C", call(INVOKEVIRTUAL, "p/A", "q/C", type("p/A", Code.OBJECT, PACKAGE),
+        type("p/B", "p/A", ACC_PUBLIC), type("q/C", "p/B", ACC_PUBLIC)));
+  }
+
+  static void narrowedMethodKeepsItsOwnOverriders() throws Throwable {
+    ClassWriter[] types = {
+      type("p/A", Code.OBJECT, ACC_PUBLIC), type("q/B", "p/A", PACKAGE), type("r/C", "q/B", PACKAGE)
+    };
+    Check.equal("r/C", call(INVOKEVIRTUAL, "p/A", "r/C", types));
+    Check.equal("q/B", call(INVOKEVIRTUAL, "q/B", "r/C", types));
+  }
+
+  static void privateAndStaticMethodsOverrideNothing() throws Throwable {
+    for (int access : new int[] {ACC_PRIVATE, ACC_PUBLIC | ACC_STATIC}) {
+      Check.equal("A", call(INVOKEVIRTUAL, "A", "B", type("A", Code.OBJECT, ACC_PUBLIC),
+          type("B", "A", access)));
+    }
+  }
+
+  static void mostSpecificDefaultWins() throws Throwable {
+    ClassWriter[] types = {
+      withDefault("I"), withDefault("J", "I"), Code.type("A", Code.OBJECT, "I", "J")
+    };
+    Check.equal("J", call(INVOKEINTERFACE, "I", "A", types));
+    Check.equal("J", call(INVOKEVIRTUAL, "A", "A", types));
+  }
+
+  static void subclassMayBringAMoreSpecificDefault() throws Throwable {
+    ClassWriter[] types = {
+      withDefault("I"), withDefault("J", "I"), Code.type("A", Code.OBJECT, "I"),
+      Code.type("B", "A", "J"), type("C", "B", ACC_PUBLIC)
+    };
+    Check.equal("I", call(INVOKEVIRTUAL, "A", "A", types));
+    Check.equal("J", call(INVOKEVIRTUAL, "A", "B", types));
+    Check.equal("C", call(INVOKEVIRTUAL, "A", "C", types));
+  }
+
+  static void unrelatedDefaultsConflict() {
+    Code.fails(IncompatibleClassChangeError.class, "Conflicting default methods", () ->
+        call(INVOKEVIRTUAL, "A", "A", withDefault("I"), withDefault("J"),
+            Code.type("A", Code.OBJECT, "I", "J")));
+  }
+
+  static void redeclaringAbstractHidesTheDefault() {
+    ClassWriter hider = Code.withM(Code.anInterface("J", "I"), ACC_PUBLIC | ACC_ABSTRACT, null);
+    Check.thrown(AbstractMethodError.class, () ->
+        call(INVOKEINTERFACE, "I", "A", withDefault("I"), hider, Code.type("A", Code.OBJECT, "J")));
+  }
+
+  static void implementationMustBePublic() {
+    ClassWriter shy = Code.withM(Code.type("A", Code.OBJECT, "I"), ACC_PROTECTED, "A");
+    Check.thrown(IllegalAccessError.class, () ->
+        call(INVOKEINTERFACE, "I", "A", withDefault("I"), shy));
+  }
+
+  static void superCallStartsAtTheDirectSuperclass() throws Throwable {
+    ClassWriter caller = Code.withRun(type("C", "B", ACC_PUBLIC), code -> {
+      Code.construct(code, "C");
+      code.visitMethodInsn(INVOKESPECIAL, "A", "m", Code.TEXT, false);
+    });
+    Class<?> defined = new Classes()
+        .add(type("A", Code.OBJECT, ACC_PUBLIC), type("B", "A", ACC_PUBLIC)).define(caller);
+    for (int attempt = 0; attempt < 2; attempt++) Check.equal("B", Classes.call(defined, "run"));
+  }
+}
