@@ -51,6 +51,7 @@ class CompiledMethod {
 
   std::atomic<State> state = State::kInUse;
   std::atomic<uint32_t> trap_count = 0;
+  bool is_on_stack = false;                  // Only during a sweep for dead code.
   CompiledMethod* next_of_method = nullptr;  // See CompilationState::first_code.
 
  private:

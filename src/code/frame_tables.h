@@ -46,6 +46,7 @@ enum class SiteKind : uint8_t {
   // These never return, and list no references.
   kTrap,
   kPermanentTrap,  // Compiling again would not remove it.
+  kStressTrap,     // Taken for no reason, to test deoptimisation.
 };
 
 struct SiteHeader {

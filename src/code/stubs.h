@@ -29,7 +29,9 @@ struct Stubs {
   Address resume_after_invoke;  // A return address, for a 3-byte invoke with its result in rax.
   Address resume_after_long_invoke;  // The same for `invokeinterface` and `invokedynamic`.
 
+  // The compiler makes these two along with its first code.
   Address deoptimize_on_return;  // See frame_layout::kOriginalReturnAddress.
+  Address deoptimize_and_throw;  // The same, and then throws the exception in rax.
 };
 
 // Filled in before any Java code runs.

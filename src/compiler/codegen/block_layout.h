@@ -1,0 +1,23 @@
+// Orders blocks so that frequent edges fall through and rare blocks come last.
+//
+// Edges join blocks into chains, the most valuable first. A jump that falls through vanishes
+// altogether, so it counts double, which also moves a loop's test to its bottom.
+// Paper: Pettis and Hansen, "Profile Guided Code Positioning" (1990).
+#pragma once
+
+#include <vector>
+
+#include "compiler/regalloc/lir.h"
+
+namespace bromo {
+
+struct BlockLayout {
+  std::vector<lir::BlockIndex> order;  // The entry is first. Empty blocks are left out.
+  // By block: where a jump to it really goes. That is itself, unless it is empty.
+  std::vector<lir::BlockIndex> destinations;
+};
+
+// `is_empty` marks the blocks that would only jump to their one successor.
+BlockLayout lay_out_blocks(const lir::Function& function, const std::vector<bool>& is_empty);
+
+}  // namespace bromo

@@ -1,0 +1,107 @@
+#include "compiler/tiering/compile_queue.h"
+
+#include <algorithm>
+
+#include "base/uptime.h"
+#include "model/class.h"
+#include "model/class_storage.h"
+#include "threads/safepoint.h"
+
+namespace bromo {
+namespace {
+
+constexpr int64_t kStaleAfter = 500 * kNanosPerMilli;
+// Keeps a request that was made only once, a moment ago, from looking infinitely hot.
+constexpr int64_t kLeastAge = 20 * kNanosPerMilli;
+
+}  // namespace
+
+CompileQueue::CompileQueue(int most_threads, Serve serve)
+    : most_threads_(most_threads), serve_(std::move(serve)) {}
+
+std::vector<CompileQueue::Task>::iterator CompileQueue::find(const CompileRequest& request) {
+  return std::ranges::find_if(tasks_, [&](const Task& task) {
+    return task.request.method == request.method && task.request.tier == request.tier &&
+           task.request.osr_bci.has_value() == request.osr_bci.has_value();
+  });
+}
+
+void CompileQueue::add(const CompileRequest& request) { enqueue(request, false); }
+
+void CompileQueue::add_and_wait(Thread& thread, const CompileRequest& request) {
+  enqueue(request, true);
+  wait_until(thread, task_done_,
+             [&] { return thread_count_ == 0 || find(request) == tasks_.end(); });
+}
+
+void CompileQueue::enqueue(const CompileRequest& request, bool is_awaited) {
+  int64_t now = uptime_nanos();
+  std::unique_lock lock(mutex_);
+  if (auto task = find(request); task != tasks_.end()) {
+    task->last_asked = now;
+    task->times_asked++;
+    task->is_awaited |= is_awaited;
+    // The frame may have moved on to another loop.
+    if (!task->is_started) task->request = request;
+    return;
+  }
+  tasks_.push_back({request, now, now, 1, is_awaited});
+  start_thread_if_needed();
+  lock.unlock();
+  task_added_.notify_one();
+}
+
+void CompileQueue::start_thread_if_needed() {
+  if (thread_count_ >= most_threads_ || std::ssize(tasks_) <= thread_count_) return;
+  if (start_vm_thread("Compiler", [this](Thread& thread) { work(thread); })) thread_count_++;
+}
+
+// The thread is safe while it waits, and lets go of the lock before it runs again.
+void CompileQueue::wait_until(Thread& thread, std::condition_variable& signal,
+                              FunctionRef<bool()> is_ready) {
+  SafeScope safe(thread);
+  std::unique_lock lock(mutex_);
+  signal.wait(lock, is_ready);
+}
+
+void CompileQueue::work(Thread& thread) {
+  while (true) {
+    wait_until(thread, task_added_, [&] { return std::ssize(tasks_) > busy_count_; });
+    std::unique_lock lock(mutex_);
+    Task* task = choose();
+    if (task == nullptr) continue;
+    task->is_started = true;
+    busy_count_++;
+    CompileRequest request = task->request;
+    lock.unlock();
+
+    serve_(thread, request);
+
+    lock.lock();
+    tasks_.erase(find(request));
+    busy_count_--;
+    lock.unlock();
+    task_done_.notify_all();
+  }
+}
+
+CompileQueue::Task* CompileQueue::choose() {
+  int64_t now = uptime_nanos();
+  std::erase_if(tasks_, [&](const Task& task) {
+    return !task.is_started && !task.is_awaited && now - task.last_asked > kStaleAfter;
+  });
+  auto rank = [&](const Task& task) {
+    double rate = task.times_asked / static_cast<double>(now - task.first_asked + kLeastAge);
+    return std::tuple(!task.is_started, task.is_awaited, task.request.tier == Tier::kQuick, rate);
+  };
+  auto best = std::ranges::max_element(tasks_, {}, rank);
+  return best == tasks_.end() || best->is_started ? nullptr : &*best;
+}
+
+void CompileQueue::forget_dead_methods() {
+  std::lock_guard lock(mutex_);
+  std::erase_if(tasks_,
+                [](const Task& task) { return !task.request.method->holder->storage->is_live(); });
+}
+
+}  // namespace bromo

@@ -1,0 +1,12 @@
+// Exceptions that reach compiled frames. runtime/unwinding.h declares find_compiled_handler.
+#pragma once
+
+#include "model/class.h"
+#include "threads/frame.h"
+
+namespace bromo {
+
+// False if no handler of the frame's methods, inlined ones included, takes such an exception.
+bool may_catch(const Frame& frame, const Class& exception);
+
+}  // namespace bromo

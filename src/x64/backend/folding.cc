@@ -1,0 +1,163 @@
+#include "x64/backend/folding.h"
+
+#include "compiler/ir/uses.h"
+#include "model/object.h"
+#include "x64/backend/selector.h"
+
+namespace bromo {
+namespace {
+
+using ir::Condition;
+using ir::Node;
+using ir::Opcode;
+
+bool is_load(const Node& node) { return node.is(Opcode::kLoad) || node.is(Opcode::kArrayLength); }
+
+// What it loads is the value itself, with nothing to extend or decompress.
+bool is_plain_load(const Node& node) {
+  if (!node.is(Opcode::kLoad)) return node.is(Opcode::kArrayLength);
+  return node.access.type != BasicType::kReference && size_in_bytes(node.access.type) >= 4 &&
+         !node.access.has(ir::Access::kOrdered);
+}
+
+bool is_scaling(const Node& node) {
+  return node.is(Opcode::kShl) && node.input(1)->is(Opcode::kConstant) &&
+         node.input(1)->bits >= 1 && node.input(1)->bits <= 3;
+}
+
+bool is_integer_test(const Node& node) {
+  bool is_test = node.is(Opcode::kBranch) || node.is(Opcode::kGuard) || node.is(Opcode::kTest) ||
+                 node.is(Opcode::kSelect);
+  return is_test && ir::is_integral(node.input(0)->type) && !ir::is_type_test(node.condition);
+}
+
+bool takes_memory_operand(const Node& node) {
+  switch (node.opcode) {
+    case Opcode::kAdd:
+    case Opcode::kSub:
+    case Opcode::kMul:
+    case Opcode::kAnd:
+    case Opcode::kOr:
+    case Opcode::kXor:
+      return true;
+    default:
+      return is_integer_test(node);
+  }
+}
+
+class Folder {
+ public:
+  explicit Folder(ir::Graph& graph)
+      : graph_(graph),
+        use_counts_(graph.node_count()),
+        epochs_(graph.node_count()),
+        is_folded_(graph.node_count()) {}
+
+  std::vector<bool> run() && {
+    count_uses();
+    for (const ir::Block* block : graph_.blocks) {
+      epoch_++;
+      const Node* checked = nullptr;
+      for (Node* node : block->nodes) {
+        fold_into(*node);
+        // A load that may serve as a null check is worth more on its own.
+        if (!is_load(*node) || address_parts(*node).base != checked) epochs_[node->id] = epoch_;
+        if (node->has(ir::kWrites) || (node->state != nullptr && !node->is(Opcode::kGuard)))
+          epoch_++;
+        if (node->is(Opcode::kGuard))
+          checked = node->input(1)->is_null() ? node->input(0) : nullptr;
+        if (is_load(*node)) checked = nullptr;
+      }
+    }
+    return std::move(is_folded_);
+  }
+
+ private:
+  void count_uses() {
+    uint32_t mark = graph_.new_mark();
+    auto count = [&](const Node* value) { use_counts_[value->id]++; };
+    ir::for_each_node(graph_, [&](const Node* node) {
+      for (const Node* input : node->inputs) count(input);
+      ir::for_each_unmarked_value(node->state, mark, count);
+    });
+  }
+
+  // No write or safepoint lies between the two, and nothing else reads the input.
+  bool can_move_here(const Node& input) const {
+    return epochs_[input.id] == epoch_ && use_counts_[input.id] == 1;
+  }
+
+  void fold_into(Node& user) {
+    if (!takes_memory_operand(user)) return;
+    if (is_integer_test(user) && fold_mask(user)) return;
+    if (fold_input(user, is_plain_load)) return;
+    if (user.is(Opcode::kAdd) && ir::is_integral(user.type)) fold_input(user, is_scaling);
+  }
+
+  bool fold_input(Node& user, bool (*is_wanted)(const Node&)) {
+    auto is_foldable = [&](const Node* input) {
+      return is_wanted(*input) && can_move_here(*input);
+    };
+    if (!is_foldable(user.input(1))) {
+      if (!is_foldable(user.input(0))) return false;
+      if (is_integer_test(user) && is_immediate(*user.input(1))) return fold(*user.input(0));
+      if (!user.has(ir::kCommutative) || user.input(1)->is_constant()) return false;
+      std::swap(user.inputs[0], user.inputs[1]);
+    }
+    return fold(*user.input(1));
+  }
+
+  bool fold_mask(Node& test) {
+    Node& masked = *test.input(0);
+    if (test.condition != Condition::kEqual && test.condition != Condition::kNotEqual) return false;
+    if (!masked.is(Opcode::kAnd) || !test.input(1)->is_number(0) || !can_move_here(masked) ||
+        has_folded_load(masked, is_folded_)) {
+      return false;
+    }
+    test.condition =
+        test.condition == Condition::kEqual ? Condition::kNoCommonBits : Condition::kCommonBits;
+    test.inputs[0] = masked.input(0);
+    test.inputs[1] = masked.input(1);
+    if (is_immediate(*test.input(1)) && is_plain_load(*test.input(0)) &&
+        can_move_here(*test.input(0))) {
+      fold(*test.input(0));
+    }
+    return fold(masked);
+  }
+
+  bool fold(const Node& node) {
+    is_folded_[node.id] = true;
+    return true;
+  }
+
+  ir::Graph& graph_;
+  std::vector<uint32_t> use_counts_;
+  std::vector<uint32_t> epochs_;
+  uint32_t epoch_ = 0;
+  std::vector<bool> is_folded_;
+};
+
+}  // namespace
+
+std::vector<bool> find_foldable_nodes(ir::Graph& graph) { return Folder(graph).run(); }
+
+bool has_folded_load(const Node& user, const std::vector<bool>& is_folded) {
+  return std::ranges::any_of(
+      user.inputs, [&](const Node* input) { return is_load(*input) && is_folded[input->id]; });
+}
+
+AddressParts address_parts(const Node& access) {
+  if (access.is(Opcode::kArrayLength)) {
+    return {.base = access.input(0), .displacement = Array::kLengthOffset};
+  }
+  AddressParts parts{access.base(), access.index(), access.access.scale, access.access.offset};
+  if (parts.index != nullptr && is_immediate(*parts.index)) {
+    int64_t displacement = parts.displacement + parts.index->bits * (1 << parts.scale);
+    if (displacement == static_cast<int32_t>(displacement)) {
+      return {.base = parts.base, .displacement = static_cast<int32_t>(displacement)};
+    }
+  }
+  return parts;
+}
+
+}  // namespace bromo

@@ -1,0 +1,185 @@
+// Arithmetic on floats and doubles, and conversions between all types. Only the low 128 bits of
+// vector registers are ever written, so SSE and AVX encodings mix at no cost.
+#include <cmath>
+
+#include "x64/backend/code_writer.h"
+#include "x64/backend/cpu.h"
+#include "x64/backend/rules/rules.h"
+
+namespace bromo::rules {
+namespace {
+
+using ir::Node;
+using ir::Opcode;
+using ir::Type;
+
+bool is_double(const Node& node) { return node.type == Type::kDouble; }
+
+void emit_three_address(CodeWriter& out, const Node& node) {
+  Xmm to = out.xmm(&node);
+  Xmm left = out.xmm(node.input(0));
+  RegisterOrMemory right = out.operand(node.input(1));
+  bool wide = is_double(node);
+  switch (node.opcode) {
+    case Opcode::kAdd:
+      return wide ? out.vaddsd(to, left, right) : out.vaddss(to, left, right);
+    case Opcode::kSub:
+      return wide ? out.vsubsd(to, left, right) : out.vsubss(to, left, right);
+    case Opcode::kMul:
+      return wide ? out.vmulsd(to, left, right) : out.vmulss(to, left, right);
+    default:
+      return wide ? out.vdivsd(to, left, right) : out.vdivss(to, left, right);
+  }
+}
+
+void apply(CodeWriter& out, const Node& node, const Xmm& to, const Xbyak::Operand& right) {
+  bool wide = is_double(node);
+  switch (node.opcode) {
+    case Opcode::kAdd:
+      return wide ? out.addsd(to, right) : out.addss(to, right);
+    case Opcode::kSub:
+      return wide ? out.subsd(to, right) : out.subss(to, right);
+    case Opcode::kMul:
+      return wide ? out.mulsd(to, right) : out.mulss(to, right);
+    default:
+      return wide ? out.divsd(to, right) : out.divss(to, right);
+  }
+}
+
+void emit_two_address(CodeWriter& out, const Node& node) {
+  Xmm result = out.xmm(&node);
+  RegisterOrMemory right = out.operand(node.input(1));
+  Xmm work = right.is(result) ? out.scratch_xmm : result;
+  out.copy(work, out.xmm(node.input(0)));
+  apply(out, node, work, right);
+  out.copy(result, work);
+}
+
+// The scalar instructions keep the rest of their destination, and so would wait for whatever wrote
+// it last. Working in place avoids that.
+Xmm in_place(CodeWriter& out, const Node& node) {
+  out.copy(out.xmm(&node), out.xmm(node.input(0)));
+  return out.xmm(&node);
+}
+
+void emit_sign_change(CodeWriter& out, const Node& node) {
+  uint64_t sign = uint64_t{1} << (is_double(node) ? 63 : 31);
+  bool is_negation = node.is(Opcode::kNeg);
+  out.movsd(out.scratch_xmm, out.pooled(is_negation ? sign : ~sign));
+  Xmm value = in_place(out, node);
+  is_negation ? out.xorps(value, out.scratch_xmm) : out.andps(value, out.scratch_xmm);
+}
+
+void emit_square_root(CodeWriter& out, const Node& node) {
+  Xmm value = in_place(out, node);
+  is_double(node) ? out.sqrtsd(value, value) : out.sqrtss(value, value);
+}
+
+void emit_round(CodeWriter& out, const Node& node) {
+  Xmm value = in_place(out, node);
+  auto mode = static_cast<uint8_t>(node.bits);
+  is_double(node) ? out.roundsd(value, value, mode) : out.roundss(value, value, mode);
+}
+
+void emit_fused_multiply_add(CodeWriter& out, const Node& node) {
+  Xmm result = out.xmm(&node);
+  Xmm a = out.xmm(node.input(0));
+  Xmm b = out.xmm(node.input(1));
+  Xmm c = out.xmm(node.input(2));
+  if (result == b) std::swap(a, b);
+  if (result == a) return is_double(node) ? out.vfmadd213sd(a, b, c) : out.vfmadd213ss(a, b, c);
+  out.copy(result, c);
+  is_double(node) ? out.vfmadd231sd(result, a, b) : out.vfmadd231ss(result, a, b);
+}
+
+template <typename T>
+T fused_multiply_add(T a, T b, T c) {
+  return std::fma(a, b, c);
+}
+
+void emit_library_multiply_add(CodeWriter& out, const Node& node) {
+  emit_leaf_call(out, node,
+                 is_double(node) ? address_of(&fused_multiply_add<double>)
+                                 : address_of(&fused_multiply_add<float>));
+}
+
+void emit_from_integer(CodeWriter& out, const Node& node) {
+  Reg32e value = out.reg(node.input(0));
+  if (node.type == Type::kLong) return out.movsxd(out.full(&node), value);
+  if (node.type == Type::kInt) return out.mov(out.reg(&node), value.cvt32());
+  Xmm result = out.xmm(&node);
+  out.xorps(result, result);
+  is_double(node) ? out.cvtsi2sd(result, value) : out.cvtsi2ss(result, value);
+}
+
+void emit_from_floating(CodeWriter& out, const Node& node) {
+  const Node* input = node.input(0);
+  if (ir::is_integral(node.type)) {
+    return out.truncate_to_integer(out.reg(&node), out.xmm(input), is_double(*input));
+  }
+  Xmm value = in_place(out, node);
+  is_double(node) ? out.cvtss2sd(value, value) : out.cvtsd2ss(value, value);
+}
+
+void emit_bit_cast(CodeWriter& out, const Node& node) {
+  const Node* input = node.input(0);
+  switch (node.type) {
+    case Type::kInt:
+      return out.movd(out.reg(&node).cvt32(), out.xmm(input));
+    case Type::kLong:
+      return out.movq(out.full(&node), out.xmm(input));
+    case Type::kFloat:
+      return out.movd(out.xmm(&node), out.reg(input).cvt32());
+    default:
+      return out.movq(out.xmm(&node), out.full(input));
+  }
+}
+
+void emit_conversion(CodeWriter& out, const Node& node) {
+  const Node* input = node.input(0);
+  switch (node.opcode) {
+    case Opcode::kZeroExtend:
+      return out.copy(out.reg(&node).cvt32(), out.reg(input));
+    case Opcode::kToByte:
+      return out.movsx(out.reg(&node), out.reg(input).cvt8());
+    case Opcode::kToShort:
+      return out.movsx(out.reg(&node), out.reg(input).cvt16());
+    case Opcode::kBitCast:
+      return emit_bit_cast(out, node);
+    default:
+      return ir::is_floating(input->type) ? emit_from_floating(out, node)
+                                          : emit_from_integer(out, node);
+  }
+}
+
+}  // namespace
+
+void select_floating(Selector& select, const Node& node) {
+  auto start = [&](EmitFunction emit) -> Selector& {
+    return select.instruction(node, emit).result().in_register(node.input(0));
+  };
+  switch (node.opcode) {
+    case Opcode::kNeg:
+    case Opcode::kAbs:
+      start(emit_sign_change);
+      return;
+    case Opcode::kSqrt:
+      start(emit_square_root);
+      return;
+    case Opcode::kRound:
+      start(emit_round);
+      return;
+    case Opcode::kFma:
+      if (!cpu::has_level3()) return select_leaf_call(select, node, emit_library_multiply_add);
+      start(emit_fused_multiply_add).in_register(node.input(1)).in_register(node.input(2));
+      return;
+    default:
+      start(cpu::has_level3() ? emit_three_address : emit_two_address).anywhere(node.input(1));
+  }
+}
+
+void select_conversion(Selector& select, const Node& node) {
+  select.instruction(node, emit_conversion).result().in_register(node.input(0));
+}
+
+}  // namespace bromo::rules

@@ -1,0 +1,257 @@
+// Comparisons and type tests, fused with the branch, guard or choice that uses them.
+#include "x64/backend/code_writer.h"
+#include "x64/backend/rules/rules.h"
+
+namespace bromo::rules {
+namespace {
+
+using namespace Xbyak::util;
+using ir::Condition;
+using ir::Node;
+using ir::Opcode;
+
+Flags flags_for(Condition condition) {
+  // clang-format off
+  switch (condition) {
+    case Condition::kEqual: case Condition::kNoCommonBits: return Flags::kEqual;
+    case Condition::kNotEqual: case Condition::kCommonBits: return Flags::kNotEqual;
+    case Condition::kLess: return Flags::kLess;
+    case Condition::kGreaterOrEqual: return Flags::kGreaterOrEqual;
+    case Condition::kGreater: return Flags::kGreater;
+    case Condition::kLessOrEqual: return Flags::kLessOrEqual;
+    case Condition::kBelow: return Flags::kBelow;
+    case Condition::kAboveOrEqual: return Flags::kAboveOrEqual;
+    case Condition::kAbove: return Flags::kAbove;
+    case Condition::kBelowOrEqual: return Flags::kBelowOrEqual;
+    default: BROMO_UNREACHABLE();
+  }
+  // clang-format on
+}
+
+bool is_bit_test(Condition condition) {
+  return condition == Condition::kNoCommonBits || condition == Condition::kCommonBits;
+}
+
+// Whether the right operand goes in the instruction, which leaves the left free to be in memory.
+bool is_embedded(const Node& right) {
+  return is_immediate(right) || right.is(Opcode::kClassConstant);
+}
+
+// A comparison of numbers or references, with any constant on the right.
+struct Comparison {
+  explicit Comparison(const Node& test)
+      : left(test.input(0)), right(test.input(1)), condition(test.condition) {
+    if (!is_embedded(*left) || is_embedded(*right)) return;
+    std::swap(left, right);
+    condition = ir::commute(condition);
+  }
+
+  const Node* left;
+  const Node* right;
+  Condition condition;
+};
+
+Flags compare_integers(CodeWriter& out, const Comparison& comparison) {
+  auto [left, right, condition] = comparison;
+  RegisterOrMemory first = out.operand(left);
+  if (right->is(Opcode::kClassConstant)) {
+    out.compare_class(first, *right->cls);
+  } else if (!is_immediate(*right)) {
+    is_bit_test(condition) ? out.test(out.operand(right), out.reg(left))
+                           : out.cmp(first, out.operand(right));
+  } else if (is_bit_test(condition)) {
+    out.test(first, static_cast<int32_t>(right->bits));
+  } else if (right->bits == 0 && first.is_register()) {
+    out.test(first, out.reg(left));
+  } else {
+    out.cmp(first, static_cast<int32_t>(right->bits));
+  }
+  return flags_for(condition);
+}
+
+// If either is NaN, the flags say both "below" and "equal".
+void compare_unordered(CodeWriter& out, const Node* left, const Node* right) {
+  left->type == ir::Type::kDouble ? out.ucomisd(out.xmm(left), out.xmm(right))
+                                  : out.ucomiss(out.xmm(left), out.xmm(right));
+}
+
+Flags compare_floating(CodeWriter& out, const Comparison& comparison) {
+  auto [left, right, condition] = comparison;
+  auto compare = [&](const Node* first, const Node* second, Flags flags) {
+    compare_unordered(out, first, second);
+    return flags;
+  };
+  // clang-format off
+  switch (condition) {
+    case Condition::kGreater: return compare(left, right, Flags::kAbove);
+    case Condition::kGreaterOrEqual: return compare(left, right, Flags::kAboveOrEqual);
+    case Condition::kLess: return compare(right, left, Flags::kAbove);
+    case Condition::kLessOrEqual: return compare(right, left, Flags::kAboveOrEqual);
+    case Condition::kBelow: return compare(left, right, Flags::kBelow);
+    case Condition::kBelowOrEqual: return compare(left, right, Flags::kBelowOrEqual);
+    case Condition::kAbove: return compare(right, left, Flags::kBelow);
+    case Condition::kAboveOrEqual: return compare(right, left, Flags::kBelowOrEqual);
+    default: break;
+  }
+  // clang-format on
+  // Equality would need two flags, so it is computed as a mask.
+  out.movaps(out.scratch_xmm, out.xmm(left));
+  left->type == ir::Type::kDouble ? out.cmpneqsd(out.scratch_xmm, out.xmm(right))
+                                  : out.cmpneqss(out.scratch_xmm, out.xmm(right));
+  out.movd(out.scratch32, out.scratch_xmm);
+  out.test(out.scratch32, out.scratch32);
+  return flags_for(condition);
+}
+
+// Returns the flags for which the test holds.
+Flags compare(CodeWriter& out, const Node& test) {
+  Comparison comparison(test);
+  return ir::is_floating(comparison.left->type) ? compare_floating(out, comparison)
+                                                : compare_integers(out, comparison);
+}
+
+bool tests_classes(Condition condition) { return condition >= Condition::kSubtype; }
+
+bool is_negated_type_test(Condition condition) {
+  return condition == Condition::kNotInstanceOf || condition == Condition::kNotCastable ||
+         condition == Condition::kNotSubtype;
+}
+
+// Falls through if the test's positive form holds.
+void check_type(CodeWriter& out, const Node& test, const Label& fail) {
+  const Node* super = test.input(1);
+  ClassOperand super_class =
+      super->is(Opcode::kClassConstant) ? ClassOperand(*super->cls) : ClassOperand(out.full(super));
+  Reg64 subject = out.full(test.input(0));
+  if (tests_classes(test.condition)) {
+    return out.objects.check_subtype(subject, super_class, out.temporary(), fail);
+  }
+  Label pass;
+  if (!test.input(0)->info.is_non_null) {
+    out.test(subject, subject);
+    test.condition >= Condition::kCastable ? out.jz(pass, CodeWriter::T_SHORT) : out.jz(fail);
+  }
+  out.objects.load_class(out.temporary(1), subject);
+  out.objects.check_subtype(out.temporary(1), super_class, out.temporary(), fail);
+  out.L(pass);
+}
+
+void add_test_inputs(Selector& select, const Node& test) {
+  if (ir::is_type_test(test.condition)) {
+    select.in_register(test.input(0)).temporary();
+    if (!test.input(1)->is(Opcode::kClassConstant)) select.in_register(test.input(1));
+    if (!tests_classes(test.condition)) select.temporary();
+    return;
+  }
+  auto [left, right, condition] = Comparison(test);
+  if (ir::is_floating(left->type)) {
+    select.in_register(left).in_register(right);
+  } else if (is_embedded(*right)) {
+    select.register_or_memory(left);
+  } else {
+    select.in_register(left).register_or_memory(right);
+  }
+}
+
+void emit_branch(CodeWriter& out, const Node& node) {
+  if (ir::is_type_test(node.condition)) {
+    uint32_t on_pass = is_negated_type_test(node.condition) ? 1 : 0;
+    check_type(out, node, out.successor(1 - on_pass));
+    return out.go_to(on_pass);
+  }
+  Flags flags = compare(out, node);
+  bool jumps_if_true = out.falls_into(1) || (!out.falls_into(0) && node.probability >= 0.5F);
+  out.jump_if(jumps_if_true ? flags : !flags, out.successor(jumps_if_true ? 0 : 1));
+  out.go_to(jumps_if_true ? 1 : 0);
+}
+
+void emit_guard(CodeWriter& out, const Node& node) {
+  if (!ir::is_type_test(node.condition)) return out.jump_if(!compare(out, node), out.trap());
+  if (!is_negated_type_test(node.condition)) return check_type(out, node, out.trap());
+  Label holds;
+  check_type(out, node, holds);
+  out.jmp(out.trap());
+  out.L(holds);
+}
+
+void emit_test(CodeWriter& out, const Node& node) {
+  Reg32e result = out.reg(&node);
+  if (!ir::is_type_test(node.condition)) {
+    out.set_if(compare(out, node), result.cvt8());
+    return out.movzx(result, result.cvt8());
+  }
+  Label fail;
+  Label done;
+  uint32_t on_pass = is_negated_type_test(node.condition) ? 0 : 1;
+  check_type(out, node, fail);
+  out.mov(result, on_pass);
+  out.jmp(done, CodeWriter::T_SHORT);
+  out.L(fail);
+  out.mov(result, 1 - on_pass);
+  out.L(done);
+}
+
+void emit_select(CodeWriter& out, const Node& node) {
+  Flags flags = compare(out, node);
+  const Node* if_true = node.input(2);
+  const Node* if_false = node.input(3);
+  bool is_floating = ir::is_floating(node.type);
+  if (is_floating ? out.xmm(&node) == out.xmm(if_true) : out.reg(&node) == out.reg(if_true)) {
+    std::swap(if_true, if_false);
+    flags = !flags;
+  }
+  if (!is_floating) {
+    out.copy(out.reg(&node), out.reg(if_false));
+    return out.move_if(flags, out.reg(&node), out.reg(if_true));
+  }
+  Label done;
+  out.copy(out.xmm(&node), out.xmm(if_false));
+  out.jump_if(!flags, done);
+  out.copy(out.xmm(&node), out.xmm(if_true));
+  out.L(done);
+}
+
+void emit_three_way_compare(CodeWriter& out, const Node& node) {
+  const Node* left = node.input(0);
+  const Node* right = node.input(1);
+  Flags greater = Flags::kAbove;
+  Flags less = Flags::kBelow;
+  if (!ir::is_floating(left->type)) {
+    out.cmp(out.reg(left), out.reg(right));
+    greater = Flags::kGreater;
+    less = Flags::kLess;
+  } else if (node.bits < 0) {
+    compare_unordered(out, left, right);
+  } else {
+    compare_unordered(out, right, left);
+    std::swap(greater, less);
+  }
+  Reg32e result = out.reg(&node);
+  out.set_if(greater, result.cvt8());
+  out.set_if(less, out.scratch.cvt8());
+  out.sub(result.cvt8(), out.scratch.cvt8());
+  out.movsx(result, result.cvt8());
+}
+
+}  // namespace
+
+void select_test(Selector& select, const Node& node) {
+  switch (node.opcode) {
+    case Opcode::kBranch:
+      return add_test_inputs(select.instruction(node, emit_branch), node);
+    case Opcode::kGuard:
+      add_test_inputs(select.instruction(node, emit_guard), node);
+      select.traps();
+      return;
+    case Opcode::kTest:
+      return add_test_inputs(select.instruction(node, emit_test).result(), node);
+    case Opcode::kSelect:
+      select.instruction(node, emit_select).result();
+      return add_test_inputs(select.in_register(node.input(3)).in_register(node.input(2)), node);
+    default:
+      select.instruction(node, emit_three_way_compare).result();
+      select.in_register(node.input(0)).in_register(node.input(1));
+  }
+}
+
+}  // namespace bromo::rules
