@@ -47,6 +47,7 @@ struct Options {
   std::vector<std::string> extension_directories;
   bool verify_boot_classes = false;
   bool verify_other_classes = true;
+  bool quick_call_sites = true;
   std::vector<AssertionRule> assertion_rules;
   bool enable_assertions = false;
   bool enable_system_assertions = false;

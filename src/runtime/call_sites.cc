@@ -14,6 +14,7 @@
 #include "objects/boxes.h"
 #include "objects/exceptions.h"
 #include "objects/strings.h"
+#include "runtime/bootstraps/bootstraps.h"
 #include "runtime/member_name.h"
 
 namespace bromo {
@@ -70,12 +71,6 @@ Result<T*> settle(Thread& thread, Class& cls, uint32_t entry,
   if (first.target != 0) return first.as<T>();
   BROMO_TRY(rethrow_earlier_resolution_error(thread, cls, entry));
   return raise(thread, Throwable::kLinkageError, "An earlier attempt at linking failed");
-}
-
-Result<Class*> resolve_type(Thread& thread, Class& from, std::string_view descriptor) {
-  Class* type = BROMO_TRY(load_type(thread, *from.loader, descriptor));
-  if (!type->element().is_primitive()) BROMO_TRY(check_class_access(thread, from, *type));
-  return type;
 }
 
 Result<Handle<>> resolve_method_type(Thread& thread, Class& from, std::string_view descriptor) {
@@ -194,6 +189,14 @@ Result<Resolution> link_in_java(Thread& thread, Class& caller,
   return new_site(thread, caller, target, thread.handle(load_element(appendix_box.get(), 0)));
 }
 
+Result<Resolution> link_dynamic(Thread& thread, Class& caller, CpIndex index) {
+  SiteTarget known = BROMO_TRY(link_without_bootstrap(thread, caller, index));
+  if (known.method != nullptr) return new_site(thread, caller, *known.method, known.appendix);
+  return link_in_java(thread, caller, [&](Handle<> appendix_box) {
+    return bootstrap(thread, caller, index, link_call_site, appendix_box);
+  });
+}
+
 Result<Resolution> link_polymorphic(Thread& thread, Class& caller, std::string_view descriptor,
                                     Method& declared) {
   if (std::optional<MethodKind> kind = linker_kind(declared)) {
@@ -213,10 +216,7 @@ Result<Resolution> link_polymorphic(Thread& thread, Class& caller, std::string_v
 Result<LinkedSite*> link_dynamic_call_site(Thread& thread, Class& caller, uint32_t site) {
   auto entry = static_cast<uint32_t>(caller.shape->constant_count() + site);
   return settle<LinkedSite>(thread, caller, entry, [&] {
-    return link_in_java(thread, caller, [&](Handle<> appendix_box) {
-      return bootstrap(thread, caller, caller.shape->call_sites[site], link_call_site,
-                       appendix_box);
-    });
+    return link_dynamic(thread, caller, caller.shape->call_sites[site]);
   });
 }
 
@@ -225,6 +225,12 @@ Result<LinkedSite*> link_polymorphic_call_site(Thread& thread, Class& caller, Cp
   return settle<LinkedSite>(thread, caller, to_number(index), [&] {
     return link_polymorphic(thread, caller, caller.shape->member_at(index).descriptor, declared);
   });
+}
+
+Result<Class*> resolve_type(Thread& thread, Class& from, std::string_view descriptor) {
+  Class* type = BROMO_TRY(load_type(thread, *from.loader, descriptor));
+  if (!type->element().is_primitive()) BROMO_TRY(check_class_access(thread, from, *type));
+  return type;
 }
 
 Result<Handle<>> resolve_constant(Thread& thread, Class& from, CpIndex index) {

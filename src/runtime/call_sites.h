@@ -18,6 +18,8 @@ Result<LinkedSite*> link_dynamic_call_site(Thread& thread, Class& caller, uint32
 Result<LinkedSite*> link_polymorphic_call_site(Thread& thread, Class& caller, CpIndex index,
                                                Method& declared);
 
+// A field descriptor or "V" that a constant of `from` mentions. Loads it and checks access.
+Result<Class*> resolve_type(Thread& thread, Class& from, std::string_view descriptor);
 // Any loadable constant, as an object: primitives come back boxed.
 Result<Handle<>> resolve_constant(Thread& thread, Class& from, CpIndex index);
 

@@ -7,6 +7,7 @@
 
 #include "classfile/big_endian.h"
 #include "classfile/descriptor.h"
+#include "classfile/primitives.h"
 #include "model/class_storage.h"
 #include "objects/exceptions.h"
 #include "runtime/call_sites.h"
@@ -50,17 +51,9 @@ std::string_view name_of(MethodKind kind) {
 }
 
 std::string_view erase_type(std::string_view descriptor) {
-  switch (basic_type_of(descriptor[0])) {
-    case BasicType::kReference:
-      return "Ljava/lang/Object;";
-    case BasicType::kBoolean:
-    case BasicType::kByte:
-    case BasicType::kChar:
-    case BasicType::kShort:
-      return "I";
-    default:
-      return descriptor;
-  }
+  BasicType type = computational_type(basic_type_of(descriptor[0]));
+  if (type == BasicType::kReference) return "Ljava/lang/Object;";
+  return type == BasicType::kInt ? "I" : descriptor;
 }
 
 std::string erase(std::string_view descriptor) {

@@ -12,6 +12,7 @@
 #include "loading/resolution.h"
 #include "objects/exceptions.h"
 #include "objects/strings.h"
+#include "runtime/bootstraps/bootstraps.h"
 
 namespace bromo {
 namespace {
@@ -138,7 +139,8 @@ Result<Handle<Array>> declared_executables(Thread& thread, Class& cls, Executabl
   BROMO_TRY(link_class(thread, cls));
   std::vector<Method*> selected;
   for (Method& method : cls.methods) {
-    if (method.name() == "<clinit>" || (public_only && !method.flags.is_public())) continue;
+    if (method.name() == "<clinit>" || is_generated_site_target(method)) continue;
+    if (public_only && !method.flags.is_public()) continue;
     if (is_constructor(method) == (&kind == &constructor_fields)) selected.push_back(&method);
   }
   return map_to_array(thread, kind.cls, selected,

@@ -1,35 +1,11 @@
 #include "jdk/reflection/widening.h"
 
+#include "classfile/primitives.h"
 #include "objects/exceptions.h"
 #include "threads/java_call.h"
 
 namespace bromo {
 namespace {
-
-// A type widens to those of a higher rank. Zero stands for a type that takes part in no widening.
-int rank(BasicType type) {
-  switch (type) {
-    case BasicType::kByte:
-      return 1;
-    case BasicType::kShort:
-    case BasicType::kChar:
-      return 2;
-    case BasicType::kInt:
-      return 3;
-    case BasicType::kLong:
-      return 4;
-    case BasicType::kFloat:
-      return 5;
-    case BasicType::kDouble:
-      return 6;
-    default:
-      return 0;
-  }
-}
-
-bool widens(BasicType from, BasicType to) {
-  return rank(from) != 0 && rank(from) < rank(to) && to != BasicType::kChar;
-}
 
 uint64_t widened_bits(Primitive value, BasicType to) {
   if (value.type == BasicType::kFloat) return to_bits(double{from_bits<float>(value.bits)});
