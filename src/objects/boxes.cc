@@ -2,14 +2,15 @@
 
 #include <cstring>
 
+#include "classfile/primitives.h"
 #include "objects/jdk_members.h"
 
 namespace bromo {
 namespace {
 
 struct BoxType {
-  constexpr BoxType(BasicType boxed, std::string_view name)
-      : type(boxed), cls(name), value(name, "value") {}
+  constexpr explicit BoxType(BasicType boxed)
+      : type(boxed), cls(box_class_name(boxed)), value(box_class_name(boxed), "value") {}
 
   void* value_in(Object* object) {
     return &object->field<uint8_t>(value.offset_in(*object->cls()));
@@ -22,10 +23,9 @@ struct BoxType {
 
 // In the order of BasicType.
 constinit BoxType box_types[] = {
-    {BasicType::kBoolean, "java/lang/Boolean"}, {BasicType::kChar, "java/lang/Character"},
-    {BasicType::kFloat, "java/lang/Float"},     {BasicType::kDouble, "java/lang/Double"},
-    {BasicType::kByte, "java/lang/Byte"},       {BasicType::kShort, "java/lang/Short"},
-    {BasicType::kInt, "java/lang/Integer"},     {BasicType::kLong, "java/lang/Long"},
+    BoxType(BasicType::kBoolean), BoxType(BasicType::kChar), BoxType(BasicType::kFloat),
+    BoxType(BasicType::kDouble),  BoxType(BasicType::kByte), BoxType(BasicType::kShort),
+    BoxType(BasicType::kInt),     BoxType(BasicType::kLong),
 };
 
 template <typename T>

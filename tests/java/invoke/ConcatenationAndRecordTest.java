@@ -1,5 +1,5 @@
-// flags: -XX:+QuickCallSites
-// flags: -XX:-QuickCallSites
+// flags:
+// flags: -XX:+IgnoreUnrecognizedVMOptions -XX:-QuickCallSites
 import java.util.Objects;
 import support.Check;
 

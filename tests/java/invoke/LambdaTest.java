@@ -1,5 +1,5 @@
-// flags: -XX:+QuickCallSites
-// flags: -XX:-QuickCallSites
+// flags:
+// flags: -XX:+IgnoreUnrecognizedVMOptions -XX:-QuickCallSites
 import static jdk.internal.org.objectweb.asm.Opcodes.ARETURN;
 import static jdk.internal.org.objectweb.asm.Opcodes.H_INVOKESTATIC;
 
