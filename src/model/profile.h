@@ -33,7 +33,8 @@ struct Profile {
 
   uint32_t* cells(Bci bci) { return reinterpret_cast<uint32_t*>(this + 1) + to_number(bci); }
 
-  uint32_t invocations = 0;  // Of quick code, inlined copies included.
+  uint32_t invocations = 0;     // Of quick code, inlined copies included.
+  uint32_t optimized_size = 0;  // The nodes that the optimising tier last made for the method.
 };
 
 // Why compiled code gave a frame back to the interpreter.

@@ -1,0 +1,266 @@
+// The Parser's invocations. It tries ever harder to name the one method that a call will run, and
+// then to do without the call: by an intrinsic, or by inlining.
+#include "classfile/descriptor.h"
+#include "compiler/builder/parser.h"
+#include "compiler/intrinsics/intrinsics.h"
+#include "compiler/simplify/metadata.h"
+#include "compiler/simplify/types.h"
+#include "objects/jdk_members.h"
+#include "runtime/runtime_calls.h"
+
+namespace bromo::ir {
+namespace {
+
+using enum Condition;
+
+// At a call that has seen many classes, the first gets a test of its own if it is this common.
+constexpr float kDominantShare = 0.7F;
+constexpr uint32_t kMaxRepeatedReturns = 8;
+
+// Null if the call would throw instead.
+Method* runnable(Method* selected) {
+  bool is_runnable = selected != nullptr && selected->kind == MethodKind::kDeclared &&
+                     !selected->flags.is_abstract();
+  return is_runnable ? selected : nullptr;
+}
+
+bool fits(const Method& target, std::span<Node* const> arguments, BasicType result_type) {
+  size_t slots = 0;
+  for (const Node* argument : arguments) slots += is_wide(argument->type) ? 2 : 1;
+  return slots == target.argument_slots &&
+         (result_type == BasicType::kVoid || type_of(result_type) == type_of(target.return_type));
+}
+
+}  // namespace
+
+void Parser::invoke(Instruction instruction) {
+  std::optional<LinkedCall> linked = facts_.callee_of(method_, instruction);
+  if (!linked) return leave_to_interpreter(TrapReason::kUnlinked);
+  Method& method = *linked->method;
+  const ClassShape& shape = *method_.holder->shape;
+  Op op = instruction.op();
+  bool is_site = linked->named == nullptr;
+  int slots = is_site ? instruction.stack_effect(shape).popped : method.argument_slots;
+  Invocation call{pop_arguments(slots, linked->appendix),
+                  is_site ? instruction.result_type(shape) : method.return_type};
+
+  if (op != Op::kInvokestatic && op != Op::kInvokedynamic) check_not_null(call.arguments[0]);
+  if (op == Op::kInvokestatic && !is_site) ensure_initialized(*method.holder);
+  if (!emit_.is_reachable()) return;
+  if (is_site || op == Op::kInvokestatic || op == Op::kInvokespecial) {
+    call_direct(call, method);
+  } else {
+    call_selected(call, method, linked->named);
+  }
+  continue_after(call, instruction);
+}
+
+std::span<Node*> Parser::pop_arguments(int slots, const std::optional<KnownValue>& appendix) {
+  ArenaVector<Node*> arguments;
+  arguments.reserve(graph_.arena(), slots + 1);
+  for (Node* value : stack(stack_size_).last(slots)) {
+    if (value != nullptr) arguments.push_back(graph_.arena(), value);
+  }
+  if (appendix) arguments.push_back(graph_.arena(), emit_.constant(*appendix));
+  stack_size_ -= slots;
+  return arguments.span();
+}
+
+Method* Parser::find_only_target(Node* receiver, Method& resolved, Class* named) {
+  if (resolved.dispatch == Dispatch::kDirect) return &resolved;
+  ReferenceInfo info = both(emit_.info_of(receiver), instance_of(named));
+  Class& cls = *info.cls;
+  if (!cls.is_linked() || cls.is_interface() || !cls.is_subtype_of(*resolved.holder))
+    return nullptr;
+  Method* selected = runnable(select_method(cls, resolved));
+  if (selected == nullptr || info.is_exact || selected->flags.is_final()) return selected;
+  // A default method can also be displaced by that of another interface.
+  if (selected->holder->is_interface()) return nullptr;
+  return facts_.assume_not_overridden(*selected) ? selected : nullptr;
+}
+
+// JVMS 5.4.6. `named` is the class that the instruction names.
+void Parser::call_selected(Invocation& call, Method& resolved, Class* named) {
+  Node* receiver = call.arguments[0];
+  Method* target = find_only_target(receiver, resolved, named);
+  if (target == nullptr) {
+    profile_.record_class(bci_, receiver);
+    call_seen_classes(call, resolved, *named);
+  }
+  // An interface call finds out for itself whether the class implements the method's holder.
+  bool is_checked_by_call = target == nullptr && resolved.holder == named;
+  if (named->is_interface() && !is_checked_by_call) {
+    Node* interface = graph_.class_constant(named);
+    check({kInstanceOf, receiver, interface}, TrapReason::kClassCast, [&] {
+      raise(BROMO_HELPER(runtime::throw_interface_not_implemented),
+            {class_of(emit_, receiver), interface});
+    });
+  }
+  if (!emit_.is_reachable()) return;
+  if (target != nullptr) return call_direct(call, *target);
+  bool is_virtual = resolved.dispatch == Dispatch::kVirtual;
+  call_out(call, is_virtual ? Opcode::kCallVirtual : Opcode::kCallInterface, resolved);
+}
+
+// Leaves control where the receiver is of none of the classes that were tested for, if it can be.
+void Parser::call_seen_classes(Invocation& call, Method& resolved, Class& required) {
+  SeenClasses seen = profile_.classes_at(bci_);
+  if (seen.first == nullptr || !emit_.is_reachable()) return;
+  float count = emit_.block()->frequency / entry_frequency_ * profile_.invocations();
+  float first_share = std::clamp(1 - static_cast<float>(seen.misses) / count, 0.05F, 0.95F);
+  if (seen.saw_more && first_share < kDominantShare) return;
+
+  struct Candidate {
+    Class* cls;
+    Method* target;
+  };
+  Node* receiver = call.arguments[0];
+  ReferenceInfo info = emit_.info_of(receiver);
+  ArenaVector<Candidate> candidates;
+  bool is_complete = !seen.saw_more && !has_trapped(TrapReason::kUnexpectedClass);
+  for (Class* cls : {seen.first, seen.saw_more ? nullptr : seen.second}) {
+    if (cls == nullptr || (info.cls != nullptr && !cls->is_subtype_of(*info.cls))) continue;
+    Method* target =
+        cls->is_subtype_of(required) ? runnable(select_method(*cls, resolved)) : nullptr;
+    if (target != nullptr) candidates.push_back(graph_.arena(), {cls, target});
+    is_complete &= target != nullptr;
+  }
+
+  // Classes that select the same method share one call.
+  Join matched;
+  for (const Candidate& candidate : candidates) {
+    bool is_last = &candidate == &candidates.back();
+    Test test{kEqual, class_of(emit_, receiver), graph_.class_constant(candidate.cls)};
+    Fork fork{};
+    if (is_last && is_complete) {
+      guard(test, TrapReason::kUnexpectedClass);
+      fork.if_true = emit_.block();
+    } else {
+      fork = emit_.branch(test, candidate.cls == seen.first ? first_share : kDominantShare);
+    }
+    emit_.resume(fork.if_true);
+    emit_.arrive(matched);
+    if (is_last || candidate.target != candidates.back().target) {
+      emit_.bind(matched);
+      matched = {};
+      if (emit_.is_reachable()) call_direct(call, *candidate.target);
+    }
+    emit_.resume(fork.if_false);
+  }
+}
+
+void Parser::call_direct(Invocation& call, Method& target) {
+  if (target.is_linker() && call_through_linker(call, target)) return;
+  if (call_intrinsic(call, target) || call_inline(call, target)) return;
+  call_out(call, Opcode::kCall, target);
+}
+
+// Looks through `invokeBasic` and `linkTo*` when the method handle or MemberName is a constant.
+bool Parser::call_through_linker(Invocation& call, const Method& linker) {
+  std::span<Node*> all = call.arguments;
+  bool is_basic = linker.kind == MethodKind::kInvokeBasic;
+  const Node* selector = is_basic ? all.front() : all.back();
+  if (!selector->is(Opcode::kObjectConstant)) return false;
+  Method* target = is_basic ? facts_.entry_of_method_handle(selector->root)
+                            : facts_.target_of_member_name(selector->root);
+  std::span<Node*> arguments = is_basic ? all : all.first(all.size() - 1);
+  if (target == nullptr || !fits(*target, arguments, call.result_type)) return false;
+
+  call.arguments = arguments;
+  if (!target->is_static()) check_not_null(arguments[0]);
+  if (!emit_.is_reachable()) return true;
+  if (linker.kind == MethodKind::kLinkToVirtual || linker.kind == MethodKind::kLinkToInterface) {
+    call_selected(call, *target, target->holder);
+  } else {
+    call_direct(call, *target);
+  }
+  return true;
+}
+
+bool Parser::call_intrinsic(Invocation& call, Method& target) {
+  Intrinsic intrinsic = find_intrinsic(target);
+  if (intrinsic == nullptr) return false;
+  auto state = [&] { return state_before(); };
+  IntrinsicCall site{emit_,          facts_, target,
+                     call.arguments, state,  has_trapped(TrapReason::kIntrinsic)};
+  bool is_done = intrinsic(site);
+  is_done ? return_to(call, site.result) : emit_.arrive(site.ordinary_call);
+  emit_.bind(site.ordinary_call);
+  if (!is_done) return !emit_.is_reachable();
+  call_out(call, Opcode::kCall, target);
+  return true;
+}
+
+bool Parser::call_inline(Invocation& call, Method& target) {
+  CallSite site{
+      .target = target, .arguments = call.arguments, .frequency = emit_.block()->frequency};
+  for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
+    site.depth++;
+    if (!scope->method_.has(VmAnnotation::kForceInline)) site.unforced_depth++;
+    if (&scope->method_ == &target) site.recursion_depth++;
+  }
+  if (!building_.inlining.should_inline(site)) return false;
+  const MethodFlow& flow = building_.flow_of(target);
+  if (!flow.is_usable()) return false;
+
+  facts_.note_inlined(target);
+  Parser callee(building_, target, flow, this);
+  callee.caller_state_ = state_after_call();
+  callee.invocation_ = &call;
+  callee.enter(call.arguments);
+  emit_.resume(nullptr);
+  return true;
+}
+
+void Parser::call_out(Invocation& call, Opcode opcode, Method& target) {
+  if (!emit_.is_reachable()) return;
+  Node* node = graph_.new_node(opcode, type_of(call.result_type), call.arguments);
+  if (opcode != Opcode::kCall) {
+    node->inputs.push_back(graph_.arena(), class_of(emit_, call.arguments[0]));
+  }
+  node->method = &target;
+  node->state = state_after_call();
+  node->range = range_of(target.return_type);
+  if (node->type == Type::kReference) {
+    node->info = declared_info(*target.holder, return_descriptor(target.descriptor()));
+  }
+  return_to(call, add_call(node));
+}
+
+void Parser::return_to(Invocation& call, Node* result) {
+  if (call.result_type == BasicType::kVoid) return emit_.arrive(call.returns);
+  emit_.arrive(call.returns, result);
+}
+
+// If the result is only tested or returned, each path that gave one does that for itself. Then
+// `if (list.isEmpty())` branches once, not twice.
+void Parser::continue_after(Invocation& call, Instruction instruction) {
+  bool has_result = call.result_type != BasicType::kVoid;
+  std::span<Join::Arrival> arrivals = call.returns.arrivals.span();
+  const BytecodeBlock& block = flow_.blocks[flow_.visit(visit_).block];
+  Instruction last(method_.shape->code.span(), block.last);
+  auto is_constant = [](const Join::Arrival& arrival) { return arrival.values[0]->is_constant(); };
+  bool should_repeat =
+      has_result && arrivals.size() > 1 && arrivals.size() <= kMaxRepeatedReturns &&
+      last.bci() == instruction.next() &&
+      (last.info().flow == Flow::kReturn ||
+       (last.info().flow == Flow::kNextOrBranch && std::ranges::any_of(arrivals, is_constant)));
+  if (!should_repeat) {
+    std::span<Node*> result = emit_.bind(call.returns);
+    if (has_result && emit_.is_reachable()) push(result[0]);
+    return;
+  }
+
+  uint32_t stack_size = stack_size_;
+  is_repeating_ = true;
+  for (const Join::Arrival& arrival : arrivals) {
+    emit_.resume(arrival.block);
+    stack_size_ = stack_size;
+    push(arrival.values[0]);
+    begin_instruction(last.bci());
+    parse(last);
+  }
+  is_repeating_ = false;
+}
+
+}  // namespace bromo::ir

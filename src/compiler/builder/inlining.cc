@@ -1,0 +1,119 @@
+#include "compiler/builder/inlining.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/log.h"
+#include "classfile/instruction.h"
+#include "code/stubs.h"
+#include "compiler/simplify/types.h"
+#include "model/class.h"
+
+namespace bromo::ir {
+namespace {
+
+// Sizes of methods are in bytes of bytecode, and sizes of graphs in nodes made so far.
+constexpr size_t kTrivialSize = 10;
+constexpr size_t kQuickSize = 30;
+constexpr size_t kSmallSize = 35;
+constexpr size_t kWarmSize = 100;
+constexpr size_t kHotSize = 325;
+
+constexpr uint32_t kQuickGraph = 1500;
+constexpr uint32_t kRoomyGraph = 2500;
+constexpr uint32_t kFullGraph = 6000;
+constexpr uint32_t kLargestGraph = 20000;
+// A method whose own optimised graph is larger than this gains little from another copy.
+constexpr uint32_t kLargeCallee = 900;
+
+constexpr uint32_t kQuickDepth = 4;
+constexpr uint32_t kMaxUnforcedDepth = 15;
+constexpr uint32_t kMaxDepth = 64;
+
+// Relative to InliningPolicy::hot_frequency_.
+constexpr float kHot = 0.2F, kWarm = 0.04F, kCold = 0.002F;
+
+// How often the method's busiest branch runs for each invocation.
+float peak_frequency(const Method& method) {
+  Profile* profile = Profile::find(method);
+  if (profile == nullptr) return 1;
+  uint32_t peak = 0;
+  for (Instruction instruction : Instructions(method.shape->code.span())) {
+    if (instruction.info().flow != Flow::kNextOrBranch) continue;
+    const uint32_t* cells = profile->cells(instruction.bci());
+    peak = std::max({peak, cells[Profile::kTaken], cells[Profile::kNotTaken]});
+  }
+  return std::max(1.0F, static_cast<float>(peak) / std::max(profile->invocations, 1U));
+}
+
+// A fresh object may never need allocating, and a constant one's fields and methods are known.
+bool has_telling_argument(const CallSite& site) {
+  return std::ranges::any_of(site.arguments, [](const Node* argument) {
+    return is_allocation(argument) || argument->is(Opcode::kObjectConstant);
+  });
+}
+
+}  // namespace
+
+InliningPolicy::InliningPolicy(const Compilation& compilation) : compilation_(compilation) {
+  if (!compilation.is_optimizing()) return;
+  hot_frequency_ = std::sqrt(peak_frequency(*compilation.request.method));
+}
+
+bool InliningPolicy::should_inline(const CallSite& site) const {
+  std::string_view objection = find_objection(site);
+  if (is_logged(LogTag::kJitInlining)) {
+    log(LogTag::kJitInlining, "{:{}}{}.{} ({} bytes, frequency {:.3f}): {}", "", 2 * site.depth,
+        site.target.holder->name, site.target.name(), site.target.shape->code.size(),
+        site.frequency / hot_frequency_, objection.empty() ? "inlined" : objection);
+  }
+  return objection.empty();
+}
+
+std::string_view InliningPolicy::find_objection(const CallSite& site) const {
+  const Method& target = site.target;
+  if (!compilation_.facts.has_usable_bytecode(target)) return "no bytecode";
+  if (target.has(VmAnnotation::kDontInline)) return "@DontInline";
+  if (site.depth > kMaxDepth) return "too deep";
+  if (compilation_.graph.node_count() > kLargestGraph) return "graph is full";
+  if (target.has(VmAnnotation::kForceInline)) return "";
+  if (site.recursion_depth > (compilation_.is_optimizing() ? 1 : 0)) return "recursive";
+  if (target.shape->code.size() <= kTrivialSize && !target.flags.is_synchronized() &&
+      site.unforced_depth <= kMaxUnforcedDepth) {
+    return "";
+  }
+  return compilation_.is_optimizing() ? weigh(site) : weigh_quickly(site);
+}
+
+std::string_view InliningPolicy::weigh_quickly(const CallSite& site) const {
+  const Method& target = site.target;
+  if (target.shape->code.size() > kQuickSize) return "too large";
+  if (site.unforced_depth > kQuickDepth) return "too deep";
+  if (compilation_.graph.node_count() > kQuickGraph) return "graph is full";
+  if (target.flags.is_synchronized() || !target.shape->handlers.empty()) return "has handlers";
+  if (target.entry.load() == stubs.prepare_entry) return "never called";
+  return "";
+}
+
+std::string_view InliningPolicy::weigh(const CallSite& site) const {
+  const Method& target = site.target;
+  if (site.unforced_depth > kMaxUnforcedDepth) return "too deep";
+  uint32_t graph_size = compilation_.graph.node_count();
+  if (graph_size > kFullGraph) return "graph is full";
+
+  bool is_telling = has_telling_argument(site);
+  float heat = site.frequency / hot_frequency_ * (is_telling ? 4 : 1);
+  if (graph_size > kRoomyGraph) heat /= 4;
+  if (heat < kCold) return "cold";
+  size_t size = target.shape->code.size();
+  if (size > (heat >= kHot ? kHotSize : heat >= kWarm ? kWarmSize : kSmallSize)) return "too large";
+
+  const Profile* profile = Profile::find(target);
+  if (profile != nullptr && profile->optimized_size > kLargeCallee * (is_telling ? 2 : 1)) {
+    return "large once optimised";
+  }
+  if (size > kSmallSize && target.entry.load() == stubs.prepare_entry) return "never called";
+  return "";
+}
+
+}  // namespace bromo::ir

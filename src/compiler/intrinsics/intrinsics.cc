@@ -1,0 +1,58 @@
+#include "compiler/intrinsics/intrinsics.h"
+
+#include <unordered_map>
+
+namespace bromo::ir {
+namespace {
+
+constexpr float kAlmostAlways = 0.99F;
+
+using MethodsByClass = std::unordered_multimap<std::string_view, std::span<const IntrinsicMethod>>;
+
+MethodsByClass gather() {
+  MethodsByClass methods;
+  for (std::span<const IntrinsicClass> group : {
+           number_intrinsics(),
+           object_intrinsics(),
+           array_copy_intrinsics(),
+           unsafe_intrinsics(),
+       }) {
+    for (const IntrinsicClass& cls : group) methods.emplace(cls.name, cls.methods);
+  }
+  return methods;
+}
+
+}  // namespace
+
+void IntrinsicCall::require(Test test) {
+  if (has_failed_before) return expect(test, kAlmostAlways);
+  emit.guard(test, {TrapReason::kIntrinsic}, state);
+}
+
+void IntrinsicCall::expect(Test test, float probability) {
+  Fork fork = emit.branch(test, probability);
+  emit.resume(fork.if_false);
+  emit.arrive(ordinary_call);
+  emit.resume(fork.if_true);
+}
+
+bool IntrinsicCall::give(Node* value) {
+  result = value;
+  return true;
+}
+
+Intrinsic find_intrinsic(const Method& method) {
+  if (!method.holder->is_trusted) return nullptr;
+  static const MethodsByClass kMethods = gather();
+  for (auto [each, end] = kMethods.equal_range(method.holder->name); each != end; ++each) {
+    for (const IntrinsicMethod& candidate : each->second) {
+      if ((candidate.name.empty() || candidate.name == method.name()) &&
+          method.descriptor().starts_with(candidate.descriptor)) {
+        return candidate.intrinsic;
+      }
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace bromo::ir

@@ -1,0 +1,230 @@
+// Intrinsics that ask about objects, classes and the current thread, or allocate by reflection.
+#include "compiler/intrinsics/intrinsics.h"
+#include "compiler/simplify/metadata.h"
+#include "compiler/simplify/types.h"
+#include "threads/thread.h"
+
+namespace bromo::ir {
+namespace {
+
+using enum Condition;
+
+constexpr float kUsually = 0.9F;
+
+Node* zero(IntrinsicCall& call) { return call.graph().int_constant(0); }
+
+// The class behind a java.lang.Class that is not null.
+Node* mirrored(IntrinsicCall& call, Node* mirror) {
+  if (Node* cls = class_behind(mirror)) return cls;
+  Class* known =
+      mirror->is(Opcode::kObjectConstant) ? call.facts.mirrored_by(mirror->root) : nullptr;
+  if (known != nullptr) return call.graph().class_constant(known);
+  return load_immutable(call.emit, BasicType::kInt, mirror, Mirror::kMirroredOffset);
+}
+
+Node* mirror_of(IntrinsicCall& call, Node* cls) {
+  if (cls->is(Opcode::kClassConstant)) return call.emit.constant(call.facts.mirror_of(*cls->cls));
+  return load_mirror(call.emit, cls, call.facts.mirror_of(*call.method.holder).cls);
+}
+
+Node* kind_of(IntrinsicCall& call, Node* cls) {
+  if (cls->is(Opcode::kClassConstant)) return call.graph().int_constant(to_number(cls->cls->kind));
+  return load_immutable(call.emit, BasicType::kByte, cls, offsetof(Class, kind));
+}
+
+Test is_kind(IntrinsicCall& call, Node* cls, ObjectKind kind) {
+  return {kEqual, kind_of(call, cls), call.graph().int_constant(to_number(kind))};
+}
+
+Test is_array(IntrinsicCall& call, Node* cls) {
+  if (cls->is(Opcode::kClassConstant)) {
+    return {kNotEqual, call.graph().int_constant(cls->cls->is_array()), zero(call)};
+  }
+  return {kNotEqual, component_of(call.emit, cls), zero(call)};
+}
+
+// Object.<init> does nothing, unless the object needs finalising.
+bool construct(IntrinsicCall& call) {
+  Node* cls = class_of(call.emit, call.argument(0));
+  if (cls->is(Opcode::kClassConstant)) {
+    call.expect({kEqual, call.graph().int_constant(cls->cls->has_finalizer), zero(call)}, kUsually);
+    return true;
+  }
+  Node* flag = load_immutable(call.emit, BasicType::kBoolean, cls, offsetof(Class, has_finalizer));
+  call.require({kEqual, flag, zero(call)});
+  return true;
+}
+
+bool get_class(IntrinsicCall& call) {
+  return call.give(mirror_of(call, class_of(call.emit, call.argument(0))));
+}
+
+bool identity_hash_code(IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  call.expect({kNotEqual, call.argument(0), call.graph().null()}, kUsually);
+  Node* bits = load_raw(emit, BasicType::kLong, call.argument(0), 0);
+  Node* shifted = emit.convert(Type::kInt, emit.binary(Opcode::kUshr, bits, header::kHashShift));
+  Node* hash = emit.binary(Opcode::kAnd, shifted, INT32_MAX);
+  call.expect({kNotEqual, hash, zero(call)}, kUsually);
+  return call.give(hash);
+}
+
+bool current_thread(IntrinsicCall& call) {
+  Node* thread = call.emit.add(call.graph().new_node(Opcode::kCurrentThread, Type::kLong));
+  return call.give(load_root(call.emit, thread, offsetof(ThreadLocals, thread_object),
+                             {call.method.holder, false, true}));
+}
+
+bool class_is_instance(IntrinsicCall& call) {
+  return call.give(
+      call.emit.test({kInstanceOf, call.argument(1), mirrored(call, call.argument(0))}));
+}
+
+bool class_cast(IntrinsicCall& call) {
+  call.require({kCastable, call.argument(1), mirrored(call, call.argument(0))});
+  return call.give(call.argument(1));
+}
+
+bool class_is_assignable_from(IntrinsicCall& call) {
+  call.require_non_null(call.argument(1));
+  return call.give(call.emit.test(
+      {kSubtype, mirrored(call, call.argument(1)), mirrored(call, call.argument(0))}));
+}
+
+bool class_is_array(IntrinsicCall& call) {
+  return call.give(call.emit.test(is_array(call, mirrored(call, call.argument(0)))));
+}
+
+bool class_is_primitive(IntrinsicCall& call) {
+  return call.give(
+      call.emit.test(is_kind(call, mirrored(call, call.argument(0)), ObjectKind::kNone)));
+}
+
+Test is_interface(IntrinsicCall& call, Node* cls) {
+  Node* flags = cls->is(Opcode::kClassConstant)
+                    ? call.graph().int_constant(cls->cls->flags.bits)
+                    : load_immutable(call.emit, BasicType::kChar, cls, offsetof(Class, flags));
+  return {kCommonBits, flags, call.graph().int_constant(AccessFlags::kInterface)};
+}
+
+bool class_is_interface(IntrinsicCall& call) {
+  return call.give(call.emit.test(is_interface(call, mirrored(call, call.argument(0)))));
+}
+
+bool class_get_superclass(IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* cls = mirrored(call, call.argument(0));
+  call.expect(is_interface(call, cls).negated(), kUsually);
+  call.expect(is_array(call, cls).negated(), kUsually);
+  Node* super = load_immutable(emit, BasicType::kInt, cls, offsetof(Class, super));
+  Join result;
+  Fork fork = emit.branch({kNotEqual, super, zero(call)}, kUsually);
+  emit.resume(fork.if_true);
+  emit.arrive(result, mirror_of(call, super));
+  emit.resume(fork.if_false);
+  emit.arrive(result, call.graph().null());
+  std::span<Node*> values = emit.bind(result);
+  return call.give(values.empty() ? nullptr : values[0]);
+}
+
+bool reflect_get_length(IntrinsicCall& call) {
+  call.require_non_null(call.argument(0));
+  call.require(is_array(call, class_of(call.emit, call.argument(0))));
+  return call.give(array_length(call.emit, call.argument(0)));
+}
+
+bool reflect_new_array(IntrinsicCall& call) {
+  call.require_non_null(call.argument(0));
+  call.require({kGreaterOrEqual, call.argument(1), zero(call)});
+  Node* component = mirrored(call, call.argument(0));
+  Node* cls = nullptr;
+  BasicType element = BasicType::kReference;
+  if (component->is(Opcode::kClassConstant)) {
+    Class* known = call.facts.array_of(*component->cls);
+    if (known == nullptr) return false;
+    cls = call.graph().class_constant(known);
+    element = known->basic_type;
+  } else {
+    cls = load_raw(call.emit, BasicType::kInt, component, offsetof(Class, array_class));
+    call.expect({kNotEqual, cls, zero(call)}, kUsually);
+    call.expect(is_kind(call, cls, ObjectKind::kReferenceArray), kUsually);
+  }
+  return call.give(new_array(call.emit, cls, element, call.argument(1), call.state()));
+}
+
+bool allocate_instance(IntrinsicCall& call) {
+  if (!call.argument(1)->is(Opcode::kObjectConstant)) return false;
+  Class* cls = call.facts.mirrored_by(call.argument(1)->root);
+  if (cls == nullptr || !call.facts.is_initialized(*cls) || !cls->is_quick_to_allocate)
+    return false;
+  return call.give(new_instance(call.emit, *cls, call.state()));
+}
+
+bool reachability_fence(IntrinsicCall& call) {
+  call.emit.add(call.graph().new_node(Opcode::kKeepAlive, Type::kVoid, {call.argument(0)}));
+  return true;
+}
+
+// Unlike Reference.get, it must not keep the referent alive.
+bool refers_to(IntrinsicCall& call) {
+  Class* reference = call.method.holder;
+  while (reference->super->super != nullptr) reference = reference->super;
+  Place place = Place::of_field(call.argument(0), *reference->find_field("referent"));
+  place.access.flags = Access::kOrdered;
+  return call.give(call.emit.test({kEqual, load(call.emit, place), call.argument(1)}));
+}
+
+bool is_compile_constant(IntrinsicCall& call) {
+  return call.give(call.graph().int_constant(call.argument(0)->is_constant()));
+}
+
+// MethodHandleImpl.profileBoolean: its counts are for a compiler that we are not.
+bool first_argument(IntrinsicCall& call) { return call.give(call.argument(0)); }
+
+constexpr IntrinsicMethod kObject[] = {
+    {"<init>", "", construct},
+    {"getClass", "", get_class},
+    {"hashCode", "", identity_hash_code},
+};
+constexpr IntrinsicMethod kSystem[] = {{"identityHashCode", "", identity_hash_code}};
+constexpr IntrinsicMethod kThread[] = {{"currentThread", "", current_thread}};
+constexpr IntrinsicMethod kClass[] = {
+    {"isInstance", "", class_is_instance},
+    {"cast", "", class_cast},
+    {"isAssignableFrom", "", class_is_assignable_from},
+    {"isArray", "", class_is_array},
+    {"isPrimitive", "", class_is_primitive},
+    {"isInterface", "", class_is_interface},
+    {"getSuperclass", "", class_get_superclass},
+};
+constexpr IntrinsicMethod kReflectArray[] = {
+    {"getLength", "", reflect_get_length},
+    {"newArray", "", reflect_new_array},
+};
+constexpr IntrinsicMethod kUnsafe[] = {{"allocateInstance", "", allocate_instance}};
+constexpr IntrinsicMethod kReference[] = {
+    {"reachabilityFence", "", reachability_fence},
+    {"refersTo0", "", refers_to},
+};
+constexpr IntrinsicMethod kMethodHandleImpl[] = {
+    {"isCompileConstant", "", is_compile_constant},
+    {"profileBoolean", "", first_argument},
+};
+
+constexpr IntrinsicClass kClasses[] = {
+    {"java/lang/Object", kObject},
+    {"java/lang/System", kSystem},
+    {"java/lang/Thread", kThread},
+    {"java/lang/Class", kClass},
+    {"java/lang/reflect/Array", kReflectArray},
+    {"jdk/internal/misc/Unsafe", kUnsafe},
+    {"java/lang/ref/Reference", kReference},
+    {"java/lang/ref/PhantomReference", kReference},
+    {"java/lang/invoke/MethodHandleImpl", kMethodHandleImpl},
+};
+
+}  // namespace
+
+std::span<const IntrinsicClass> object_intrinsics() { return kClasses; }
+
+}  // namespace bromo::ir

@@ -1,0 +1,156 @@
+// The loads, stores, atomic operations and fences of jdk.internal.misc.Unsafe. Their names have the
+// form <operation><type><ordering>, such as getAndAddLongAcquire.
+#include <optional>
+
+#include "compiler/intrinsics/intrinsics.h"
+#include "compiler/simplify/types.h"
+
+namespace bromo::ir {
+namespace {
+
+using enum Opcode;
+
+struct Operation {
+  Opcode opcode;
+  BasicType type;
+  std::string_view ordering;
+};
+
+template <typename Value>
+struct Word {
+  std::string_view text;
+  Value value;
+};
+
+// A word comes before any that is its prefix.
+constexpr Word<Opcode> kVerbs[] = {{"compareAndSet", kCompareAndSet},
+                                   {"weakCompareAndSet", kCompareAndSet},
+                                   {"compareAndExchange", kCompareAndExchange},
+                                   {"getAndSet", kExchange},
+                                   {"getAndAdd", kFetchAdd},
+                                   {"get", kLoad},
+                                   {"put", kStore}};
+constexpr Word<BasicType> kTypes[] = {{"Int", BasicType::kInt},
+                                      {"Long", BasicType::kLong},
+                                      {"Reference", BasicType::kReference},
+                                      {"Byte", BasicType::kByte},
+                                      {"Short", BasicType::kShort},
+                                      {"Char", BasicType::kChar},
+                                      {"Float", BasicType::kFloat},
+                                      {"Double", BasicType::kDouble},
+                                      {"Boolean", BasicType::kBoolean}};
+
+template <typename Value, size_t kCount>
+std::optional<Value> take_word(std::string_view& name, const Word<Value> (&words)[kCount]) {
+  for (const Word<Value>& word : words) {
+    if (!name.starts_with(word.text)) continue;
+    name.remove_prefix(word.text.size());
+    return word.value;
+  }
+  return std::nullopt;
+}
+
+std::optional<Operation> parse_name(std::string_view name) {
+  std::optional<Opcode> opcode = take_word(name, kVerbs);
+  std::optional<BasicType> type = take_word(name, kTypes);
+  if (!opcode || !type) return std::nullopt;
+  bool is_whole_word =
+      type == BasicType::kInt || type == BasicType::kLong || type == BasicType::kReference;
+  if (opcode != kLoad && opcode != kStore && !is_whole_word) return std::nullopt;
+  return Operation{*opcode, *type, name};
+}
+
+Field* field_at(Class* cls, int64_t offset, BasicType type) {
+  for (; cls != nullptr; cls = cls->super) {
+    for (Field& field : cls->fields) {
+      if (!field.is_static() && field.offset == offset && field.type == type) return &field;
+    }
+  }
+  return nullptr;
+}
+
+// Takes `(index << scale) + offset` apart, as far as an address can hold it.
+Place raw_place(Node* base, Node* offset, BasicType type) {
+  Place place{{0, type, 0, Access::Kind::kRaw, 0}, base, offset};
+  if (offset->is(kAdd) && offset->input(1)->is(kConstant) &&
+      offset->input(1)->bits == static_cast<int16_t>(offset->input(1)->bits)) {
+    place.access.offset = static_cast<int32_t>(offset->input(1)->bits);
+    place.index = offset->input(0);
+  }
+  if (base->is_null()) return {place.access, place.index};
+  if (place.index->is(kShl) && place.index->input(1)->is_number(size_shift(type))) {
+    place.access.scale = size_shift(type);
+    place.index = place.index->input(0);
+  }
+  return place;
+}
+
+Place find_place(IntrinsicCall& call, BasicType type) {
+  Node* base = call.argument(1);
+  Node* offset = call.argument(2);
+  ReferenceInfo info = call.emit.info_of(base);
+  if (offset->is(kConstant) && info.is_non_null) {
+    if (Field* field = field_at(info.cls, offset->bits, type)) return Place::of_field(base, *field);
+  }
+  Place place = raw_place(base, offset, type);
+  // The object may be a Reference, and the field its referent.
+  bool may_be_reference = info.cls == nullptr || !info.cls->is_array();
+  if (type == BasicType::kReference && may_be_reference) place.access.flags |= Access::kReferent;
+  return place;
+}
+
+bool access(IntrinsicCall& call) {
+  constexpr size_t kFirstOperand = 3;
+  std::optional<Operation> operation = parse_name(call.method.name());
+  if (!operation) return false;
+  auto [opcode, type, ordering] = *operation;
+  size_t operand_count = opcode == kLoad                                             ? 0
+                         : opcode == kCompareAndSet || opcode == kCompareAndExchange ? 2
+                                                                                     : 1;
+  // The overloads with a byte order are written in Java, in terms of these.
+  if (call.arguments.size() != kFirstOperand + operand_count) return false;
+
+  Emitter& emit = call.emit;
+  Place place = find_place(call, type);
+  place.access.flags &= opcode == kLoad ? Access::kReferent : 0;
+  if (!ordering.empty() && ordering != "Unaligned") place.access.flags |= Access::kOrdered;
+  if (opcode == kLoad) {
+    Node* value = load(emit, place);
+    if (type != BasicType::kBoolean) return call.give(value);
+    return call.give(emit.test({Condition::kNotEqual, value, call.graph().int_constant(0)}));
+  }
+  Node* first = call.argument(kFirstOperand);
+  if (opcode == kStore) {
+    store(emit, place, first);
+    if (ordering == "Volatile") fence(emit, kFence);
+    return true;
+  }
+  Type result_type = type_of(call.method.return_type);
+  Node* node = operand_count == 1 ? new_access(call.graph(), opcode, result_type, place, {first})
+                                  : new_access(call.graph(), opcode, result_type, place,
+                                               {first, call.arguments.back()});
+  if (opcode == kCompareAndSet) node->range = kZeroOrOne;
+  return call.give(emit.add(node));
+}
+
+template <Opcode kOpcode>
+bool add_fence(IntrinsicCall& call) {
+  fence(call.emit, kOpcode);
+  return true;
+}
+
+constexpr IntrinsicMethod kUnsafe[] = {
+    {"loadFence", "", add_fence<kOrder>},
+    {"storeFence", "", add_fence<kOrder>},
+    {"fullFence", "", add_fence<kFence>},
+    {"", "(Ljava/lang/Object;J", access},
+};
+constexpr IntrinsicMethod kThread[] = {{"onSpinWait", "", add_fence<kOrder>}};
+constexpr IntrinsicClass kClasses[] = {{"jdk/internal/misc/Unsafe", kUnsafe},
+                                       {"java/lang/Thread", kThread}};
+
+}  // namespace
+
+std::span<const IntrinsicClass> unsafe_intrinsics() { return kClasses; }
+
+}  // namespace bromo::ir

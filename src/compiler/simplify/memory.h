@@ -1,0 +1,52 @@
+// Load elimination: the places in memory whose values are at hand, because they were just loaded or
+// stored.
+//
+//   store 7, point.x
+//   v1 = load point.x      Users of v1 use 7.
+#pragma once
+
+#include "compiler/ir/graph.h"
+
+namespace bromo::ir {
+
+// What a piece of code may write to. Fields share bits, so the answer may be a needless yes.
+class Writes {
+ public:
+  static Writes everything() { return Writes(~uint64_t{0}); }
+  static Writes of(const Node& node);
+  static Writes of(const Loop& loop);
+
+  Writes() = default;
+
+  bool may_change(const Node& load) const;
+
+ private:
+  explicit Writes(uint64_t bits) : bits_(bits) {}
+
+  uint64_t bits_ = 0;
+};
+
+class KnownMemory {
+ public:
+  // The value that `load` would give, or null.
+  Node* find(const Node& load) const;
+
+  // `access` is a load or store, after which its place holds `value`.
+  void remember(Arena& arena, Node* access, Node* value);
+  // Forgets what `node` may overwrite.
+  void forget_for(const Node& node);
+  void forget(Writes writes);
+
+  void copy_from(Arena& arena, const KnownMemory& other);
+  void keep_only(const KnownMemory& other);
+
+ private:
+  struct Entry {
+    Node* access;
+    Node* value;
+  };
+
+  ArenaVector<Entry> entries_;  // Oldest first.
+};
+
+}  // namespace bromo::ir
