@@ -51,7 +51,7 @@ BuiltinFunction builtin_of(const Method& method) {
   return may_have_one ? entry_services.find_builtin(method) : nullptr;
 }
 
-Result<Address> first_entry(Thread& thread, Method& method) {
+Result<Address> ordinary_entry(Thread& thread, Method& method) {
   if (method.is_linker()) return entry_services.linker_stub_for(method.kind);
   if (method.flags.is_abstract() || method.kind != MethodKind::kDeclared) {
     return fail_selection(thread, method);
@@ -65,6 +65,16 @@ Result<Address> first_entry(Thread& thread, Method& method) {
   if (method.holder->super == nullptr && method.name() == "<init>") return stubs.construct_object;
   prepare_to_interpret(method);
   return stubs.interpret;
+}
+
+Result<Address> first_entry(Thread& thread, Method& method) {
+  // A routine that declines this often is worth less than the method's own code, compiled.
+  constexpr int32_t kDeclinedCallsBeforeTiering = 10000;
+  Address ordinary = BROMO_TRY(ordinary_entry(thread, method));
+  LibraryRoutine routine = entry_services.find_library_routine(method);
+  if (!routine) return ordinary;
+  method.budget = kDeclinedCallsBeforeTiering * kCallCost;
+  return require_code(thread, entry_services.routine_stub_for(method, routine, ordinary));
 }
 
 void ask_tiering(Thread& thread, Method& method, bool is_first_call) {
@@ -88,7 +98,9 @@ Address prepare_entry(Thread& thread, Method* method) {
     if (!chosen.ok()) return 0;
     is_first_call = method->entry.compare_exchange_strong(entry, chosen.value());
   }
-  if (method->entry == stubs.interpret) ask_tiering(thread, *method, is_first_call);
+  bool is_interpreted = method->entry == stubs.interpret ||
+                        (method->budget < 0 && entry_services.find_library_routine(*method));
+  if (is_interpreted) ask_tiering(thread, *method, is_first_call);
   return method->entry;
 }
 

@@ -5,6 +5,7 @@
 
 #include "model/method.h"
 #include "runtime/builtin.h"
+#include "runtime/library_routine.h"
 #include "threads/thread.h"
 
 namespace bromo {
@@ -41,6 +42,9 @@ struct EntryServices {
   Address (*jni_wrapper_for)(const Method& method);
   Address (*builtin_stub_for)(BuiltinFunction function);  // Likewise.
   Address (*linker_stub_for)(MethodKind kind);
+  LibraryRoutine (*find_library_routine)(const Method& method);
+  Address (*routine_stub_for)(const Method& method, const LibraryRoutine& routine,
+                              Address fallback);
 };
 extern EntryServices entry_services;
 

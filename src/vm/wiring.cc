@@ -21,6 +21,7 @@
 #include "service/heap_dump/heap_dump.h"
 #include "service/services.h"
 #include "x64/backend/backend.h"
+#include "x64/routines/routines.h"
 #include "x64/stubs/generators.h"
 
 namespace bromo {
@@ -62,7 +63,9 @@ void wire_layers() {
                     .find_jni_function = find_jni_function,
                     .jni_wrapper_for = jni_wrapper_for,
                     .builtin_stub_for = builtin_stub_for,
-                    .linker_stub_for = linker_stub_for};
+                    .linker_stub_for = linker_stub_for,
+                    .find_library_routine = find_library_routine,
+                    .routine_stub_for = routine_stub_for};
   heap::set_class_unloader(unload_dead_classes);
   on_class_linked = invalidate_class_dependents;
   on_exhaustion = obey_exhaustion_flags;

@@ -25,6 +25,7 @@ constexpr BuiltinClass kBuiltinClasses[] = {
     {"java/lang/invoke/MethodHandleNatives", method_handle_natives_builtins},
     {"java/lang/ref/Reference", referent_builtins},
     {"java/lang/reflect/Array", reflect_array_builtins},
+    {"java/math/BigInteger", big_integer_builtins},
     {"jdk/internal/misc/ScopedMemoryAccess", scoped_memory_builtins},
     {"jdk/internal/misc/Unsafe", unsafe_builtins},
     {"jdk/internal/misc/Unsafe", unsafe_memory_builtins},

@@ -1,0 +1,148 @@
+// Copying, filling and comparing arrays.
+#include "x64/routines/arguments.h"
+#include "x64/routines/tables.h"
+#include "x64/routines/vectors.h"
+
+namespace bromo::routines {
+namespace {
+
+// Moves from one to two `Unit`s of bytes, as the first unit and the last.
+template <typename Unit>
+void move_ends(const uint8_t* from, uint8_t* to, size_t size) {
+  auto first = load_unaligned<Unit>(from);
+  auto last = load_unaligned<Unit>(from + size - sizeof(Unit));
+  store_unaligned(to, first);
+  store_unaligned(to + size - sizeof(Unit), last);
+}
+
+// Most copies are short. No move is narrower than an element, so none is torn.
+void move_bytes(const uint8_t* from, uint8_t* to, size_t size) {
+  if (size > 2 * sizeof(Vector)) {
+    std::memmove(to, from, size);
+  } else if (size >= sizeof(Vector)) {
+    move_ends<Vector>(from, to, size);
+  } else if (size >= sizeof(uint64_t)) {
+    move_ends<uint64_t>(from, to, size);
+  } else if (size >= sizeof(uint32_t)) {
+    move_ends<uint32_t>(from, to, size);
+  } else if (size >= sizeof(uint16_t)) {
+    move_ends<uint16_t>(from, to, size);
+  } else if (size != 0) {
+    *to = *from;
+  }
+}
+
+// Each element is read once, since another thread may replace it after its check. Declining midway
+// is harmless: the arrays are distinct, so the method repeats the same stores before it throws.
+[[gnu::noinline]] Outcome copy_checking(Array* from, int32_t from_index, Array* to,
+                                        int32_t to_index, int32_t count) {
+  const Class& required = *to->cls()->component;
+  if (from->cls()->is_subtype_of(*to->cls())) {
+    copy_references(from->references() + from_index, to->references() + to_index, count);
+    return {};
+  }
+  for (int32_t i = 0; i < count; i++) {
+    Object* element = load_element(from, from_index + i);
+    if (element != nullptr && !element->cls()->is_subtype_of(required)) return kDeclined;
+    store_element(to, to_index + i, element);
+  }
+  return {};
+}
+
+Outcome copy(Array* from, int32_t from_index, Array* to, int32_t to_index, int32_t count) {
+  if (from == nullptr || to == nullptr) return kDeclined;
+  const Class& from_class = *from->cls();
+  const Class& to_class = *to->cls();
+  bool holds_references = from_class.kind == ObjectKind::kReferenceArray;
+  bool are_alike = holds_references
+                       ? to_class.kind == ObjectKind::kReferenceArray
+                       : &from_class == &to_class && to_class.kind == ObjectKind::kPrimitiveArray;
+  if (!are_alike || (from_index | to_index | count) < 0 || from_index > from->length() - count ||
+      to_index > to->length() - count) {
+    return kDeclined;
+  }
+  if (!holds_references) {
+    int shift = size_shift(from_class.basic_type);
+    auto bytes = [shift](int32_t elements) { return static_cast<size_t>(elements) << shift; };
+    move_bytes(from->data<uint8_t>() + bytes(from_index), to->data<uint8_t>() + bytes(to_index),
+               bytes(count));
+    return {};
+  }
+  if (&from_class != &to_class) return copy_checking(from, from_index, to, to_index, count);
+  copy_references(from->references() + from_index, to->references() + to_index, count);
+  return {};
+}
+
+template <typename T>
+Outcome fill_range(Elements<T> array, int32_t start, int32_t end, T value) {
+  if (!array.holds(start, int64_t{end} - start)) return kDeclined;
+  std::fill(array.at(start), array.at(end), value);
+  return {};
+}
+
+template <typename T>
+Outcome fill(Elements<T> array, T value) {
+  return array ? fill_range(array, 0, array.length(), value) : kDeclined;
+}
+
+template <typename T>
+int32_t equals(Elements<T> left, Elements<T> right) {
+  if (!left || !right) return left.array == right.array;
+  return left.length() == right.length() && are_equal(left.at(0), right.at(0), left.length());
+}
+
+// Returns the index of the first difference, or else the complement of the number of elements that
+// are left for the caller to compare. The memory need not be an array's.
+int32_t vectorized_mismatch(Object* left_base, int64_t left_offset, Object* right_base,
+                            int64_t right_offset, int32_t length, int32_t shift) {
+  const auto* left = pointer_at<const uint8_t>(address_of(left_base) + left_offset);
+  const auto* right = pointer_at<const uint8_t>(address_of(right_base) + right_offset);
+  int64_t size = int64_t{length} << shift;
+  int64_t at = 0;
+  for (; at + kVectorSize <= size; at += kVectorSize) {
+    uint32_t same = equal_mask<uint8_t>(load_vector(left + at), load_vector(right + at));
+    if (same != kFullMask) return (at + std::countr_one(same)) >> shift;
+  }
+  if (at + 8 <= size) {
+    uint64_t changed = load_unaligned<uint64_t>(left + at) ^ load_unaligned<uint64_t>(right + at);
+    if (changed != 0) return (at + std::countr_zero(changed) / 8) >> shift;
+    at += 8;
+  }
+  return ~static_cast<int32_t>((size - at) >> shift);
+}
+
+}  // namespace
+
+LibraryRoutine for_system(const Method& method) {
+  return choose(method, {{"arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", copy}});
+}
+
+LibraryRoutine for_arrays(const Method& method) {
+  return choose(method, {
+                            {"equals", "([B[B)Z", equals<uint8_t>},
+                            {"equals", "([C[C)Z", equals<uint16_t>},
+                            {"fill", "([ZZ)V", fill<uint8_t>},
+                            {"fill", "([BB)V", fill<int8_t>},
+                            {"fill", "([CC)V", fill<uint16_t>},
+                            {"fill", "([SS)V", fill<int16_t>},
+                            {"fill", "([II)V", fill<int32_t>},
+                            {"fill", "([JJ)V", fill<int64_t>},
+                            {"fill", "([FF)V", fill<float>},
+                            {"fill", "([DD)V", fill<double>},
+                            {"fill", "([ZIIZ)V", fill_range<uint8_t>},
+                            {"fill", "([BIIB)V", fill_range<int8_t>},
+                            {"fill", "([CIIC)V", fill_range<uint16_t>},
+                            {"fill", "([SIIS)V", fill_range<int16_t>},
+                            {"fill", "([IIII)V", fill_range<int32_t>},
+                            {"fill", "([JIIJ)V", fill_range<int64_t>},
+                            {"fill", "([FIIF)V", fill_range<float>},
+                            {"fill", "([DIID)V", fill_range<double>},
+                        });
+}
+
+LibraryRoutine for_arrays_support(const Method& method) {
+  return choose(method, {{"vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
+                          vectorized_mismatch}});
+}
+
+}  // namespace bromo::routines

@@ -1,0 +1,107 @@
+// Base64 (RFC 4648), twelve bytes to sixteen characters at a step.
+//
+// Paper: Muła and Lemire, "Faster Base64 Encoding and Decoding Using AVX2 Instructions" (2018).
+#include <tmmintrin.h>
+
+#include "x64/routines/arguments.h"
+#include "x64/routines/tables.h"
+#include "x64/routines/vectors.h"
+
+namespace bromo::routines {
+namespace {
+
+constexpr int32_t kBytesPerStep = 12;
+
+// The characters for 62 and 63.
+struct Alphabet {
+  explicit Alphabet(int32_t is_url) : plus(is_url ? '-' : '+'), slash(is_url ? '_' : '/') {}
+
+  char plus, slash;
+};
+
+// Encodes the first twelve bytes.
+[[gnu::target("ssse3")]] Vector encode_step(Vector bytes, Alphabet alphabet) {
+  // Each int gets three bytes. Multiplications then shift their four sextets into place.
+  Vector ints =
+      _mm_shuffle_epi8(bytes, _mm_setr_epi8(1, 0, 2, 1, 4, 3, 5, 4, 7, 6, 8, 7, 10, 9, 11, 10));
+  Vector sextets = _mm_mulhi_epu16(ints & _mm_set1_epi32(0x0fc0fc00), _mm_set1_epi32(0x04000040)) |
+                   _mm_mullo_epi16(ints & _mm_set1_epi32(0x003f03f0), _mm_set1_epi32(0x01000010));
+  // Range 0 is the capitals, 1 the small letters, and each later sextet has a range of its own.
+  Vector ranges = _mm_sub_epi8(_mm_subs_epu8(sextets, _mm_set1_epi8(51)),
+                               _mm_cmpgt_epi8(sextets, _mm_set1_epi8(25)));
+  constexpr char kDigit = '0' - 52;
+  Vector offsets =
+      _mm_setr_epi8('A', 'a' - 26, kDigit, kDigit, kDigit, kDigit, kDigit, kDigit, kDigit, kDigit,
+                    kDigit, kDigit, alphabet.plus - 62, alphabet.slash - 63, 0, 0);
+  return _mm_add_epi8(sextets, _mm_shuffle_epi8(offsets, ranges));
+}
+
+[[gnu::target("ssse3")]] Outcome encode(Object* /*unused*/, Bytes from, int32_t start, int32_t end,
+                                        Bytes to, int32_t to_index, int32_t is_url) {
+  int64_t left = int64_t{end} - start;
+  if (left % 3 != 0 || !from.holds(start, left) || !to.holds(to_index, left / 3 * 4)) {
+    return kDeclined;
+  }
+  Alphabet alphabet(is_url);
+  const uint8_t* in = from.at(start);
+  uint8_t* out = to.at(to_index);
+  for (; left >= kVectorSize; left -= kBytesPerStep, in += kBytesPerStep, out += kVectorSize) {
+    store_vector(out, encode_step(load_vector(in), alphabet));
+  }
+  for (; left > 0; left -= 3, in += 3, out += 4) {
+    Vector triple = _mm_cvtsi32_si128(in[0] | in[1] << 8 | in[2] << 16);
+    _mm_storeu_si32(out, encode_step(triple, alphabet));
+  }
+  return {};
+}
+
+// Returns false if some character is not in the alphabet.
+bool to_sextets(Vector& chars, Alphabet alphabet) {
+  Vector known{}, offsets{};
+  auto map = [&](char first, char last, int first_sextet) {
+    Vector within = _mm_cmpgt_epi8(chars, _mm_set1_epi8(first - 1)) &
+                    _mm_cmplt_epi8(chars, _mm_set1_epi8(last + 1));
+    known |= within;
+    offsets |= within & _mm_set1_epi8(first_sextet - first);
+  };
+  map('A', 'Z', 0);
+  map('a', 'z', 26);
+  map('0', '9', 52);
+  map(alphabet.plus, alphabet.plus, 62);
+  map(alphabet.slash, alphabet.slash, 63);
+  chars = _mm_add_epi8(chars, offsets);
+  return _mm_movemask_epi8(known) == kFullMask;
+}
+
+// Returns the number of bytes written. The caller goes on with padding, line breaks and the tail.
+[[gnu::target("ssse3")]] Outcome decode(Object* /*unused*/, Bytes from, int32_t start, int32_t end,
+                                        Bytes to, int32_t to_index, int32_t is_url,
+                                        int32_t /*is_mime*/) {
+  if (!from.holds(start, int64_t{end} - start) || !to.holds(to_index, 0)) return kDeclined;
+  int32_t steps = std::min((end - start) / kVectorSize, (to.length() - to_index) / kBytesPerStep);
+  Alphabet alphabet(is_url);
+  const uint8_t* in = from.at(start);
+  uint8_t* out = to.at(to_index);
+  for (; steps > 0; steps--, in += kVectorSize, out += kBytesPerStep) {
+    Vector sextets = load_vector(in);
+    if (!to_sextets(sextets, alphabet)) break;
+    Vector pairs = _mm_maddubs_epi16(sextets, _mm_set1_epi16(0x0140));
+    Vector triples = _mm_madd_epi16(pairs, _mm_set1_epi32(0x00011000));
+    Vector bytes = _mm_shuffle_epi8(
+        triples, _mm_setr_epi8(2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12, 0, 0, 0, 0));
+    std::memcpy(out, &bytes, kBytesPerStep);
+  }
+  return static_cast<int32_t>(out - to.at(to_index));
+}
+
+}  // namespace
+
+LibraryRoutine for_base64(const Method& method) {
+  if (!__builtin_cpu_supports("ssse3")) return {};
+  return choose(method, {
+                            {"encodeBlock", "([BII[BIZ)V", encode},
+                            {"decodeBlock", "([BII[BIZZ)I", decode},
+                        });
+}
+
+}  // namespace bromo::routines

@@ -1,0 +1,177 @@
+// The loops of StringLatin1, StringUTF16 and StringCoding. Each is written once, for text of either
+// width: Latin-1 is held in Bytes, and UTF-16 in Utf16 or Chars.
+#include "x64/routines/arguments.h"
+#include "x64/routines/tables.h"
+#include "x64/routines/vectors.h"
+
+namespace bromo::routines {
+namespace {
+
+constexpr uint16_t kMaxAscii = 0x7f, kMaxLatin1 = 0xff;
+constexpr int32_t kCharLanes = kVectorSize / sizeof(uint16_t);
+
+Outcome equals(Bytes left, Bytes right) {
+  if (!left || !right) return kDeclined;
+  return left.length() == right.length() && are_equal(left.at(0), right.at(0), left.length());
+}
+
+template <typename Left, typename Right>
+Outcome compare(Left left, Right right) {
+  if (!left || !right) return kDeclined;
+  int32_t common = std::min(left.length(), right.length());
+  int32_t index = mismatch(left.at(0), right.at(0), common);
+  return index == common ? left.length() - right.length() : *left.at(index) - *right.at(index);
+}
+
+// Four characters at a step, so that only one multiplication waits for the one before.
+template <typename Text>
+Outcome hash_code(Text text) {
+  if (!text) return kDeclined;
+  uint32_t hash = 0;
+  const auto* at = text.at(0);
+  for (int32_t left = text.length() / 4; left > 0; left--, at += 4) {
+    hash = hash * (31 * 31 * 31 * 31) + (at[0] * 31U + at[1]) * (31 * 31) + (at[2] * 31U + at[3]);
+  }
+  for (; at != text.at(text.length()); at++) hash = hash * 31 + *at;
+  return static_cast<int32_t>(hash);
+}
+
+template <typename Text>
+Outcome index_of_char(Text text, int32_t wanted, int32_t from, int32_t end) {
+  using Lane = Text::Element;
+  if (!text.holds(from, int64_t{end} - from)) return kDeclined;
+  if (sizeof(Lane) > 1 && wanted != static_cast<Lane>(wanted)) return -1;
+  Vector pattern = broadcast<Lane>(wanted);
+  int32_t index = from + find_first<Lane>(end - from, [&](int64_t i) {
+                    return equal_mask<Lane>(load_vector(text.at(from + i)), pattern);
+                  });
+  return index == end ? -1 : index;
+}
+
+// Compares only where the first and the last character are both in place.
+template <typename Text, typename Pattern>
+Outcome index_of_from(Text text, int32_t text_length, Pattern pattern, int32_t pattern_length,
+                      int32_t from) {
+  using Lane = Text::Element;
+  if (!text.holds(0, text_length) || !pattern.holds(0, pattern_length)) return kDeclined;
+  if (from < 0 || pattern_length == 0) return kDeclined;
+  int32_t to_last = pattern_length - 1;
+  Vector first = broadcast<Lane>(*pattern.at(0));
+  Vector last = broadcast<Lane>(*pattern.at(to_last));
+  for (int32_t end = text_length - to_last; from < end; from++) {
+    from += find_first<Lane>(end - from, [&](int64_t i) {
+      return equal_mask<Lane>(load_vector(text.at(from + i)), first) &
+             equal_mask<Lane>(load_vector(text.at(from + i + to_last)), last);
+    });
+    if (from == end) break;
+    if (mismatch(text.at(from), pattern.at(0), pattern_length) == pattern_length) return from;
+  }
+  return -1;
+}
+
+template <typename Text, typename Pattern>
+Outcome index_of(Text text, Pattern pattern) {
+  if (!text || !pattern) return kDeclined;
+  if (pattern.length() == 0) return 0;
+  return index_of_from(text, text.length(), pattern, pattern.length(), 0);
+}
+
+// Widens or narrows characters, each of which fits.
+template <typename From, typename To>
+void convert(const From* from, To* to, int32_t count) {
+  if (count < kCharLanes) {
+#pragma clang loop vectorize(disable) unroll(disable)
+    for (int32_t i = 0; i < count; i++) to[i] = static_cast<To>(from[i]);
+    return;
+  }
+  auto step = [=](int64_t i) {
+    Vector chars = load_lanes<uint16_t>(from + i);
+    if constexpr (sizeof(To) > 1) return store_vector(to + i, chars);
+    _mm_storeu_si64(to + i, _mm_packus_epi16(chars, chars));
+  };
+  for (int64_t i = 0; i < count - kCharLanes; i += kCharLanes) step(i);
+  step(count - kCharLanes);
+}
+
+template <typename Wide>
+Outcome inflate(Bytes from, int32_t from_index, Wide to, int32_t to_index, int32_t count) {
+  if (!from.holds(from_index, count) || !to.holds(to_index, count)) return kDeclined;
+  convert(from.at(from_index), to.at(to_index), count);
+  return {};
+}
+
+// Copies characters up to the first that exceeds `kMax`, and returns their number.
+template <typename Wide, uint16_t kMax>
+Outcome encode(Wide from, int32_t from_index, Bytes to, int32_t to_index, int32_t count) {
+  if (!from.holds(from_index, count) || !to.holds(to_index, count)) return kDeclined;
+  const uint16_t* chars = from.at(from_index);
+  int32_t fitting = find_first<uint16_t>(count, [=](int64_t i) {
+    Vector excess = load_vector(chars + i) & broadcast<uint16_t>(~kMax & UINT16_MAX);
+    return equal_mask<uint16_t>(excess, Vector{}) ^ kFullMask;
+  });
+  convert(chars, to.at(to_index), fitting);
+  return fitting;
+}
+
+template <typename Wide>
+Outcome compress(Wide from, int32_t from_index, Bytes to, int32_t to_index, int32_t count) {
+  Outcome copied = encode<Wide, kMaxLatin1>(from, from_index, to, to_index, count);
+  return copied.bits >= 0 && copied.bits < count ? Outcome{0} : copied;
+}
+
+Outcome get_chars(Utf16 from, int32_t start, int32_t end, Chars to, int32_t to_index) {
+  int64_t count = int64_t{end} - start;
+  if (!from.holds(start, count) || !to.holds(to_index, count)) return kDeclined;
+  std::memcpy(to.at(to_index), from.at(start), count * sizeof(uint16_t));
+  return {};
+}
+
+Outcome has_negatives(Bytes bytes, int32_t start, int32_t count) {
+  if (!bytes.holds(start, count)) return kDeclined;
+  auto signs_at = [&](int64_t i) { return _mm_movemask_epi8(load_vector(bytes.at(start + i))); };
+  return find_first<uint8_t>(count, signs_at) != count;
+}
+
+}  // namespace
+
+LibraryRoutine for_latin1_strings(const Method& method) {
+  return choose(method, {
+                            {"equals", "([B[B)Z", equals},
+                            {"compareTo", "([B[B)I", compare<Bytes, Bytes>},
+                            {"compareToUTF16", "([B[B)I", compare<Bytes, Utf16>},
+                            {"hashCode", "([B)I", hash_code<Bytes>},
+                            {"indexOfChar", "([BIII)I", index_of_char<Bytes>},
+                            {"indexOf", "([B[B)I", index_of<Bytes, Bytes>},
+                            {"indexOf", "([BI[BII)I", index_of_from<Bytes, Bytes>},
+                            {"inflate", "([BI[CII)V", inflate<Chars>},
+                            {"inflate", "([BI[BII)V", inflate<Utf16>},
+                        });
+}
+
+LibraryRoutine for_utf16_strings(const Method& method) {
+  return choose(method, {
+                            {"equals", "([B[B)Z", equals},
+                            {"compareTo", "([B[B)I", compare<Utf16, Utf16>},
+                            {"compareToLatin1", "([B[B)I", compare<Utf16, Bytes>},
+                            {"hashCode", "([B)I", hash_code<Utf16>},
+                            {"indexOfChar", "([BIII)I", index_of_char<Utf16>},
+                            {"indexOf", "([B[B)I", index_of<Utf16, Utf16>},
+                            {"indexOf", "([BI[BII)I", index_of_from<Utf16, Utf16>},
+                            {"indexOfLatin1", "([B[B)I", index_of<Utf16, Bytes>},
+                            {"indexOfLatin1", "([BI[BII)I", index_of_from<Utf16, Bytes>},
+                            {"compress", "([CI[BII)I", compress<Chars>},
+                            {"compress", "([BI[BII)I", compress<Utf16>},
+                            {"getChars", "([BII[CI)V", get_chars},
+                        });
+}
+
+LibraryRoutine for_string_coding(const Method& method) {
+  return choose(method, {
+                            {"hasNegatives", "([BII)Z", has_negatives},
+                            {"implEncodeISOArray", "([BI[BII)I", encode<Utf16, kMaxLatin1>},
+                            {"implEncodeISOArray", "([CI[BII)I", encode<Chars, kMaxLatin1>},
+                            {"implEncodeAsciiArray", "([CI[BII)I", encode<Chars, kMaxAscii>},
+                        });
+}
+
+}  // namespace bromo::routines

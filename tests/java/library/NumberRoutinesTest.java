@@ -1,0 +1,65 @@
+import static java.math.BigInteger.ONE;
+
+import java.math.BigInteger;
+import java.util.Random;
+import support.Check;
+
+public class NumberRoutinesTest {
+  static final Random RANDOM = new Random(1);
+
+  public static void main(String[] args) {
+    for (int bits = 33; bits < 9000; bits += 31 + bits / 3) {
+      BigInteger allOnes = ONE.shiftLeft(bits).subtract(ONE);
+      BigInteger random = new BigInteger(bits, RANDOM);
+      arithmeticIsConsistent(allOnes, allOnes.shiftRight(bits / 3));
+      arithmeticIsConsistent(random, new BigInteger(bits / 2 + 40, RANDOM));
+      modularPowersMatchPlainOnes(random, allOnes);
+      modularPowersMatchPlainOnes(allOnes, random.setBit(0));
+    }
+    functionsAreWithinOneUlpOfStrictMath();
+    powersFollowJavaWhereCDiffers();
+    Check.equal(0x1p-104, Math.fma(1 + 0x1p-52, 1 + 0x1p-52, -(1 + 0x1p-51)));
+    Check.equal(7f, Math.fma(2f, 3f, 1f));
+  }
+
+  static void arithmeticIsConsistent(BigInteger left, BigInteger right) {
+    BigInteger sum = BigInteger.ZERO;
+    for (int bit = 0; bit < right.bitLength(); bit += 16) {
+      BigInteger digit = BigInteger.valueOf(right.shiftRight(bit).intValue() & 0xffff);
+      sum = sum.add(left.multiply(digit).shiftLeft(bit));
+    }
+    Check.equal(sum, left.multiply(right));
+    Check.equal(left.multiply(left.add(ONE)).subtract(left), left.pow(2));
+    Check.equal(left, sum.add(right).subtract(ONE).divide(right));
+  }
+
+  static void modularPowersMatchPlainOnes(BigInteger base, BigInteger modulus) {
+    Check.equal(base.pow(11).mod(modulus), base.modPow(BigInteger.valueOf(11), modulus));
+  }
+
+  static void functionsAreWithinOneUlpOfStrictMath() {
+    for (int i = 0; i < 500; i++) {
+      double x = RANDOM.nextDouble() * 50;
+      isClose(StrictMath.sin(x), Math.sin(x));
+      isClose(StrictMath.cos(x), Math.cos(x));
+      isClose(StrictMath.tan(x), Math.tan(x));
+      isClose(StrictMath.exp(x), Math.exp(x));
+      isClose(StrictMath.log(x), Math.log(x));
+      isClose(StrictMath.pow(x, 0.3 * x), Math.pow(x, 0.3 * x));
+    }
+  }
+
+  static void isClose(double expected, double actual) {
+    Check.that(Math.abs(expected - actual) <= Math.ulp(expected), "within one ulp");
+  }
+
+  static void powersFollowJavaWhereCDiffers() {
+    double[] edges = {0, -0.0, 1, -1, 2, -3, 0.5, 1 / 0.0, -1 / 0.0, Double.NaN};
+    for (double base : edges) {
+      for (double exponent : edges) {
+        if (exponent == 0.5 || exponent == -3) continue; // Their results are not exact.
+        Check.equal(StrictMath.pow(base, exponent), Math.pow(base, exponent));
+      }
+    }
+  }
+}
