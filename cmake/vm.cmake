@@ -23,7 +23,7 @@ set(jvm_exports ${CMAKE_CURRENT_LIST_DIR}/libjvm.map)
 add_library(jvm SHARED)
 target_link_libraries(jvm PRIVATE bromo_vm)
 target_link_options(jvm PRIVATE -static-libstdc++ -static-libgcc
-  LINKER:--version-script=${jvm_exports},-Bsymbolic,--gc-sections,--as-needed
+  LINKER:--version-script=${jvm_exports},--build-id=fast,-Bsymbolic,--gc-sections,--as-needed
   LINKER:-z,pack-relative-relocs,-z,noexecstack)
 set_target_properties(jvm PROPERTIES
   LINK_DEPENDS ${jvm_exports}

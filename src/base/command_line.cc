@@ -66,7 +66,7 @@ constexpr Refusal kRefusals[] = {
 };
 
 constexpr std::string_view kOptionsWithoutEffect =
-    "-Xcheck:jni -Xdebug -Xnoagent -Xshare:auto -Xshare:off -Xshare:on -verbose:module "
+    "-Xcheck:jni -Xdebug -Xnoagent -verbose:module "
     "-XX:-UseZGC -XX:-UseShenandoahGC -XX:-UseEpsilonGC abort exit vfprintf";
 
 void warn(std::string_view text) {
@@ -229,6 +229,8 @@ class Parser {
       options_.execution_mode = ExecutionMode::kCompiled;
     } else if (option == "-Xbatch") {
       options_.background_compilation = false;
+    } else if (lists_word("-Xshare:auto -Xshare:on -Xshare:off", option)) {
+      options_.use_cache = option != "-Xshare:off";
     } else if (option == "-Xrs") {
       options_.reduce_signal_usage = true;
     } else {

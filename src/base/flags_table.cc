@@ -106,6 +106,8 @@ constexpr Flag kFlags[] = {
     {"PrintAssembly", &O::print_assembly, "Disassemble each compiled method."},
 
     // Tools.
+    {"MaxCacheSize", &O::max_cache_size, "What the caches of all programs may take on disk."},
+    {"TrainBootImage", &O::train_boot_image, "Add to the boot image, not to the program's cache."},
     {"UsePerfData", &O::use_perf_data, "Publish counters for jps and jstat."},
     {"DisableAttachMechanism", &O::disable_attach_mechanism, "Refuse jcmd, jstack and jmap."},
 

@@ -32,6 +32,7 @@ enum class LogTag : uint8_t {
   kJniResolve,
   kExceptions,
   kSafepoint,
+  kCache,
   kCount
 };
 

@@ -14,7 +14,7 @@ constexpr std::string_view kTagNames[] = {
     "gc,heap",         "gc,phases",    "gc,age",         "gc,init",     "gc,metaspace",
     "gc,cpu",          "gc,marking",   "gc,ergo",        "gc,ref",      "gc,heap,exit",
     "jit,compilation", "jit,inlining", "deoptimization", "jni,resolve", "exceptions",
-    "safepoint",
+    "safepoint",       "cache",
 };
 static_assert(std::size(kTagNames) == kLogTagCount);
 

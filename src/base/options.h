@@ -128,6 +128,11 @@ struct Options {
   bool write_perf_map = false;
   std::vector<std::string> compile_commands;  // Each -XX:CompileCommand, as "exclude,a/B.name".
 
+  // The cache.
+  bool use_cache = true;
+  bool train_boot_image = false;
+  uint64_t max_cache_size = 1 * kGB;
+
   // Tools.
   bool use_perf_data = true;
   bool disable_attach_mechanism = false;

@@ -1,5 +1,6 @@
 #include "loading/class_claim.h"
 
+#include "arch/frame_layout.h"
 #include "objects/exceptions.h"
 #include "threads/safepoint.h"
 
@@ -32,7 +33,9 @@ void release_class(Thread& thread, Class& cls, ClassState state) {
 }
 
 Result<void> check_stack_depth(Thread& thread) {
-  if (address_of(__builtin_frame_address(0)) > thread.stack_limit) return {};
+  // The VM may use part of the reserve, so that a handler of StackOverflowError can load classes.
+  Address limit = thread.stack_limit - frame_layout::kStackReserve / 4;
+  if (address_of(__builtin_frame_address(0)) > limit) return {};
   return raise_stack_overflow(thread);
 }
 

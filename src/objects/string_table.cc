@@ -1,12 +1,10 @@
 // Interned strings (JLS 3.10.5): open addressing over weak roots. An entry whose string has died
 // stays as a tombstone until the table next fills up and is rebuilt.
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <bit>
 #include <mutex>
 #include <vector>
 
+#include "base/digest.h"
 #include "base/low_memory.h"
 #include "gc/barrier.h"
 #include "objects/string_data.h"
@@ -15,9 +13,7 @@
 namespace bromo {
 namespace {
 
-uint32_t hash_of(StringData data) {
-  return static_cast<uint32_t>(XXH3_64bits(data.bytes.data(), data.bytes.size()));
-}
+uint32_t hash_of(StringData data) { return static_cast<uint32_t>(digest_of(data.bytes).low); }
 
 class StringTable {
  public:

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/command_line.h"
+#include "cache/store.h"
 #include "code/code_heap.h"
 #include "gc/heap.h"
 #include "jdk/jni/functions.h"
@@ -60,6 +61,7 @@ Thread& build_machine() {
     exit_during_start("This processor is not supported: Bromo needs SSE4.2 and POPCNT");
   }
   install_fault_handlers();
+  cache::open_store();
   if (!code_heap::initialize(options().reserved_code_cache_size)) {
     exit_during_start("Could not reserve enough space for code cache");
   }

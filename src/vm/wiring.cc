@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/options.h"
+#include "cache/store.h"
 #include "gc/heap.h"
 #include "jdk/jni/functions.h"
 #include "jdk/jni/native_lookup.h"
@@ -69,7 +70,10 @@ void wire_layers() {
   heap::set_class_unloader(unload_dead_classes);
   on_class_linked = invalidate_class_dependents;
   on_exhaustion = obey_exhaustion_flags;
-  before_exit = stop_services;
+  before_exit = [] {
+    stop_services();
+    cache::close_store();
+  };
 }
 
 }  // namespace bromo

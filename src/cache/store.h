@@ -1,0 +1,45 @@
+// What earlier runs left for this one: records, each found by its kind and a key. They come from
+// the program's cache, and failing that from the boot image. Both belong to exactly this build of
+// the VM and this JDK, so a record may be in the VM's own layout.
+//
+// The store may lose any record at any time, and never returns a damaged one. All of it is
+// thread-safe, and reaches no safepoint.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/digest.h"
+
+namespace bromo::cache {
+
+enum class RecordKind : uint8_t {
+  kShape,
+  kVerification,
+  kJar,
+  kObjects,
+  kCode,
+  kCodeIndex,
+};
+
+// Once the options are set.
+void open_store();
+// False under -Xshare:off. Then nothing is found or kept.
+bool is_enabled();
+// Whether `put` has any effect, so that making a record is worth the time.
+bool is_writable();
+// Whether this run's records are for the boot image, and so for every program.
+bool is_training_image();
+
+// Empty if there is none. The bytes are read-only, aligned to 16, and mapped until the process
+// ends. Each call checksums them.
+std::span<const uint8_t> find(RecordKind kind, Digest key);
+// For later runs, in place of any record with that kind and key. This run does not find it.
+void put(RecordKind kind, Digest key, std::span<const uint8_t> bytes);
+
+// Lets later runs see what was put so far.
+void publish();
+// The same, for a VM that is ending.
+void close_store();
+
+}  // namespace bromo::cache

@@ -1,0 +1,70 @@
+#include "cache/store/segment.h"
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "base/log.h"
+
+namespace bromo::cache {
+namespace {
+
+std::optional<std::span<const uint8_t>> intact_bytes(const RecordHeader& header) {
+  std::span bytes(reinterpret_cast<const uint8_t*>(&header + 1), header.size);
+  if (checksum_of(header.key, bytes) == header.checksum) return bytes;
+  log(LogTag::kCache, "Ignored a damaged record");
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Segment> Segment::read(std::span<const uint8_t> file, Digest store_id) {
+  if (file.size() < sizeof(Footer) || file.size() % alignof(Footer) != 0) return std::nullopt;
+  size_t before_footer = file.size() - sizeof(Footer);
+  const auto& footer = *reinterpret_cast<const Footer*>(file.data() + before_footer);
+  if (footer.store_id != store_id || footer.file_size != file.size() ||
+      !std::has_single_bit(footer.slot_count) ||
+      footer.slot_count > before_footer / sizeof(IndexSlot)) {
+    return std::nullopt;
+  }
+  Segment segment;
+  segment.records_ = file.first(before_footer - footer.slot_count * sizeof(IndexSlot));
+  segment.index_ = {reinterpret_cast<const IndexSlot*>(file.data() + segment.records_.size()),
+                    footer.slot_count};
+  segment.file_size_ = file.size();
+  return segment;
+}
+
+// Null unless the whole record is within the file.
+const RecordHeader* Segment::header_at(uint32_t position) const {
+  size_t start = size_t{position} * kRecordAlignment;
+  if (start + sizeof(RecordHeader) > records_.size()) return nullptr;
+  const auto* header = reinterpret_cast<const RecordHeader*>(records_.data() + start);
+  return header->size <= records_.size() - start - sizeof(RecordHeader) ? header : nullptr;
+}
+
+std::optional<std::span<const uint8_t>> Segment::find(Digest key) const {
+  for (size_t probe = 0; probe < index_.size(); probe++) {
+    IndexSlot slot = index_[(key.low + probe) & (index_.size() - 1)];
+    if (slot.tag == 0) break;
+    if (slot.tag != IndexSlot::tag_of(key)) continue;
+    const RecordHeader* header = header_at(slot.position);
+    if (header != nullptr && header->key == key) return intact_bytes(*header);
+  }
+  return std::nullopt;
+}
+
+void Segment::for_each(FunctionRef<void(Digest, std::span<const uint8_t>)> visit) const {
+  std::vector<uint32_t> positions;
+  for (IndexSlot slot : index_) {
+    if (slot.tag != 0) positions.push_back(slot.position);
+  }
+  std::ranges::sort(positions);
+  for (uint32_t position : positions) {
+    const RecordHeader* header = header_at(position);
+    if (header == nullptr) continue;
+    if (auto bytes = intact_bytes(*header)) visit(header->key, *bytes);
+  }
+}
+
+}  // namespace bromo::cache

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "base/function_ref.h"
+#include "cache/store/segment_format.h"
+
+namespace bromo::cache {
+
+// Reads a segment, and trusts none of its bytes.
+class Segment {
+ public:
+  // Nothing if it is cut short, or was made for another store. `file` is aligned to 16.
+  static std::optional<Segment> read(std::span<const uint8_t> file, Digest store_id);
+
+  size_t size() const { return file_size_; }
+  // Nothing if there is no such record, or it is damaged.
+  std::optional<std::span<const uint8_t>> find(Digest key) const;
+  // The intact records, in the order in which they were written.
+  void for_each(FunctionRef<void(Digest key, std::span<const uint8_t> bytes)> visit) const;
+
+ private:
+  Segment() = default;
+  const RecordHeader* header_at(uint32_t position) const;
+
+  std::span<const uint8_t> records_;
+  std::span<const IndexSlot> index_;
+  size_t file_size_ = 0;
+};
+
+}  // namespace bromo::cache

@@ -1,0 +1,115 @@
+#include "cache/store.h"
+
+#include <sys/stat.h>
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+#include "base/log.h"
+#include "base/options.h"
+#include "base/os.h"
+#include "cache/store/eviction.h"
+#include "cache/store/identity.h"
+#include "cache/store/layout.h"
+#include "cache/store/segment_writer.h"
+#include "cache/store/shelf.h"
+
+namespace bromo::cache {
+namespace {
+
+constexpr size_t kTidyingStackSize = 256 * kKB;
+
+Digest id;
+std::string root;
+std::optional<Shelf> image;
+std::optional<Shelf> own;  // The one that this run adds to.
+std::atomic<bool> can_write = false;
+
+std::mutex writer_mutex;
+std::optional<SegmentWriter> writer;
+size_t bytes_written = 0;
+
+size_t max_shelf_size() { return options().max_cache_size / 4; }
+
+Digest full_key(RecordKind kind, Digest key) { return {key.low + to_number(kind), key.high}; }
+
+void make_private_folders(const std::string& path) {
+  for (size_t end = 0; end != std::string::npos;) {
+    end = path.find('/', end + 1);
+    mkdir(path.substr(0, end).c_str(), S_IRWXU);
+  }
+}
+
+// It takes no lock and publishes by renaming, so the process may end at any point of it.
+void* tidy(void* /*unused*/) {
+  os::name_current_thread("Cache Tidier");
+  if (own->needs_merging()) own->merge(false, max_shelf_size());
+  evict(root, options().max_cache_size - max_shelf_size());
+  return nullptr;
+}
+
+void start_segment() {
+  make_private_folders(own->folder());
+  writer.emplace(own->folder(), id);
+  if (!writer->is_ok()) {
+    log(LogTag::kCache, "Cannot write to {}", own->folder());
+    can_write = false;
+  } else if (bytes_written == 0 && !is_training_image()) {
+    os::start_thread(kTidyingStackSize, tidy, nullptr);
+  }
+}
+
+}  // namespace
+
+void open_store() {
+  if (!is_enabled()) return;
+  id = store_id();
+  std::string image_folder = options().java_home + "/" + std::string(kImageFolder);
+  if (is_training_image()) {
+    own.emplace(image_folder, id, Shelf::Trust::kAsTheVmItself);
+  } else {
+    image.emplace(image_folder, id, Shelf::Trust::kAsTheVmItself);
+    root = cache_root();
+    if (!root.empty()) own.emplace(root + "/" + shelf_name(id), id, Shelf::Trust::kIfPrivate);
+  }
+  can_write = own && !own->is_refused();
+}
+
+bool is_enabled() { return options().use_cache; }
+bool is_writable() { return can_write; }
+bool is_training_image() { return options().train_boot_image; }
+
+std::span<const uint8_t> find(RecordKind kind, Digest key) {
+  for (const std::optional<Shelf>* shelf : {&own, &image}) {
+    if (!*shelf) continue;
+    if (auto bytes = (*shelf)->find(full_key(kind, key))) return *bytes;
+  }
+  return {};
+}
+
+void put(RecordKind kind, Digest key, std::span<const uint8_t> bytes) {
+  std::lock_guard lock(writer_mutex);
+  if (!can_write) return;
+  if (!writer) start_segment();
+  writer->add(full_key(kind, key), bytes);
+  bytes_written += bytes.size();
+  if (bytes_written >= max_shelf_size()) can_write = false;
+}
+
+void publish() {
+  std::lock_guard lock(writer_mutex);
+  if (!writer) return;
+  std::string path = own->new_segment_path();
+  if (writer->publish(path)) log(LogTag::kCache, "Saved {}, of {} KB", path, writer->size() / kKB);
+  writer.reset();
+}
+
+void close_store() {
+  can_write = false;
+  publish();
+  if (!is_enabled() || !is_training_image()) return;
+  Shelf(own->folder(), id, Shelf::Trust::kAsTheVmItself).merge(true, SIZE_MAX);
+}
+
+}  // namespace bromo::cache
