@@ -33,7 +33,8 @@ enum class GcCause : uint8_t {
   kMetadataExhausted,  // The last attempt before OutOfMemoryError, so soft references go too.
   kDiagnosticCommand,
   kIdle,
-  kOccupancy,
+  kRemark,
+  kCompaction,
   kHumongousAllocation,
 };
 

@@ -1,0 +1,310 @@
+#include "gc/collectors/g1/g1.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+#include "gc/collectors/pause_record.h"
+#include "gc/memory/heap_memory.h"
+#include "gc/memory/mark_map.h"
+#include "gc/memory/role_map.h"
+#include "gc/memory/slot_map.h"
+#include "gc/tracing/compaction.h"
+
+namespace bromo::gc {
+namespace {
+
+// Eden, a survivor region, and two old ones.
+constexpr size_t kFewestRegions = 4;
+
+constexpr CollectorNames kNames{"G1",
+                                {"G1 Young Generation", "G1 Old Generation"},
+                                {"G1 Eden Space", "G1 Survivor Space", "G1 Old Gen"}};
+
+// An array of primitives refers to nothing, so a young collection can tell if it is dead.
+Role role_of_humongous(Object* object) {
+  return object->cls()->kind == ObjectKind::kPrimitiveArray ? Role::kLarge : Role::kOld;
+}
+
+}  // namespace
+
+G1Collector::G1Collector(const HeapSizes& sizes)
+    : sizes_(sizes),
+      policy_(sizes, regions_),
+      tenuring_threshold_(options().max_tenuring_threshold),
+      cycle_("G1 Main Marker", [this](Thread& thread) { run_cycle(thread); }) {}
+
+const CollectorNames& G1Collector::names() const { return kNames; }
+
+bool G1Collector::reserve() {
+  size_t region_size = choose_region_size(options(), sizes_.max);
+  region_count_ = std::max(align_up(sizes_.max, region_size) / region_size, kFewestRegions);
+  if (!regions_.reserve(region_count_, region_size)) return false;
+  log(LogTag::kGcInit, "Heap Region Size: {}M", region_size / kMB);
+  pretouch({heap_range().start, heap_range().start + sizes_.initial});
+  restart_allocation();
+  return true;
+}
+
+size_t G1Collector::old_committed() const {
+  return (regions_.count(RegionKind::kOld) + regions_.count(RegionKind::kHumongous) +
+          regions_.count(RegionKind::kHumongousRest)) *
+         regions_.region_size();
+}
+
+size_t G1Collector::count_old_used() {
+  size_t used = 0;
+  for (const Region& region : regions_.all())
+    used += region.is_old() ? region.occupied().size() : 0;
+  return used;
+}
+
+void G1Collector::restart_allocation() {
+  old_used_ = count_old_used();
+  eden_.restart(policy_.eden_budget());
+}
+
+void G1Collector::release_spare_regions() {
+  size_t wanted = std::max(sizes_.initial, policy_.marking_threshold() + 2 * policy_.young_size());
+  regions_.release_free(regions_.regions_for(wanted - std::min(wanted, old_committed())));
+}
+
+Chunk G1Collector::allocate_young(size_t size, size_t preferred) {
+  return eden_.allocate(size, preferred);
+}
+
+// Only a humongous object is allocated in the old generation.
+Chunk G1Collector::allocate_old(size_t size, Effort spent) {
+  if (!is_born_old(size)) return {};
+  if (spent == Effort::kNone) {
+    size_t needed = regions_.regions_for(size) + policy_.evacuation_reserve();
+    if (is_cycle_due(size) || regions_.count(RegionKind::kFree) < needed) return {};
+  }
+  Chunk chunk = regions_.take(RegionKind::kHumongous, size);
+  if (!chunk) return {};
+  regions_.at(chunk.start).top = chunk.end = chunk.start + size;
+  old_used_ += size;
+  return chunk;
+}
+
+void G1Collector::adopt_old_object(Object* object) {
+  role_map[object] = role_of_humongous(object);
+  if (marking_ != nullptr)
+    mark_map.set(regions_.at(address_of(object)).occupied(), Sharing::kAlone);
+}
+
+bool G1Collector::is_cycle_due(size_t size) const {
+  return !cycle_.is_active() && !policy_.has_mixed_collections() &&
+         old_committed() + size > policy_.marking_threshold();
+}
+
+bool G1Collector::collect_young(const WorldStopped& pause, const Request& request) {
+  if (regions_.count(RegionKind::kFree) == 0 && regions_.count(RegionKind::kEden) > 0) return false;
+  bool is_humongous = is_born_old(request.size);
+  // Dead humongous arrays may be all that fills the heap, and this pause frees those.
+  bool starts_cycle = !is_humongous && is_cycle_due(0) && cycle_.prepare();
+  evacuate_regions(pause, is_humongous ? Request{GcCause::kHumongousAllocation} : request,
+                   starts_cycle);
+  if (is_humongous && is_cycle_due(request.size)) start_cycle(pause, GcCause::kHumongousAllocation);
+  return true;
+}
+
+bool G1Collector::start_cycle(const WorldStopped& pause, GcCause cause) {
+  if (!cycle_.prepare()) return false;
+  policy_.drop_candidates();
+  // The cycle takes what is young for live, so a caller who wants references cleared gets none.
+  if (cause != GcCause::kHumongousAllocation) tenuring_threshold_ = 0;
+  evacuate_regions(pause, {cause}, /*starts_cycle=*/true);
+  return true;
+}
+
+void G1Collector::evacuate_regions(const WorldStopped& pause, const Request& request,
+                                   bool starts_cycle) {
+  std::vector<Region*> old_regions = policy_.take_mixed_regions();
+  std::ranges::sort(old_regions);
+  std::vector<Range> old_ranges;
+  for (const Region* region : old_regions) old_ranges.push_back(region->range);
+  std::string_view title = old_regions.empty() ? "Young (Normal)" : "Young (Mixed)";
+  if (starts_cycle) title = "Young (Concurrent Start)";
+  uint32_t worker_count =
+      worker_count_for(policy_.expected_work() + old_regions.size() * regions_.region_size());
+  PauseRecord record(pause, {title, kYoungCollector, request.cause}, worker_count);
+
+  size_t young_bytes = eden_.used() + survivors_.used();
+  std::vector<Region*> collection_set = prepare_collection_set(old_regions);
+  survivors_.restart(policy_.survivor_budget());
+  record.end_phase("Merge Heap Roots");
+  EvacuationResult result = evacuate(pause, {.survivors = survivors_,
+                                             .old = old_,
+                                             .tenuring_threshold = tenuring_threshold_,
+                                             .cards = dirty_cards_,
+                                             .soft_policy = soft_policy(request),
+                                             .worker_count = worker_count,
+                                             .old_ranges = old_ranges});
+  record.end_phase("Evacuate Collection Set");
+  if (result.has_failed()) log(LogTag::kGc, "GC({}) To-space exhausted", record.id());
+  remember(result);
+  keep_stranded(result.stranded);
+  free_evacuated(collection_set);
+  if (starts_cycle) mark_initially(pause);
+  record.end_phase("Post Evacuate Collection Set");
+
+  size_t copied = result.promoted_bytes + result.survivor_bytes();
+  policy_.record_pause({.time = record.so_far(),
+                        .young_bytes = young_bytes,
+                        .young_survived_bytes = result.has_failed() ? young_bytes : copied,
+                        .copied_bytes = copied,
+                        .card_count = dirty_cards_.size(),
+                        .is_mixed = !old_regions.empty()},
+                       old_committed());
+  tenuring_threshold_ = choose_tenuring_threshold(
+      result.ages, policy_.survivor_budget() * regions_.region_size(), record.id());
+  restart_allocation();
+}
+
+// Sets the roles, and lists in `dirty_cards_` all that may refer into the set from outside it.
+std::vector<Region*> G1Collector::prepare_collection_set(const std::vector<Region*>& old_regions) {
+  std::vector<Region*> collection_set = old_regions;
+  for (Region& region : regions_.all()) {
+    if (region.is_young()) collection_set.push_back(&region);
+  }
+  for (Region* region : collection_set) {
+    role_map.set(region->range, Role::kCollected);
+    for (Card card : region->remembered) card_table.dirty(start_of(card));
+  }
+  dirty_cards_.clear();
+  for (Region& region : regions_.all()) {
+    Role& role = role_map[region.range.start];
+    if (region.is_old() && role != Role::kCollected) {
+      card_table.take_dirty(region.occupied(), dirty_cards_);
+    }
+    // The marker may hold the only reference to one.
+    if (role == Role::kLarge && !cycle_.is_active()) role = Role::kLargeUnreached;
+  }
+  return collection_set;
+}
+
+void G1Collector::remember(const EvacuationResult& result) {
+  for (const auto& references : result.candidate_references) {
+    for (auto [card, target] : references) {
+      regions_.at(address_of(decompress(target))).remember(card);
+    }
+  }
+}
+
+// A region with an object that found no room becomes old, with only such objects in it.
+void G1Collector::keep_stranded(std::span<Object* const> stranded) {
+  SlotRecorder slots(Sharing::kAlone);
+  for (Object* object : stranded) {
+    Address address = address_of(object);
+    if (role_map[object] == Role::kCollected) {
+      Region& region = regions_.at(address);
+      slot_map.clear(region.occupied(), Sharing::kAlone);
+      regions_.assign(region, RegionKind::kOld, region.top);
+    }
+    slots.record(object, *object->cls(), address);
+    if (marking_ != nullptr) mark_map.set({address, address + size_of(object)}, Sharing::kAlone);
+  }
+  slots.flush();
+}
+
+void G1Collector::free_evacuated(std::span<Region* const> collection_set) {
+  for (Region* region : collection_set) {
+    if (role_map[region->range.start] != Role::kCollected) continue;
+    poison(region->occupied());
+    regions_.free(*region);
+  }
+  for (Region& region : regions_.all()) {
+    if (role_map[region.range.start] == Role::kLargeUnreached) regions_.free(region);
+  }
+}
+
+void G1Collector::collect_full(const WorldStopped& pause, const Request& request) {
+  abort_cycle(pause);
+  uint32_t worker_count = worker_count_for(old_used_ + eden_.used() / 4);
+  bool is_for_room = request.cause == GcCause::kAllocationFailure;
+  PauseRecord record(pause,
+                     {"Full", kOldCollector, is_for_room ? GcCause::kCompaction : request.cause},
+                     worker_count);
+  mark_whole_heap(pause, request, worker_count);
+  record.end_phase("Phase 1: Mark live objects");
+  compact(pause, worker_count);
+  record.end_phase("Phase 2: Compact heap");
+  survivors_.restart(0);
+  old_.restart(SIZE_MAX);
+  policy_.record_live(record.so_far(), old_committed() + request.size, is_for_room);
+  if (request.cause == GcCause::kIdle) policy_.shrink_young();
+  restart_allocation();
+  release_spare_regions();
+}
+
+// Packs everything into old regions at the bottom of the heap. Humongous objects move too, so that
+// what is free afterwards is contiguous.
+void G1Collector::compact(const WorldStopped& pause, uint32_t worker_count) {
+  struct Filled {
+    Range occupied;
+    RegionKind kind;
+    Role role;
+  };
+  std::vector<Filled> filled;
+  Address next_region = heap_range().start;
+  auto open_regions = [&](size_t size, RegionKind kind, Role role) {
+    filled.push_back({{next_region, next_region + size}, kind, role});
+    return std::exchange(next_region, next_region + align_up(size, regions_.region_size()));
+  };
+  size_t current = SIZE_MAX;
+  auto place = [&](Address source, size_t size) {
+    if (regions_.at(source).kind == RegionKind::kHumongous) {
+      return open_regions(size, RegionKind::kHumongous, role_map[source]);
+    }
+    if (current == SIZE_MAX || filled[current].occupied.size() + size > regions_.region_size()) {
+      current = filled.size();
+      return open_regions(size, RegionKind::kOld, Role::kOld);
+    }
+    Address& top = filled[current].occupied.end;
+    return std::exchange(top, top + size);
+  };
+
+  Compaction compaction;
+  for (Region& region : regions_.all()) compaction.plan(region.occupied(), place);
+  for (Region& region : regions_.all()) {
+    if (region.is_young() || region.is_old()) regions_.free(region);
+  }
+  for (auto [occupied, kind, role] : filled) {
+    regions_.assign(regions_.at(occupied.start), kind, occupied.end);
+    role_map[occupied.start] = role;
+  }
+  compaction.move(pause, worker_count);
+}
+
+// The old pool stands for all that is committed and not young, as on HotSpot.
+PoolUsages G1Collector::pool_usages() const {
+  size_t region_size = regions_.region_size();
+  size_t survivors = regions_.count(RegionKind::kSurvivor) * region_size;
+  size_t old = old_committed();
+  size_t rest = max_capacity() - std::min(max_capacity(), old + survivors);
+  size_t eden = std::max(std::min(eden_.budget() * region_size, rest), eden_.used());
+  old = std::max(
+      {old, old_used_.load(), sizes_.initial - std::min(sizes_.initial, eden + survivors)});
+  return {MemoryUsage{sizes_.young_initial, std::min(eden_.used(), eden), eden, kUndefinedSize},
+          MemoryUsage{0, survivors_.used(), survivors, kUndefinedSize},
+          MemoryUsage{sizes_.old_initial, std::min(old_used_.load(), old), old, max_capacity()}};
+}
+
+void G1Collector::log_pools(uint32_t gc_id, const PoolUsages& before,
+                            const PoolUsages& after) const {
+  auto change = [&](size_t pool) {
+    return fmt::format("{}->{}", regions_.regions_for(before[pool].used),
+                       regions_.regions_for(after[pool].used));
+  };
+  log(LogTag::kGcHeap, "GC({}) Eden regions: {}({})", gc_id, change(kEdenPool), eden_.budget());
+  log(LogTag::kGcHeap, "GC({}) Survivor regions: {}({})", gc_id, change(kSurvivorPool),
+      policy_.survivor_budget());
+  log(LogTag::kGcHeap, "GC({}) Old regions: {}", gc_id, change(kOldPool));
+}
+
+bool G1Collector::is_allocated(Address address) const {
+  return address < heap_range().start + max_capacity() &&
+         regions_.at(address).occupied().contains(address);
+}
+
+}  // namespace bromo::gc

@@ -1,0 +1,273 @@
+// The old generation has two bounds. Its capacity is all that it may ever take. Its limit follows
+// the live set: a scavenge may pass it, and the next collection is then a full one.
+#include "gc/collectors/generational.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+#include "gc/collectors/pause_record.h"
+#include "gc/memory/heap_memory.h"
+#include "gc/memory/role_map.h"
+#include "gc/tracing/compaction.h"
+#include "gc/tracing/evacuation.h"
+
+namespace bromo::gc {
+namespace {
+
+// Promotion varies, and failing costs more than a full collection that comes early.
+constexpr double kPromotionMargin = 1.25;
+// How many short-lived large objects eden should hold, once it grows for their sake.
+constexpr size_t kLargeObjectsPerEden = 4;
+
+MemoryUsage usage_of(const BumpSpace& space, size_t committed, size_t initial, size_t max) {
+  size_t used = space.used();
+  committed = std::max(committed, used);
+  return {initial, used, committed, std::max(max, committed)};
+}
+
+std::string change(const MemoryUsage& before, const MemoryUsage& after) {
+  return fmt::format("{}K({}K)->{}K({}K)", before.used / kKB, before.committed / kKB,
+                     after.used / kKB, after.committed / kKB);
+}
+
+MemoryUsage young_usage(const PoolUsages& pools) {
+  return {.used = pools[kEdenPool].used + pools[kSurvivorPool].used,
+          .committed = pools[kEdenPool].committed + pools[kSurvivorPool].committed};
+}
+
+}  // namespace
+
+const GenerationalCollector::Traits GenerationalCollector::kSerial{
+    {"Serial",
+     {"Copy", "MarkSweepCompact"},
+     {"Eden Space", "Survivor Space", "Tenured Gen"},
+     "DefNew",
+     "Tenured"},
+    /*is_young_parallel=*/false,
+    /*is_full_parallel=*/false};
+
+const GenerationalCollector::Traits GenerationalCollector::kParNew{
+    {"ParNew",
+     {"ParNew", "MarkSweepCompact"},
+     {"Par Eden Space", "Par Survivor Space", "Tenured Gen"},
+     "ParNew",
+     "Tenured"},
+    /*is_young_parallel=*/true,
+    /*is_full_parallel=*/false};
+
+const GenerationalCollector::Traits GenerationalCollector::kParallel{
+    {"Parallel",
+     {"PS Scavenge", "PS MarkSweep"},
+     {"PS Eden Space", "PS Survivor Space", "PS Old Gen"},
+     "PSYoungGen",
+     "ParOldGen"},
+    /*is_young_parallel=*/true,
+    /*is_full_parallel=*/true};
+
+GenerationalCollector::GenerationalCollector(const Traits& traits, const HeapSizes& sizes,
+                                             std::unique_ptr<BumpSpace> old)
+    : traits_(traits),
+      sizes_(sizes),
+      old_(std::move(old)),
+      young_sizer_(Goals::from(options(), sizes), sizes.young_min, sizes.young_initial,
+                   sizes.young_max),
+      old_sizer_(Goals::from(options(), sizes), sizes.old_initial, sizes.old_max),
+      tenuring_threshold_(options().max_tenuring_threshold) {}
+
+YoungLayout GenerationalCollector::layout_of(size_t young_size) const {
+  return YoungLayout::of(young_size, options().survivor_ratio);
+}
+
+bool GenerationalCollector::reserve() {
+  YoungLayout largest = layout_of(sizes_.young_max);
+  size_t old_size = align_up(sizes_.old_max, kHugePageSize);
+  // Rounding can leave a smaller generation with the larger eden.
+  size_t eden_size = align_up(largest.eden + 2 * kSpaceAlignment, kHugePageSize);
+  size_t survivor_size = align_up(largest.survivor, kHugePageSize);
+  Range rest = reserve_heap(old_size + eden_size + 2 * survivor_size, kHugePageSize);
+  if (rest.is_empty()) return false;
+  auto carve = [&](BumpSpace& space, size_t size, Role role) {
+    space.set_reserved({rest.start, rest.start + size});
+    role_map.set(space.reserved(), role);
+    rest.start += size;
+  };
+  carve(*old_, old_size, Role::kOld);
+  carve(eden_, eden_size, Role::kYoung);
+  for (BumpSpace& survivor : survivors_) carve(survivor, survivor_size, Role::kYoung);
+  prepare_for_old_objects(old_->reserved());
+  apply_sizes(0);
+
+  pretouch({old_->reserved().start, old_->reserved().start + old_limit()});
+  for (BumpSpace* space : {&eden_, from_, to_}) {
+    pretouch({space->reserved().start, space->reserved().start + space->capacity()});
+  }
+  return true;
+}
+
+void GenerationalCollector::apply_sizes(size_t old_needed) {
+  size_t young = young_sizer_.size();
+  size_t old_capacity = sizes_.old_max;
+  if (sizes_.is_flexible) {
+    // Half of what is free at most, so that all of it could be promoted.
+    size_t free = sizes_.max - std::min(sizes_.max, old_->used() + old_needed);
+    young = std::clamp(align_down(free / 2, kSpaceAlignment), sizes_.young_min, young);
+    old_capacity = sizes_.max - young;
+  }
+  old_->set_capacity(old_capacity);
+  YoungLayout layout = layout_of(young);
+  eden_.set_capacity(layout.eden);
+  for (BumpSpace& survivor : survivors_) survivor.set_capacity(layout.survivor);
+  for (BumpSpace* space : {&eden_, from_, to_}) space->release_beyond(space->capacity());
+}
+
+bool GenerationalCollector::is_born_old(size_t size) const {
+  uint64_t threshold = options().pretenure_size_threshold;
+  return size > eden_.capacity() || (threshold != 0 && size >= threshold);
+}
+
+Chunk GenerationalCollector::allocate_young(size_t size, size_t preferred) {
+  return eden_.allocate(size, preferred);
+}
+
+Chunk GenerationalCollector::allocate_old(size_t size, Effort spent) {
+  if (spent < Effort::kFullCollection && old_->used() + size > old_limit()) return {};
+  return old_->allocate(size, size);
+}
+
+bool GenerationalCollector::is_scavenge_safe() const {
+  auto likely = static_cast<size_t>(promoted_bytes_.value() * kPromotionMargin);
+  return to_->used() == 0 &&
+         old_->used() + std::min(likely, eden_.used() + from_->used()) <= old_->capacity();
+}
+
+bool GenerationalCollector::collect_young(const WorldStopped& pause, const Request& request) {
+  if (request.size != 0 && is_born_old(request.size)) return false;
+  return old_->used() <= old_limit() && is_scavenge_safe() && scavenge(pause, request);
+}
+
+bool GenerationalCollector::scavenge(const WorldStopped& pause, const Request& request) {
+  uint32_t worker_count = traits_.is_young_parallel ? worker_count_for(last_traced_bytes_) : 1;
+  PauseRecord record(pause, {"Young", kYoungCollector, request.cause}, worker_count);
+  dirty_cards_.clear();
+  card_table.take_dirty(old_->occupied(), dirty_cards_);
+  for (BumpSpace* space : {&eden_, from_}) role_map.set(space->occupied(), Role::kCollected);
+  EvacuationResult result = evacuate(pause, {.survivors = *to_,
+                                             .old = *old_,
+                                             .tenuring_threshold = tenuring_threshold_,
+                                             .cards = dirty_cards_,
+                                             .soft_policy = soft_policy(request),
+                                             .worker_count = worker_count,
+                                             .lists_promoted_objects = is_marking()});
+  for (BumpSpace* space : {&eden_, from_}) role_map.set(space->occupied(), Role::kYoung);
+  if (is_marking()) note_scavenge(dirty_cards_, result.promoted);
+  promoted_bytes_.add(static_cast<double>(result.promoted_bytes));
+  last_traced_bytes_ =
+      result.promoted_bytes + result.survivor_bytes() + dirty_cards_.size() * kCardSize;
+  if (result.has_failed()) {
+    log(LogTag::kGc, "GC({}) Promotion failed", record.id());
+    has_promotion_failed_ = true;
+    return false;
+  }
+
+  eden_.reset(0);
+  from_->reset(0);
+  std::swap(from_, to_);
+  if (request.cause == GcCause::kAllocationFailure)
+    young_sizer_.record(record.so_far(), old_->used());
+  apply_sizes(0);
+  tenuring_threshold_ = choose_tenuring_threshold(result.ages, to_->capacity(), record.id());
+  return true;
+}
+
+void GenerationalCollector::collect_full(const WorldStopped& pause, const Request& request) {
+  size_t old_used = old_->used();
+  uint32_t worker_count =
+      traits_.is_full_parallel ? worker_count_for(old_used + eden_.used() / 4) : 1;
+  PauseRecord record(pause, {"Full", kOldCollector, request.cause}, worker_count);
+  mark_whole_heap(pause, request, worker_count);
+  record.end_phase("Marking Phase");
+  compact(pause, worker_count);
+  record.end_phase("Compaction Phase");
+  has_promotion_failed_ = false;
+  // Without this, one large promotion would turn all later collections into full ones.
+  promoted_bytes_.add(promoted_bytes_.value() / 2);
+  resize_after_full(request, record.so_far(), old_used);
+}
+
+// Each object goes to the lowest space that has room, which at worst is its own.
+void GenerationalCollector::compact(const WorldStopped& pause, uint32_t worker_count) {
+  struct Destination {
+    BumpSpace* space;
+    Range free;
+  };
+  auto destination = [](BumpSpace& space, size_t capacity) {
+    Range occupied = space.occupied();
+    return Destination{&space, {occupied.start, std::max(occupied.end, occupied.start + capacity)}};
+  };
+  std::array destinations{destination(*old_, sizes_.old_max), destination(eden_, eden_.capacity()),
+                          destination(survivors_[0], survivors_[0].capacity()),
+                          destination(survivors_[1], survivors_[1].capacity())};
+  auto place = [&](Address /*source*/, size_t size) {
+    auto has_room = [&](const Destination& each) { return each.free.size() >= size; };
+    Range& free = std::ranges::find_if(destinations, has_room)->free;
+    return std::exchange(free.start, free.start + size);
+  };
+
+  Compaction compaction;
+  for (const Destination& each : destinations) compaction.plan(each.space->occupied(), place);
+  compaction.move(pause, worker_count);
+  for (auto [space, free] : destinations) space->reset(free.start - space->reserved().start);
+  if (to_->used() != 0) std::swap(from_, to_);
+}
+
+void GenerationalCollector::resize_after_full(const Request& request, Interval pause,
+                                              size_t old_used_before) {
+  size_t old_needed = is_born_old(request.size) ? request.size : 0;
+  size_t live = old_->used();
+  if (request.cause == GcCause::kAllocationFailure) {
+    old_sizer_.record(pause, live + old_needed);
+  } else {
+    old_sizer_.fit(live);
+  }
+  // Large objects are dying in the old generation, and would die more cheaply in a larger eden.
+  if (old_needed > eden_.capacity() && live + old_needed <= old_used_before) {
+    young_sizer_.resize(std::max(young_sizer_.size(), kLargeObjectsPerEden * old_needed));
+  }
+  bool is_idle = request.cause == GcCause::kIdle;
+  if (is_idle) young_sizer_.resize(sizes_.young_initial);
+  apply_sizes(old_needed);
+  old_->release_beyond(is_idle ? sizes_.old_initial : old_limit());
+}
+
+std::array<Range, 3> GenerationalCollector::young_ranges() const {
+  return {eden_.occupied(), from_->occupied(), to_->occupied()};
+}
+
+PoolUsages GenerationalCollector::pool_usages() const {
+  YoungLayout initial = layout_of(sizes_.young_initial);
+  YoungLayout largest = layout_of(sizes_.young_max);
+  return {usage_of(eden_, eden_.capacity(), initial.eden, largest.eden),
+          usage_of(*from_, from_->capacity(), initial.survivor, largest.survivor),
+          usage_of(*old_, old_limit(), sizes_.old_initial, sizes_.old_max)};
+}
+
+// One survivor space is always empty.
+uint64_t GenerationalCollector::max_capacity() const {
+  return sizes_.max - layout_of(sizes_.max - sizes_.old_max).survivor;
+}
+
+void GenerationalCollector::log_pools(uint32_t gc_id, const PoolUsages& before,
+                                      const PoolUsages& after) const {
+  log(LogTag::kGcHeap, "GC({}) {}: {} Eden: {} From: {}", gc_id, names().young_in_log,
+      change(young_usage(before), young_usage(after)), change(before[kEdenPool], after[kEdenPool]),
+      change(before[kSurvivorPool], after[kSurvivorPool]));
+  log(LogTag::kGcHeap, "GC({}) {}: {}", gc_id, names().old_in_log,
+      change(before[kOldPool], after[kOldPool]));
+}
+
+bool GenerationalCollector::is_allocated(Address address) const {
+  return old_->occupied().contains(address) ||
+         std::ranges::any_of(young_ranges(), [&](Range range) { return range.contains(address); });
+}
+
+}  // namespace bromo::gc

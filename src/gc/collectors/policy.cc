@@ -1,0 +1,147 @@
+#include "gc/collectors/policy.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/flags.h"
+#include "base/host.h"
+#include "base/log.h"
+
+namespace bromo::gc {
+namespace {
+
+constexpr double kFrugalTimeShare = 0.03;
+// A frugal young generation grows this large, plus the old one's size, on the plain goal. Beyond
+// that it must be proportionally further from the goal.
+constexpr size_t kCheapYoung = 32 * kMB;
+constexpr double kEasyShare = 1.0 / 8;  // Of the goal.
+constexpr uint32_t kEasyCollectionsBeforeShrinking = 8;
+constexpr size_t kLeastOldRoom = 16 * kMB;
+constexpr size_t kAmpleOldRoom = 48 * kMB;
+constexpr uint32_t kCollectionsBeforeOverheadError = 5;
+constexpr size_t kBytesPerWorker = 1 * kMB;
+
+// The room that leaves `free_percent` of the whole free.
+size_t room_for(size_t live, uint64_t free_percent) {
+  free_percent = std::min<uint64_t>(free_percent, 99);
+  return live * free_percent / (100 - free_percent);
+}
+
+size_t least_room(size_t live) {
+  return std::max(room_for(live, options().min_heap_free_ratio), kLeastOldRoom);
+}
+
+size_t most_room(size_t live) {
+  return std::max({room_for(live, options().max_heap_free_ratio), kAmpleOldRoom, least_room(live)});
+}
+
+// Of the time since `last_end`, which then moves on.
+double share_of_time(Interval collection, int64_t& last_end) {
+  int64_t period = collection.end - std::exchange(last_end, collection.end);
+  return static_cast<double>(collection.length()) /
+         static_cast<double>(std::max<int64_t>(period, 1));
+}
+
+}  // namespace
+
+Goals Goals::from(const Options& options, const HeapSizes& sizes) {
+  Goals goals{1.0 / static_cast<double>(options.gc_time_ratio + 1), INFINITY, sizes.is_frugal};
+  if (sizes.is_frugal && !is_flag_given("GCTimeRatio", options))
+    goals.time_share = kFrugalTimeShare;
+  if (sizes.is_frugal || options.collector == Collector::kG1 ||
+      is_flag_given("MaxGCPauseMillis", options)) {
+    goals.pause_nanos = static_cast<double>(options.max_gc_pause_millis) * 1e6;
+  }
+  return goals;
+}
+
+void YoungSizer::record(Interval pause, size_t old_used) {
+  pause_nanos_.add(static_cast<double>(pause.length()));
+  period_nanos_.add(static_cast<double>(pause.end - std::exchange(last_end_, pause.end)));
+  double share = pause_nanos_.value() / period_nanos_.value();
+  double goal = goals_.time_share;
+  if (goals_.is_frugal) {
+    goal *= std::max(
+        1.0, 2.0 * static_cast<double>(size_) / static_cast<double>(kCheapYoung + old_used));
+  }
+  easy_streak_ = share < goal * kEasyShare ? easy_streak_ + 1 : 0;
+
+  double factor = 1;
+  if (share > goal) factor = share > 2 * goal ? 2 : 1.5;
+  if (easy_streak_ >= kEasyCollectionsBeforeShrinking) factor = 0.75;
+  // At worst, a pause is proportional to the size.
+  factor =
+      std::min(factor, std::max(0.5, goals_.pause_nanos / static_cast<double>(pause.length())));
+  if (factor != 1) resize(static_cast<size_t>(static_cast<double>(size_) * factor));
+}
+
+void YoungSizer::resize(size_t size) {
+  size_ = std::clamp(align_down(size, kSpaceAlignment), min_, max_);
+  easy_streak_ = 0;
+}
+
+void OldSizer::record(Interval collection, size_t live) {
+  double share = share_of_time(collection, last_end_);
+  if (share > goals_.time_share) return set_room(live, most_room(live));
+  if (share < goals_.time_share * kEasyShare) return set_room(live, least_room(live));
+  fit(live);
+}
+
+void OldSizer::fit(size_t live) {
+  set_room(live, std::clamp(limit_ - std::min(limit_, live), least_room(live), most_room(live)));
+}
+
+void OldSizer::set_room(size_t live, size_t room) {
+  limit_ = std::clamp(align_up(live + room, kSpaceAlignment), min_, max_);
+}
+
+uint32_t choose_tenuring_threshold(const AgeTable& ages, size_t survivor_capacity, uint32_t gc_id) {
+  size_t desired = survivor_capacity * options().target_survivor_ratio / 100;
+  uint32_t threshold = 1;
+  for (size_t total = 0; threshold <= kOldestAge && (total += ages[threshold]) <= desired;) {
+    threshold++;
+  }
+  threshold = std::min<uint32_t>(threshold, options().max_tenuring_threshold);
+
+  log<LogLevel::kDebug>(
+      LogTag::kGcAge, "GC({}) Desired survivor size {} bytes, new threshold {} (max threshold {})",
+      gc_id, desired, threshold, options().max_tenuring_threshold);
+  log<LogLevel::kTrace>(LogTag::kGcAge, "GC({}) Age table with threshold {} (max threshold {})",
+                        gc_id, threshold, options().max_tenuring_threshold);
+  for (size_t age = 1, total = 0; age <= kOldestAge; age++) {
+    if (ages[age] == 0) continue;
+    log<LogLevel::kTrace>(LogTag::kGcAge, "GC({}) - age {:3}: {:10} bytes, {:10} total", gc_id, age,
+                          ages[age], total += ages[age]);
+  }
+  return threshold;
+}
+
+bool OverheadLimit::is_exceeded_by(Interval collection, size_t free, size_t capacity) {
+  bool is_futile =
+      share_of_time(collection, last_end_) * 100 > static_cast<double>(options().gc_time_limit) &&
+      free * 100 < capacity * options().gc_heap_free_limit;
+  streak_ = is_futile ? streak_ + 1 : 0;
+  if (streak_ < kCollectionsBeforeOverheadError) return false;
+  streak_ = 0;
+  return true;
+}
+
+// Memory, not processors, limits a large gang.
+uint32_t max_worker_count() {
+  if (options().parallel_gc_threads != 0) return options().parallel_gc_threads;
+  static const uint32_t kProcessors = available_processors();
+  return kProcessors <= 8 ? kProcessors : 8 + (kProcessors - 8) * 5 / 8;
+}
+
+uint32_t concurrent_worker_count() {
+  if (options().concurrent_gc_threads != 0) return options().concurrent_gc_threads;
+  return (max_worker_count() + 3) / 4;
+}
+
+uint32_t worker_count_for(size_t bytes_to_trace) {
+  if (options().parallel_gc_threads != 0) return max_worker_count();
+  return std::min<size_t>(max_worker_count(), 1 + bytes_to_trace / kBytesPerWorker);
+}
+
+}  // namespace bromo::gc

@@ -1,0 +1,41 @@
+#include "gc/memory/bump_space.h"
+
+#include <algorithm>
+
+#include "gc/memory/heap_memory.h"
+
+namespace bromo::gc {
+
+void BumpSpace::set_reserved(Range reserved) {
+  reserved_ = reserved;
+  top_ = end_ = untouched_ = reserved.start;
+}
+
+Chunk BumpSpace::allocate(size_t size, size_t preferred) {
+  Address top = top_.load(std::memory_order_relaxed);
+  Address new_top = 0;
+  do {
+    if (top + size > end_) return {};
+    new_top = std::min(top + preferred, end_);
+  } while (!top_.compare_exchange_weak(top, new_top));
+  return {{top, new_top}, untouched_};
+}
+
+void BumpSpace::give_back(Range rest) { top_.compare_exchange_strong(rest.end, rest.start); }
+
+void BumpSpace::reset(size_t used) { lower_top(reserved_.start + used); }
+
+void BumpSpace::lower_top(Address top) {
+  Address old_top = top_.exchange(top);
+  untouched_ = std::max(untouched_, old_top);
+  if (top < old_top) poison({top, old_top});
+}
+
+void BumpSpace::release_beyond(size_t kept) {
+  Address start = align_up(std::max(reserved_.start + kept, top_.load()), kHugePageSize);
+  if (start >= untouched_) return;
+  release_pages({start, align_up(untouched_, kHugePageSize)});
+  untouched_ = start;
+}
+
+}  // namespace bromo::gc

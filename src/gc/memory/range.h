@@ -1,0 +1,18 @@
+// A stretch of the heap.
+#pragma once
+
+#include <cstddef>
+
+#include "base/bits.h"
+
+namespace bromo::gc {
+
+struct Range {
+  size_t size() const { return end - start; }
+  bool is_empty() const { return start == end; }
+  bool contains(Address address) const { return address >= start && address < end; }
+
+  Address start = 0, end = 0;
+};
+
+}  // namespace bromo::gc

@@ -1,0 +1,89 @@
+#include "gc/memory_pools.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+
+#include "base/uptime.h"
+#include "gc/collectors/garbage_collector.h"
+#include "gc/collectors/pause_record.h"
+
+namespace bromo {
+namespace {
+
+using gc::the_collector;
+
+std::mutex statistics_mutex;
+PoolUsages peaks;
+PoolUsages after_collection;
+std::array<CollectorStatus, kCollectorCount> collectors;
+std::atomic<void (*)(const CollectionRecord&)> collection_listener = nullptr;
+
+}  // namespace
+
+void gc::note_peak_usage(const PoolUsages& usages) {
+  std::scoped_lock lock(statistics_mutex);
+  for (size_t pool = 0; pool < kHeapPoolCount; pool++) {
+    const MemoryUsage& now = usages[pool];
+    MemoryUsage& peak = peaks[pool];
+    peak = {now.initial, std::max(peak.used, now.used), std::max(peak.committed, now.committed),
+            std::max(peak.max, now.max)};
+  }
+}
+
+void gc::note_collection(CollectionRecord& record) {
+  note_peak_usage(record.after);
+  {
+    std::scoped_lock lock(statistics_mutex);
+    CollectorStatus& status = collectors[record.collector];
+    record.index = status.last.index + 1;
+    status.last = record;
+    status.total_nanos += record.end_nanos - record.start_nanos;
+    size_t pools = record.collector == kOldCollector ? kHeapPoolCount : kOldPool;
+    std::copy_n(record.after.begin(), pools, after_collection.begin());
+  }
+  if (auto* listener = collection_listener.load()) listener(record);
+}
+
+void gc::note_old_usage_after_cycle() {
+  MemoryUsage usage = the_collector->pool_usages()[kOldPool];
+  std::scoped_lock lock(statistics_mutex);
+  after_collection[kOldPool] = usage;
+}
+
+namespace heap {
+
+PoolStatus pool_status(size_t pool) {
+  PoolUsages usages = the_collector->pool_usages();
+  gc::note_peak_usage(usages);
+  std::scoped_lock lock(statistics_mutex);
+  MemoryUsage after = after_collection[pool];
+  after.initial = usages[pool].initial;
+  after.max = std::max(after.max, usages[pool].max);
+  return {the_collector->names().pools[pool], usages[pool], peaks[pool], after};
+}
+
+void reset_peak_usage(size_t pool) {
+  MemoryUsage usage = the_collector->pool_usages()[pool];
+  std::scoped_lock lock(statistics_mutex);
+  peaks[pool] = usage;
+}
+
+CollectorStatus collector_status(size_t collector) {
+  std::scoped_lock lock(statistics_mutex);
+  CollectorStatus status = collectors[collector];
+  status.name = the_collector->names().collectors[collector];
+  status.last.collector = collector;
+  return status;
+}
+
+void set_collection_listener(void (*listener)(const CollectionRecord&)) {
+  collection_listener = listener;
+}
+
+int64_t millis_since_full_collection() {
+  return (uptime_nanos() - collector_status(kOldCollector).last.end_nanos) / 1'000'000;
+}
+
+}  // namespace heap
+}  // namespace bromo

@@ -1,0 +1,269 @@
+// An item of work is a slot that refers into the collected memory. A copied object's header says
+// where it went; workers race to write that, and only the winner copies, so none reads a copy that
+// another is making. A slot may be processed twice, which writes the same value twice.
+#include "gc/tracing/evacuation.h"
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <numeric>
+
+#include "base/options.h"
+#include "gc/memory/role_map.h"
+#include "gc/memory/slot_map.h"
+#include "gc/stress.h"
+#include "gc/tracing/copy_buffer.h"
+#include "gc/tracing/roots.h"
+#include "gc/tracing/tracer.h"
+#include "gc/tracing/workers.h"
+
+namespace bromo::gc {
+namespace {
+
+constexpr size_t kCardsPerTask = 256;
+constexpr uint64_t kAnyForwarding = header::kForwarded | header::kSelfForwarded;
+
+uint64_t forwarding_to(Object* copy) {
+  return uint64_t{to_number(compress(copy))} << 32 | header::kForwarded;
+}
+
+Object* forwardee(Object* object, uint64_t bits) {
+  if ((bits & header::kForwarded) == 0) return object;
+  return decompress(static_cast<CompressedRef>(bits >> 32));
+}
+
+// Most objects are small, and two overlapping moves copy them without a loop.
+[[gnu::always_inline]] inline void copy_bytes(const char* from, char* to, size_t size) {
+  auto move_both_ends = [&](size_t width) {
+    std::memcpy(to, from, width);
+    std::memcpy(to + size - width, from + size - width, width);
+  };
+  if (size > 64) {
+    std::memcpy(to, from, size);
+  } else if (size > 32) {
+    move_both_ends(32);
+  } else if (size >= 16) {
+    move_both_ends(16);
+  }
+}
+
+template <Sharing kSharing>
+class Evacuator : public Tracer<Evacuator<kSharing>> {
+ public:
+  Evacuator(const EvacuationPlan& plan, WorkQueues& queues, uint32_t worker, size_t refills)
+      : Tracer<Evacuator>(queues, worker),
+        survivors_(plan.survivors, refills),
+        old_(plan.old, refills),
+        plan_(plan),
+        references_(plan.soft_policy) {}
+
+  [[gnu::always_inline]] void visit(CompressedRef* slot) {
+    Role role = role_map[*slot];
+    if (role == Role::kCollected) {
+      this->stack_.push(Work(slot));
+    } else if (role != Role::kOld) {
+      remember(slot, role);
+    }
+  }
+
+  void prefetch(Address slot) {
+    __builtin_prefetch(load_reference(pointer_at<CompressedRef>(slot)), /*rw=*/1);
+  }
+
+  [[gnu::always_inline]] void process(Address item) {
+    auto* slot = pointer_at<CompressedRef>(item);
+    Object* object = load_reference(slot);
+    if (role_map[object] == Role::kCollected) object = forward(object);
+    *slot = compress(object);
+    if (role_map[object] != Role::kOld) card_table.dirty(item);
+  }
+
+  bool discover(Object* reference, const Class& cls) {
+    Object* referent = load_reference(referent_slot(reference));
+    return role_map[referent] == Role::kCollected && (referent->header() & kAnyForwarding) == 0 &&
+           references_.add(reference, cls);
+  }
+
+  void visit_root(Object** slot) {
+    Role& role = role_map[*slot];
+    if (role == Role::kCollected) *slot = forward(*slot);
+    if (role == Role::kLargeUnreached) role = Role::kLarge;
+  }
+
+  DiscoveredReferences& references() { return references_; }
+
+  void finish(EvacuationResult& result) {
+    survivors_.retire();
+    old_.retire();
+    slots_.flush();
+    for (size_t age = 0; age < ages_.size(); age++) result.ages[age] += ages_[age];
+    result.promoted_bytes += promoted_bytes_;
+    result.stranded.insert(result.stranded.end(), stranded_.begin(), stranded_.end());
+    result.promoted.insert(result.promoted.end(), promoted_.begin(), promoted_.end());
+    result.candidate_references.push_back(std::move(candidate_references_));
+  }
+
+ private:
+  void remember(CompressedRef* slot, Role target) {
+    if (target == Role::kLargeUnreached) role_map[*slot] = Role::kLarge;
+    if (needs_dirty_card(target)) {
+      card_table.dirty(address_of(slot));
+    } else if (role_map[address_of(slot)] != Role::kYoung) {
+      candidate_references_.push_back({card_of(address_of(slot)), *slot});
+    }
+  }
+
+  [[gnu::always_inline]] Object* forward(Object* object) {
+    uint64_t bits = object->header().load(std::memory_order_relaxed);
+    if ((bits & kAnyForwarding) != 0) return forwardee(object, bits);
+    const Class& cls = *header::class_of(bits);
+    size_t size = size_of(object, cls);
+    uint32_t age = (bits & header::kAgeMask) >> header::kAgeShift;
+    Address place = stays_young(object, age) ? survivors_.allocate(size) : 0;
+    bool is_promoted = place == 0;
+    if (is_promoted && (place = old_.allocate(size)) == 0) return strand(object, bits);
+
+    auto* copy = pointer_at<Object>(place);
+    if (!claim(object, bits, forwarding_to(copy))) {
+      (is_promoted ? old_ : survivors_).undo({place, place + size});
+      return forwardee(object, bits);
+    }
+    copy_bytes(reinterpret_cast<char*>(object), pointer_at<char>(place), size);
+    if (is_promoted) {
+      slots_.record(copy, cls, place);
+      promoted_bytes_ += size;
+      if (plan_.lists_promoted_objects) promoted_.push_back(copy);
+    } else {
+      if (age < kOldestAge) bits += uint64_t{1} << header::kAgeShift;
+      ages_[std::min(age + 1, kOldestAge)] += size;
+    }
+    copy->header().store(bits, std::memory_order_relaxed);
+    this->scan(copy, cls);
+    return copy;
+  }
+
+  bool stays_young(Object* object, uint32_t age) const {
+    if (age >= plan_.tenuring_threshold) return false;
+    if (plan_.old_ranges.empty()) return true;
+    auto range = std::ranges::upper_bound(plan_.old_ranges, address_of(object), {}, &Range::end);
+    return range == plan_.old_ranges.end() || !range->contains(address_of(object));
+  }
+
+  // On failure, `bits` becomes the winner's header.
+  static bool claim(Object* object, uint64_t& bits, uint64_t forwarding) {
+    if constexpr (kSharing == Sharing::kShared) {
+      return object->header().compare_exchange_strong(bits, forwarding, std::memory_order_relaxed);
+    }
+    object->header().store(forwarding, std::memory_order_relaxed);
+    return true;
+  }
+
+  [[gnu::noinline]] Object* strand(Object* object, uint64_t bits) {
+    if (!claim(object, bits, bits | header::kSelfForwarded)) return forwardee(object, bits);
+    stranded_.push_back(object);
+    this->scan(object, *header::class_of(bits));
+    return object;
+  }
+
+  CopyBuffer survivors_;
+  CopyBuffer old_;
+  SlotRecorder slots_{kSharing};
+  const EvacuationPlan plan_;
+  size_t promoted_bytes_ = 0;
+  AgeTable ages_{};
+  DiscoveredReferences references_;
+  std::vector<Object*> stranded_;
+  std::vector<Object*> promoted_;
+  std::vector<CandidateReference> candidate_references_;
+};
+
+template <Sharing kSharing>
+class Evacuation final : FinishedTrace {
+ public:
+  Evacuation(const WorldStopped& pause, const EvacuationPlan& plan)
+      : pause_(pause), plan_(plan), queues_(plan.worker_count) {
+    size_t refills = stress::refills_before_promotion_failure();
+    for (uint32_t i = 0; i < plan.worker_count; i++)
+      workers_.emplace_back(plan, queues_, i, refills);
+  }
+
+  EvacuationResult run() {
+    trace_from_roots_and_cards();
+    std::vector<DiscoveredReferences*> discovered;
+    for (Worker& worker : workers_) discovered.push_back(&worker.references());
+    process_references(discovered, *this, root_slots());
+
+    EvacuationResult result;
+    for (Worker& worker : workers_) worker.finish(result);
+    for (Object* object : result.stranded) object->header() &= ~header::kSelfForwarded;
+    RootTable::forget_old_slots([](Object* object) { return needs_dirty_card(role_map[object]); });
+    return result;
+  }
+
+ private:
+  using Worker = Evacuator<kSharing>;
+
+  RootTable::Slots root_slots() const {
+    return plan_.old_ranges.empty() ? RootTable::Slots::kRecent : RootTable::Slots::kAll;
+  }
+
+  void trace_from_roots_and_cards() {
+    TaskCounter tables(1);
+    TaskCounter threads(pause_.threads().size());
+    TaskCounter cards((plan_.cards.size() + kCardsPerTask - 1) / kCardsPerTask);
+    in_parallel([&](Worker& worker) {
+      auto visit_root = [&](Object** slot) { worker.visit_root(slot); };
+      size_t task = 0;
+      if (tables.claim(task)) {
+        for_each_global_root(root_slots(), visit_root);
+        for_each_class_root(root_slots(), visit_root);
+      }
+      while (threads.claim(task)) pause_.threads()[task]->for_each_root(visit_root);
+      while (cards.claim(task)) {
+        std::span<const Card> rest = plan_.cards.subspan(task * kCardsPerTask);
+        for_each_slot_on(rest.first(std::min(rest.size(), kCardsPerTask)),
+                         [&](CompressedRef* slot) { worker.visit(slot); });
+        worker.drain();
+      }
+    });
+  }
+
+  void in_parallel(FunctionRef<void(Worker&)> find_work) {
+    run_in_parallel(plan_.worker_count, [&](uint32_t index) {
+      queues_.join();
+      find_work(workers_[index]);
+      workers_[index].drain_and_steal();
+    });
+  }
+
+  Object* survivor(Object* object) override {
+    Role& role = role_map[object];
+    if (role == Role::kLargeUnreached) role = Role::kLarge;
+    if (role != Role::kCollected) return object;
+    uint64_t bits = object->header().load(std::memory_order_relaxed);
+    return (bits & kAnyForwarding) != 0 ? forwardee(object, bits) : nullptr;
+  }
+
+  void trace_from(std::span<CompressedRef* const> slots) override {
+    for (CompressedRef* slot : slots) workers_.front().visit(slot);
+    in_parallel([](Worker&) {});
+  }
+
+  const WorldStopped& pause_;
+  const EvacuationPlan& plan_;
+  WorkQueues queues_;
+  std::deque<Worker> workers_;
+};
+
+}  // namespace
+
+size_t EvacuationResult::survivor_bytes() const {
+  return std::accumulate(ages.begin(), ages.end(), size_t{0});
+}
+
+EvacuationResult evacuate(const WorldStopped& pause, const EvacuationPlan& plan) {
+  if (plan.worker_count == 1) return Evacuation<Sharing::kAlone>(pause, plan).run();
+  return Evacuation<Sharing::kShared>(pause, plan).run();
+}
+
+}  // namespace bromo::gc

@@ -1,0 +1,279 @@
+// An item of work is an object that may or may not be marked yet. Testing that only when it leaves
+// the prefetch queue hides the misses on the object and on the mark map alike.
+#include "gc/tracing/marking.h"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+#include <vector>
+
+#include "base/options.h"
+#include "gc/memory/mark_map.h"
+#include "gc/memory/role_map.h"
+#include "gc/memory/slot_map.h"
+#include "gc/tracing/roots.h"
+#include "gc/tracing/tracer.h"
+#include "gc/tracing/workers.h"
+#include "model/class_storage.h"
+#include "threads/frame.h"
+
+namespace bromo::gc {
+namespace {
+
+using Extent = Marking::Extent;
+using Slots = RootTable::Slots;
+
+constexpr size_t kCardsPerTask = 1024;
+// About 50 microseconds.
+constexpr size_t kStepsBetweenPolls = 2048;
+
+bool is_young(const Object* object) { return role_map[object] == Role::kYoung; }
+
+template <Sharing kSharing>
+class Marker : public Tracer<Marker<kSharing>> {
+ public:
+  Marker(WorkQueues& queues, uint32_t worker, SoftPolicy soft_policy, bool tracks_classes)
+      : Tracer<Marker>(queues, worker), tracks_classes_(tracks_classes), references_(soft_policy) {}
+
+  void set_extent(Extent extent) { extent_ = extent; }
+  DiscoveredReferences& references() { return references_; }
+  std::vector<Work>& postponed() { return postponed_; }
+
+  [[gnu::always_inline]] void visit(CompressedRef* slot) { push(load_reference(slot)); }
+
+  [[gnu::always_inline]] void push(Object* object) {
+    if (object == nullptr) return;
+    if (extent_ == Extent::kWholeHeap || is_young(object) == (extent_ == Extent::kYoung)) {
+      this->stack_.push(Work(object));
+    } else if (extent_ == Extent::kYoung) {
+      postponed_.emplace_back(object);
+    }
+  }
+
+  // An object that is not marked yet is scanned whole if it ever is. But a young collection would
+  // follow its slots even if it is dead, so what they keep alive must keep its classes too.
+  void visit_on_card(CompressedRef* slot) {
+    Object* object = load_reference(slot);
+    if (object == nullptr) return;
+    if (is_young(object) || (mark_map.test(align_down(address_of(slot), kObjectAlignment)) &&
+                             !mark_map.is_marked(object))) {
+      push(object);
+    }
+  }
+
+  void prefetch(Address object) {
+    __builtin_prefetch(pointer_at<char>(object));
+    __builtin_prefetch(&mark_map[object], /*rw=*/1);
+  }
+
+  [[gnu::always_inline]] void process(Address item) {
+    if (mark_map.test(item)) return;
+    auto* object = pointer_at<Object>(item);
+    const Class& cls = *object->cls();
+    if (!mark_map.try_mark<kSharing>({item, item + size_of(object, cls)})) return;
+    if (tracks_classes_) mark_classes_of(object, cls);
+    this->scan(object, cls);
+  }
+
+  bool discover(Object* reference, const Class& cls) {
+    Object* referent = load_reference(referent_slot(reference));
+    if (referent == nullptr || extent_ == Extent::kYoung) return false;
+    if (extent_ == Extent::kOld && is_young(referent)) return false;
+    return mark_map.is_marked(referent) || references_.add(reference, cls);
+  }
+
+  void mark(ClassStorage& storage) {
+    if (storage.try_mark()) [[unlikely]]
+      push_roots_of(storage);
+  }
+  [[gnu::noinline]] void push_roots_of(ClassStorage& storage) {
+    storage.roots().for_each([&](Object** slot) { push(*slot); });
+  }
+
+ private:
+  void mark_classes_of(Object* object, const Class& cls) {
+    mark(*cls.storage);
+    if (cls.kind == ObjectKind::kMirror) {
+      if (Class* mirrored = static_cast<Mirror*>(object)->mirrored()) mark(*mirrored->storage);
+    } else if (cls.kind == ObjectKind::kClassLoader) {
+      if (ClassStorage* storage = ClassStorage::of_class_loader(object)) mark(*storage);
+    }
+  }
+
+  Extent extent_ = Extent::kWholeHeap;
+  const bool tracks_classes_;
+  DiscoveredReferences references_;
+  std::vector<Work> postponed_;
+};
+
+template <Sharing kSharing>
+class MarkingWith final : public Marking, FinishedTrace {
+ public:
+  explicit MarkingWith(const Settings& settings)
+      : unloads_classes_(settings.may_unload_classes && options().class_unloading &&
+                         class_unloader != nullptr),
+        queues_(settings.worker_count) {
+    for (uint32_t i = 0; i < settings.worker_count; i++) {
+      workers_.emplace_back(queues_, i, settings.soft_policy, unloads_classes_);
+    }
+    if (unloads_classes_) list_suspects();
+  }
+
+  void shade(std::span<Object* const> objects) override {
+    std::scoped_lock lock(grey_mutex_);
+    for (Object* object : objects) grey_.emplace_back(object);
+  }
+
+  void trace_in_pause(const WorldStopped& pause, Extent extent,
+                      std::span<const Card> cards) override {
+    set_extent(extent);
+    take_grey();
+    push_shared_roots(workers_.front());
+    TaskCounter threads(pause.threads().size());
+    CardTasks card_tasks(cards);
+    in_parallel([&](Worker& worker) {
+      for (size_t task = 0; threads.claim(task);) push_roots_of(*pause.threads()[task], worker);
+      while (card_tasks.visit_next(worker)) worker.drain();
+    });
+    for (Worker& worker : workers_) {
+      grey_.insert(grey_.end(), worker.postponed().begin(), worker.postponed().end());
+      worker.postponed() = {};
+    }
+  }
+
+  bool trace_concurrently(const Thread& thread, uint32_t worker_count,
+                          std::span<const Card> cards) override {
+    set_extent(Extent::kOld);
+    take_grey();
+    for (CardTasks card_tasks(cards); card_tasks.visit_next(workers_.front());) continue;
+    run_in_parallel(std::min<uint32_t>(worker_count, workers_.size()),
+                    [&](uint32_t index) { work_until_stopped(index, thread); });
+    // Worker 0 keeps its stack. It is the only one that is sure to take part next time.
+    std::scoped_lock lock(grey_mutex_);
+    for (size_t i = 1; i < workers_.size(); i++) {
+      workers_[i].stack().move_oldest(workers_[i].stack().size(), grey_);
+    }
+    return grey_.empty() && workers_.front().stack().is_empty();
+  }
+
+  void finish() override {
+    std::vector<DiscoveredReferences*> discovered;
+    for (Worker& worker : workers_) discovered.push_back(&worker.references());
+    process_references(discovered, *this, Slots::kAll);
+    if (unloads_classes_) class_unloader();
+  }
+
+  bool has_kept_soft_reference() override {
+    return std::ranges::any_of(
+        workers_, [](Worker& worker) { return worker.references().has_kept_soft_reference(); });
+  }
+
+ private:
+  using Worker = Marker<kSharing>;
+
+  class CardTasks {
+   public:
+    explicit CardTasks(std::span<const Card> cards)
+        : cards_(cards), tasks_((cards.size() + kCardsPerTask - 1) / kCardsPerTask) {}
+
+    bool visit_next(Worker& worker) {
+      size_t task = 0;
+      if (!tasks_.claim(task)) return false;
+      std::span<const Card> rest = cards_.subspan(task * kCardsPerTask);
+      for_each_slot_on(rest.first(std::min(rest.size(), kCardsPerTask)),
+                       [&](CompressedRef* slot) { worker.visit_on_card(slot); });
+      return true;
+    }
+
+   private:
+    std::span<const Card> cards_;
+    TaskCounter tasks_;
+  };
+
+  // Only a storage that could be dead at the start may be unloaded at the end.
+  void list_suspects() {
+    for_each_class_storage([&](ClassStorage& storage) {
+      storage.clear_mark();
+      if (!storage.is_live()) suspects_.push_back(&storage);
+    });
+    std::ranges::sort(suspects_);
+  }
+
+  void set_extent(Extent extent) {
+    extent_ = extent;
+    for (Worker& worker : workers_) worker.set_extent(extent);
+  }
+
+  void take_grey() {
+    std::scoped_lock lock(grey_mutex_);
+    workers_.front().stack().push_all(grey_);
+    grey_.clear();
+  }
+
+  void push_shared_roots(Worker& worker) {
+    auto push = [&](Object** slot) { worker.push(*slot); };
+    for_each_global_root(Slots::kAll, push);
+    if (!unloads_classes_) return for_each_class_root(Slots::kAll, push);
+    for_each_class_storage([&](ClassStorage& storage) {
+      if (!std::ranges::binary_search(suspects_, &storage)) storage.try_mark();
+      if (storage.is_live()) worker.push_roots_of(storage);
+    });
+    if (extent_ != Extent::kYoung) return;
+    // A storage that is marked later, while the program runs, cannot have its young roots traced.
+    for_each_class_root(Slots::kRecent, [&](Object** slot) {
+      if (is_young(*slot)) worker.push(*slot);
+    });
+  }
+
+  void push_roots_of(Thread& thread, Worker& worker) {
+    thread.for_each_root([&](Object** slot) { worker.push(*slot); });
+    if (!unloads_classes_) return;
+    for (JavaFrames frames(thread); !frames.done(); frames.next()) {
+      worker.mark(*frames.method().holder->storage);
+    }
+  }
+
+  void in_parallel(FunctionRef<void(Worker&)> find_work) {
+    run_in_parallel(workers_.size(), [&](uint32_t index) {
+      queues_.join();
+      find_work(workers_[index]);
+      workers_[index].drain_and_steal();
+    });
+  }
+
+  void work_until_stopped(uint32_t index, const Thread& thread) {
+    Worker& worker = workers_[index];
+    queues_.join();
+    while (!thread.is_stop_requested()) {
+      if (worker.drain(kStepsBetweenPolls) && !queues_.refill(index, worker.stack())) return;
+    }
+    queues_.leave(index, worker.stack());
+  }
+
+  Object* survivor(Object* object) override {
+    bool is_live = mark_map.is_marked(object) || (extent_ == Extent::kOld && is_young(object));
+    return is_live ? object : nullptr;
+  }
+
+  void trace_from(std::span<CompressedRef* const> slots) override {
+    for (CompressedRef* slot : slots) workers_.front().visit(slot);
+    in_parallel([](Worker&) {});
+  }
+
+  const bool unloads_classes_;
+  Extent extent_ = Extent::kWholeHeap;
+  std::vector<ClassStorage*> suspects_;
+  WorkQueues queues_;
+  std::deque<Worker> workers_;
+  std::mutex grey_mutex_;
+  std::vector<Work> grey_;
+};
+
+}  // namespace
+
+std::unique_ptr<Marking> Marking::start(const Settings& settings) {
+  if (settings.worker_count == 1) return std::make_unique<MarkingWith<Sharing::kAlone>>(settings);
+  return std::make_unique<MarkingWith<Sharing::kShared>>(settings);
+}
+
+}  // namespace bromo::gc
