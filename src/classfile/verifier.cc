@@ -34,7 +34,7 @@ Result<Verdict> verify_class(const ClassShape& shape, ClassHierarchy& hierarchy)
     Verdict verdict = BROMO_TRY(verify_methods(shape, types, verification::check_types));
     // JVMS 4.10: version 50 gets a second chance, as tools of its time left stack maps stale.
     bool may_fall_back = shape.major_version == kVersionJava6;
-    if (verdict.kind == Verdict::Kind::kAccepted || !may_fall_back) return verdict;
+    if (verdict.kind != Verdict::Kind::kVerifyError || !may_fall_back) return verdict;
   }
   return verify_methods(shape, types, verification::infer_types);
 }

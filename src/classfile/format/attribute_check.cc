@@ -292,10 +292,11 @@ bool AttributeChecker::check_inner_classes(ByteReader& info) {
 
 bool AttributeChecker::check_enclosing_method(ByteReader& info) {
   if (!is(info.index(), CpTag::kClass)) {
-    return errors_.fail_in_file("Invalid or out-of-range class index in EnclosingMethod attribute");
+    return errors_.fail_in_file(
+        "Invalid or out-of-bounds class index in EnclosingMethod attribute");
   }
   return is_absent_or(info.index(), CpTag::kNameAndType) ||
-         errors_.fail_in_file("Invalid or out-of-range method index in EnclosingMethod attribute");
+         errors_.fail_in_file("Invalid or out-of-bounds method index in EnclosingMethod attribute");
 }
 
 bool AttributeChecker::check_bootstrap_methods(ByteReader& info, const uint8_t* end) {

@@ -55,12 +55,15 @@ bool AttributeChecker::check_variables(ByteReader& info, bool has_generic_types)
     CpIndex name = info.index(), type = info.index();
     uint16_t slot = info.u2();
     if (info.is_overrun()) return errors_.truncated();
-    if (start >= code_length_) return errors_.fail_in_file("Invalid pc {} in {}", start, table);
+    if (start >= code_length_)
+      return errors_.fail_in_file("Invalid start_pc {} in {}", start, table);
     if (uint32_t{start} + length > code_length_) {
       return errors_.fail_in_file("Invalid length {} in {}", length, table);
     }
-    if (!is(name, CpTag::kUtf8) || !is(type, CpTag::kUtf8)) {
-      return errors_.fail_in_file("Name or signature index in {} has bad constant type", table);
+    for (CpIndex index : {name, type}) {
+      if (is(index, CpTag::kUtf8)) continue;
+      return errors_.fail_in_file("{} index {} in {} has bad constant type",
+                                  index == name ? "Name" : "Signature", to_number(index), table);
     }
     if (!has_generic_types && !pool_.check_field(name, type)) return false;
     std::string_view descriptor = shape_.utf8_at(type);

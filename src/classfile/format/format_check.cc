@@ -110,9 +110,9 @@ class ClassChecker {
     if (reader_.is_overrun()) return errors_.truncated();
     for (CpIndex index : {name, descriptor}) {
       if (shape_.tag_at(index) == CpTag::kUtf8) continue;
-      return errors_.fail_in_file("Invalid constant pool index {} for {} {}", to_number(index),
-                                  is_method ? "method" : "field",
-                                  index == name ? "name" : "signature");
+      return errors_.fail_in_file(
+          "{} constant pool index {} for {} {}", is_method ? "Illegal" : "Invalid",
+          to_number(index), is_method ? "method" : "field", index == name ? "name" : "signature");
     }
     declared_.emplace_back(shape_.utf8_at(name), shape_.utf8_at(descriptor));
     return is_method ? pool_.check_method(name, descriptor) : pool_.check_field(name, descriptor);

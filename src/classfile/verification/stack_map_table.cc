@@ -4,6 +4,7 @@
 
 #include "classfile/byte_reader.h"
 #include "classfile/opcodes.h"
+#include "classfile/versions.h"
 
 namespace bromo::verification {
 namespace {
@@ -132,6 +133,8 @@ class TableDecoder {
           context_.method.code[item.operand] == to_number(Op::kNew)) {
         return {Type::kUninitialized, item.operand};
       }
+      // The table is stale rather than malformed, which version 50 survives.
+      if (context_.shape.major_version == kVersionJava6) context_.reject("Stale stack map");
       malformed("bad offset for Uninitialized");
     } else {
       malformed("bad verification type");

@@ -5,6 +5,7 @@
 #include "classfile/attributes.h"
 #include "classfile/verification/instruction_rules.h"
 #include "classfile/verification/stack_map_table.h"
+#include "classfile/versions.h"
 
 namespace bromo::verification {
 namespace {
@@ -83,6 +84,7 @@ class TypeChecker final : InstructionRules {
 
 // JVMS 4.7.13: a variable's range consists of whole instructions.
 bool check_variable_ranges(MethodContext& context) {
+  if (context.shape.major_version < kVersionJava7) return true;
   for (const LocalVariable& variable : local_variables(context.shape, context.method)) {
     uint32_t start = variable.original_offset, end = start + variable.length;
     if (!context.starts_instruction(Bci{start})) {

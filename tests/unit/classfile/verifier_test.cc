@@ -143,10 +143,12 @@ TEST_F(Verifier, HandlersSeeEveryStoreInTheirRange) {
 }
 
 TEST_F(Verifier, OnlyVersion50FallsBackToInference) {
-  TestMethod method{.code = {kGoto, u2(3), kReturn}, .stack_map = {u2(1), 248, u2(3)}};
-  EXPECT_EQ(verdict(method), "StackMapTable format error: bad chop in method T.m()V");
+  TestMethod method{.code = {kGoto, u2(3), kReturn}, .stack_map = {u2(1), 2}};
+  EXPECT_EQ(verdict(method), "StackMapTable error: bad offset");
   version = kVersionJava6;
   EXPECT_EQ(verdict(method), kAccepted);
+  method.stack_map = {u2(1), 248, u2(3)};
+  EXPECT_EQ(verdict(method), "StackMapTable format error: bad chop in method T.m()V");
 }
 
 TEST_F(Verifier, InferenceMergesTheTypesOfAllPaths) {
