@@ -23,6 +23,10 @@ struct Stubs {
   // rbp describe.
   Address unwind;
 
+  // Appends the compressed reference in kScratchRegister, unless it is null, to the thread's
+  // snapshot buffer. Keeps every other register. Only with a snapshot barrier.
+  Address log_for_snapshot;
+
   // Ways back into the interpreter. Each needs only rbp, rsp and the frame.
   Address resume_at_bytecode;   // Runs the instruction at the frame's bytecode pointer.
   Address resume_at_handler;    // The same, after pushing the exception in rax.

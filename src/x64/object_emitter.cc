@@ -1,5 +1,6 @@
 #include "x64/object_emitter.h"
 
+#include "code/stubs.h"
 #include "gc/barrier.h"
 #include "threads/monitor.h"
 #include "threads/thread.h"
@@ -41,9 +42,23 @@ void ObjectEmitter::compress(const Reg64& result, const Reg64& value) {
   masm_.shr(result, kReferenceShift);
 }
 
-// The card barrier needs to know neither of overwritten values nor of weak loads.
-void ObjectEmitter::before_store(const RegExp& /*slot*/) {}
-void ObjectEmitter::keep_alive(const Reg64& /*object*/) {}
+void ObjectEmitter::before_store(const RegExp& slot) {
+  log_for_snapshot([&] { masm_.mov(masm_.scratch32, dword[slot]); });
+}
+
+void ObjectEmitter::keep_alive(const Reg64& object) {
+  log_for_snapshot([&] { compress(masm_.scratch, object); });
+}
+
+void ObjectEmitter::log_for_snapshot(FunctionRef<void()> load_into_scratch) {
+  if (!has_snapshot_barrier()) return;
+  Label done;
+  masm_.cmp(qword[BROMO_THREAD(snapshot_top)], 0);
+  masm_.je(done, kShort);
+  load_into_scratch();
+  masm_.call_stub(stubs.log_for_snapshot);
+  masm_.L(done);
+}
 
 void ObjectEmitter::after_store(const RegExp& slot) {
   masm_.lea(masm_.scratch, ptr[slot]);

@@ -5,6 +5,7 @@
 // from the class's fingerprint. Objects are not null. Control falls through on success.
 #pragma once
 
+#include "base/function_ref.h"
 #include "model/class.h"
 #include "x64/macro_assembler.h"
 
@@ -32,7 +33,8 @@ class ObjectEmitter {
   void load_class(const Reg64& result, const Reg64& object);
   void load_reference(const Reg64& result, const RegExp& slot);
 
-  // A store is `before_store`, the access, then `after_store`.
+  // A store is `before_store`, the access, then `after_store`. With a snapshot barrier
+  // (gc/barrier.h) the first of them may read the slot, so the access is no null check.
   void store_reference(const RegExp& slot, const Reg64& value);
   void store_null(const RegExp& slot);
   void compress(const Reg64& result, const Reg64& value);
@@ -64,6 +66,7 @@ class ObjectEmitter {
   void exit_top_monitor(const Reg64& temp, const Label& wake);
 
  private:
+  void log_for_snapshot(FunctionRef<void()> load_into_scratch);
   void bump_allocation_top(const Reg64& result, ClassOperand cls, const Label& slow);
   void compare(const Xbyak::Operand& operand, ClassOperand cls);
   void find_super_entry(const Reg64& table, const Reg64& cls, ClassOperand super,

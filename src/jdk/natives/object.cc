@@ -1,5 +1,4 @@
-// The native methods of java.lang.Object, and the one method of Reference that needs the VM.
-#include "gc/barrier.h"
+// The native methods of java.lang.Object.
 #include "jdk/jni/vm_entry.h"
 #include "jdk/natives/builtins.h"
 #include "jdk/threads/blocking.h"
@@ -20,8 +19,6 @@ Result<void> notify(Thread& thread, Handle<> object) {
   return {};
 }
 
-Object* get_referent(Thread& thread, Handle<> reference) { return load_referent(reference.get()); }
-
 constexpr Builtin kObjectBuiltins[] = {
     builtin<get_class>("getClass", "()Ljava/lang/Class;"),
     builtin<hash_code>("hashCode", "()I"),
@@ -31,12 +28,9 @@ constexpr Builtin kObjectBuiltins[] = {
     builtin<wait_on>("wait", "(J)V"),
 };
 
-constexpr Builtin kReferenceBuiltins[] = {builtin<get_referent>("get", "()Ljava/lang/Object;")};
-
 }  // namespace
 
 Builtins object_builtins() { return kObjectBuiltins; }
-Builtins referent_builtins() { return kReferenceBuiltins; }
 
 BROMO_EXPORT jint JVM_IHashCode(JNIEnv* env, jobject object) {
   VmEntry vm(env);

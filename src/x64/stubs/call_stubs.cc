@@ -1,5 +1,6 @@
 // The ways into and out of Java code. code/stubs.h says what each does.
 #include "code/stubs.h"
+#include "gc/barrier.h"
 #include "runtime/method_entry.h"
 #include "runtime/runtime_calls.h"
 #include "runtime/unwinding.h"
@@ -131,6 +132,7 @@ void generate_stubs() {
   stubs.prepare_entry = generate(CodeKind::kNative, emit_prepare_entry);
   stubs.call_builtin = generate(CodeKind::kNative, emit_call_builtin);
   stubs.construct_object = generate(CodeKind::kStub, emit_construct_object);
+  if (has_snapshot_barrier()) stubs.log_for_snapshot = generate_snapshot_stub();
 }
 
 Address builtin_stub_for(BuiltinFunction function) {

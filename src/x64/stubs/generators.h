@@ -8,6 +8,7 @@ namespace bromo {
 
 // Fills in `stubs`, but for the interpreter's entries.
 void generate_stubs();
+Address generate_snapshot_stub();
 
 // These make what they return on first use, and are thread-safe. See EntryServices.
 Address jni_wrapper_for(const Method& method);
