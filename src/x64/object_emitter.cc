@@ -123,7 +123,7 @@ void ObjectEmitter::find_super_entry(const Reg64& table, const Reg64& cls, Class
   Label probe;
   Label found;
   if (super.constant() != nullptr) {
-    masm_.mov(masm_.scratch32, dword[size_t{MacroAssembler::kPlaceholder}]);
+    masm_.mov(masm_.scratch32, dword[RegExp(MacroAssembler::kPlaceholder)]);
     masm_.relocate(Relocation::Kind::kClass, super.constant(), offsetof(Class, hash));
   } else {
     masm_.mov(masm_.scratch32, dword[super.reg() + offsetof(Class, hash)]);

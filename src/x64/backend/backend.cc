@@ -37,7 +37,7 @@ Tiering* start_compiler() {
     return nullptr;
   }
   policy = new TieringPolicy({generate_code, print_machine_code});
-  return nullptr;
+  return policy;
 }
 
 }  // namespace bromo

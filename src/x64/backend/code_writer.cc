@@ -62,6 +62,7 @@ bool CodeWriter::write(CompiledCode& code) {
   emit_blocks();
   emit_slow_paths(code.tables);
   emit_data();
+  BROMO_ASSERT(is_ok());
   if (!is_ok()) return false;
   build_tables(code.tables);
   code.bytes.assign(bytes().begin(), bytes().end());
@@ -129,7 +130,7 @@ void CodeWriter::emit_block() {
 
 void CodeWriter::emit_stress_trap() {
   if (!operation().state_holder().is(Opcode::kGuard)) return;
-  dec(dword[size_t{kPlaceholder}]);
+  dec(dword[RegExp(kPlaceholder)]);
   relocate(Relocation::Kind::kCounter, deoptimization_stress_counter());
   js(slow_path([](CodeWriter& out, const Node& /*node*/) {
        out.call_stub(slow_path_stubs().trap);

@@ -104,7 +104,7 @@ void CodeWriter::emit_store(const Xbyak::Address& to, Location from) {
 void CodeWriter::load_constant(const Reg64& to, const Node& constant) {
   switch (constant.opcode) {
     case Opcode::kObjectConstant:
-      mov(to, qword[size_t{kPlaceholder}]);
+      mov(to, qword[RegExp(kPlaceholder)]);
       return relocate(Relocation::Kind::kRootSlot, static_cast<const void*>(constant.root));
     case Opcode::kClassConstant:
       return load_address(to.cvt32(), Relocation::Kind::kClass, constant.cls);

@@ -13,8 +13,6 @@ using namespace Xbyak::util;
 using ir::Node;
 using ir::Opcode;
 
-constexpr size_t kRelocated = MacroAssembler::kPlaceholder;
-
 ClassOperand class_operand(CodeWriter& out, const Node* cls) {
   if (cls->is(Opcode::kClassConstant)) return *cls->cls;
   return out.full(cls);
@@ -112,7 +110,7 @@ void emit_count_down(CodeWriter& out, const Node& /*node*/) {
     out.call_stub(slow_path_stubs().count_down);
     out.note_site(SiteKind::kCountDown);
   });
-  out.sub(dword[kRelocated], kLoopCost);
+  out.sub(dword[RegExp(MacroAssembler::kPlaceholder)], kLoopCost);
   out.relocate(Relocation::Kind::kMethod, out.identity().method, offsetof(Method, budget),
                sizeof(int8_t));
   out.js(slow.entry);
@@ -121,7 +119,7 @@ void emit_count_down(CodeWriter& out, const Node& /*node*/) {
 }
 
 void emit_count(CodeWriter& out, const Node& node) {
-  out.inc(dword[kRelocated]);
+  out.inc(dword[RegExp(MacroAssembler::kPlaceholder)]);
   out.relocate(Relocation::Kind::kCounter, node.cell);
 }
 
@@ -139,7 +137,7 @@ void emit_profile_class(CodeWriter& out, const Node& node) {
     out.jz(slow.entry);
   }
   out.objects.load_class(out.scratch, object);
-  out.cmp(out.scratch32, dword[kRelocated]);
+  out.cmp(out.scratch32, dword[RegExp(MacroAssembler::kPlaceholder)]);
   out.relocate(Relocation::Kind::kCounter, node.cell + Profile::kFirstClass);
   out.jne(slow.entry);
   out.L(slow.resume);
