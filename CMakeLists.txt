@@ -11,6 +11,7 @@ set(BROMO_HOST_JDK /usr/lib/jvm/java-17-openjdk-amd64 CACHE PATH
     "The JDK that supplies the class library")
 set(BROMO_HOME ${CMAKE_BINARY_DIR}/jdk CACHE PATH "Where the build puts Bromo's JAVA_HOME")
 option(BROMO_PRECOMPILE_HEADERS "Precompile the standard library's headers" OFF)
+option(BROMO_BOOT_IMAGE "Give the JAVA_HOME a boot image" OFF)
 option(BROMO_FUZZ "Build the libFuzzer targets, and the VM with sanitizers" OFF)
 
 if(NOT EXISTS ${BROMO_HOST_JDK}/include/jni.h)

@@ -10,6 +10,8 @@
 #include <string>
 #include <string_view>
 
+#include "boot_image.h"
+
 namespace bromo {
 namespace {
 
@@ -131,6 +133,12 @@ fs::path install(const fs::path& host_jdk, const fs::path& home_given) {
     if (launcher.is_regular_file()) place_copy(launcher, home / "bin" / launcher.path().filename());
   }
   place_copy(tool, home / "bin/bromo");
+  fs::create_directories(home / kTrainingFolder);
+  for (const fs::directory_entry& source :
+       fs::directory_iterator(tool.parent_path().parent_path() / kTrainingFolder)) {
+    place_copy(source, home / kTrainingFolder / source.path().filename());
+  }
+  remove_boot_image(home);
   place_copy(vm, home / kVmLibrary);
   return home;
 }

@@ -18,6 +18,9 @@ inline constexpr size_t kShelfIdLength = 16;
 // The boot image is a shelf too, in the Java home.
 inline constexpr std::string_view kImageFolder = "lib/server/image";
 
+// In the environment of the runs that `bromo cache warm` makes.
+inline constexpr const char* kWarmingVariable = "BROMO_CACHE_WARMING";
+
 // Empty if the user has no place for it.
 inline std::string cache_root() {
   auto variable = [](const char* name) {

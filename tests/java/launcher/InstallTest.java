@@ -40,6 +40,6 @@ public class InstallTest {
   }
 
   static Child install(String jdk, String folder) throws Exception {
-    return Child.tool("bromo", "install", "--jdk", jdk, folder);
+    return Child.tool("bromo", "install", "--no-image", "--jdk", jdk, folder);
   }
 }
