@@ -15,18 +15,69 @@ namespace {
 
 using namespace ir;
 
-void check_after(const Compilation& compilation, std::string_view step) {
-  const Method& method = *compilation.request.method;
-  if (is_logged(LogTag::kJitCompilation, LogLevel::kTrace)) {
-    log<LogLevel::kTrace>(LogTag::kJitCompilation, "{} after {}:\n{}", method.source_name(), step,
-                          to_text(compilation.graph));
+class Pipeline {
+ public:
+  explicit Pipeline(const Compilation& compilation)
+      : graph_(compilation.graph),
+        facts_(compilation.facts),
+        method_(*compilation.request.method) {}
+
+  void tidy() {
+    analyze_control_flow(graph_);
+    check_after("parsing");
+    run("remove_redundant_phis", remove_redundant_phis);
   }
-  if (!options().verify_ir) return;
-  if (std::string fault = find_fault(compilation.graph); !fault.empty()) {
-    fatal("bad IR for {} after {}: {}\n{}", method.source_name(), step, fault,
-          to_text(compilation.graph));
+
+  void optimize() {
+    bool has_loops = !graph_.loops.empty();
+    if (has_loops) run("simplify", simplify, &facts_);
+    run("remove_dead_code", remove_dead_code);
+    bool needs_simplifying = run("remove_allocations", remove_allocations);
+    if (has_loops) {
+      if (needs_simplifying) run("simplify", simplify, &facts_);
+      if (run("hoist_invariants", hoist_invariants)) run("simplify", simplify, &facts_);
+      run("remove_range_checks", remove_range_checks);
+      run("remove_polls", remove_polls);
+      run("remove_dead_code", remove_dead_code);
+    }
+    run("convert_branches_to_selects", convert_branches_to_selects);
+    run("unroll_loops", unroll_loops);
+    run("simplify_and_lower", simplify_and_lower, &facts_);
   }
-}
+
+  void finish() {
+    run("finish_states", finish_states);
+    run("remove_dead_code", remove_dead_code);
+    log_graph<LogLevel::kDebug>("all passes");
+  }
+
+ private:
+  template <typename Pass, typename... Arguments>
+  bool run(std::string_view name, Pass pass, Arguments... arguments) {
+    bool has_changed = pass(graph_, arguments...);
+    if (has_changed) check_after(name);
+    return has_changed;
+  }
+
+  template <LogLevel kLevel>
+  void log_graph(std::string_view step) const {
+    if (!is_logged(LogTag::kJitCompilation, kLevel)) return;
+    log<kLevel>(LogTag::kJitCompilation, "{} after {}:\n{}", method_.source_name(), step,
+                to_text(graph_));
+  }
+
+  void check_after(std::string_view step) const {
+    log_graph<LogLevel::kTrace>(step);
+    if (!options().verify_ir) return;
+    if (std::string fault = find_fault(graph_); !fault.empty()) {
+      fatal("bad IR for {} after {}: {}\n{}", method_.source_name(), step, fault, to_text(graph_));
+    }
+  }
+
+  Graph& graph_;
+  Facts& facts_;
+  const Method& method_;
+};
 
 // Whether optimising could do no better: no choice to profile, and no call to inline.
 bool is_trivial(const Graph& graph) {
@@ -49,13 +100,15 @@ BuiltGraph build_graph(const CompileRequest& request, Facts& facts, Arena& arena
   Compilation compilation{request, facts, graph};
   parse_method(compilation);
   if (!compilation.failure.empty()) return {.failure = compilation.failure};
-  analyze_control_flow(graph);
-  check_after(compilation, "parsing");
+  if (Profile* profile = Profile::find(*request.method);
+      profile != nullptr && compilation.is_optimizing() && !request.osr_bci) {
+    profile->optimized_size = graph.node_count();
+  }
 
-  remove_redundant_phis(graph);
-  finish_states(graph);
-  remove_dead_code(graph);
-  check_after(compilation, "finishing");
+  Pipeline pipeline(compilation);
+  pipeline.tidy();
+  if (compilation.is_optimizing()) pipeline.optimize();
+  pipeline.finish();
   return {.graph = &graph, .is_final = !compilation.is_profiling() || is_trivial(graph)};
 }
 

@@ -25,7 +25,8 @@ struct Building {
   const MethodFlow& flow_of(const Method& method);
 
   Compilation& compilation;
-  Emitter emit{compilation.graph, &compilation.facts};
+  Emitter emit{compilation.graph, &compilation.facts,
+               compilation.is_optimizing() ? Lowering::kOff : Lowering::kOn};
   InliningPolicy inlining{compilation};
   std::unordered_map<const Method*, MethodFlow> flows;
 };

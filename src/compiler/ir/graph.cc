@@ -38,6 +38,15 @@ Node* Graph::new_test(Opcode opcode, Type type, Test test) {
   return node;
 }
 
+Node* Graph::clone(const Node& node) {
+  Node* twin = arena_.make<Node>(node);
+  twin->id = node_count_++;
+  twin->block = nullptr;
+  twin->inputs = {};
+  twin->inputs.assign(arena_, node.inputs.span());
+  return twin;
+}
+
 Block* Graph::new_block() {
   Block* block = arena_.make<Block>(Block{.id = blocks.size()});
   blocks.push_back(arena_, block);

@@ -62,6 +62,7 @@ class Graph {
     return new_node(opcode, type, std::span(inputs.begin(), inputs.size()));
   }
   Node* new_test(Opcode opcode, Type type, Test test);
+  Node* clone(const Node& node);
   Block* new_block();
   Node* new_phi(Block* block, Type type);
   Node* append(Block* block, Node* node);

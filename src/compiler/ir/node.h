@@ -150,6 +150,17 @@ void for_each_value(FrameState& innermost, Visit visit) {
   }
 }
 
+// What a branch, guard, test or select asks.
+struct Test {
+  static Test of(const Node& node);
+  Test negated() const;
+  Test commuted() const { return {commute(condition), right, left}; }
+
+  Condition condition;
+  Node* left;
+  Node* right;
+};
+
 struct Node {
   Node* input(size_t index) const { return inputs[index]; }
   bool is(Opcode other) const { return opcode == other; }
@@ -157,6 +168,12 @@ struct Node {
   bool is_constant() const { return opcode <= Opcode::kClassConstant; }
   bool is_null() const { return is(Opcode::kConstant) && type == Type::kReference; }
   bool is_number(int64_t value) const { return is(Opcode::kConstant) && bits == value; }
+
+  void set_test(Test test) {
+    condition = test.condition;
+    inputs[0] = test.left;
+    inputs[1] = test.right;
+  }
 
   // Of a node with an address, which is its last one or two inputs.
   uint32_t base_position() const {
@@ -192,15 +209,8 @@ struct Node {
   Node* replacement;
 };
 
-// What a branch, guard, test or select asks.
-struct Test {
-  static Test of(const Node& node) { return {node.condition, node.input(0), node.input(1)}; }
-  Test negated() const { return {negate(condition, left->type), left, right}; }
-
-  Condition condition;
-  Node* left;
-  Node* right;
-};
+inline Test Test::of(const Node& node) { return {node.condition, node.input(0), node.input(1)}; }
+inline Test Test::negated() const { return {negate(condition, left->type), left, right}; }
 
 // The node that stands for `node` once pending replacements are made.
 inline Node* resolve(Node* node) {

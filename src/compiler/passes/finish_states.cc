@@ -5,7 +5,7 @@
 
 namespace bromo::ir {
 
-void finish_states(Graph& graph) {
+bool finish_states(Graph& graph) {
   uint32_t mark = graph.new_mark();
   for_each_node(graph, [&](const Node* node) {
     for (FrameState* state = node->state; state != nullptr && state->visit_mark != mark;
@@ -16,6 +16,7 @@ void finish_states(Graph& graph) {
       }
     }
   });
+  return true;
 }
 
 }  // namespace bromo::ir

@@ -1,5 +1,5 @@
 // The passes. Each is in a file of its own name, which says what it does and why that is sound.
-// Each takes a graph whose control flow is analysed, and leaves it so.
+// Each takes a graph whose control flow is analysed, leaves it so, and says whether it changed it.
 #pragma once
 
 #include "compiler/ir/graph.h"
@@ -10,11 +10,22 @@ class Facts;
 
 namespace bromo::ir {
 
-// These say whether they changed anything.
 bool remove_redundant_phis(Graph& graph);
 bool remove_dead_code(Graph& graph);
+// `facts` may be null.
+bool simplify(Graph& graph, Facts* facts);
+// The same, and then also picks cheaper operations that other passes would not recognise.
+bool simplify_and_lower(Graph& graph, Facts* facts);
+
+bool remove_allocations(Graph& graph);
+bool convert_branches_to_selects(Graph& graph);
+
+bool hoist_invariants(Graph& graph);
+bool remove_range_checks(Graph& graph);
+bool remove_polls(Graph& graph);
+bool unroll_loops(Graph& graph);
 
 // Gives frame states the form that the back end expects.
-void finish_states(Graph& graph);
+bool finish_states(Graph& graph);
 
 }  // namespace bromo::ir

@@ -172,13 +172,18 @@ Node* Emitter::simplify_choice(Node& node) {
   if (std::optional<bool> holds = decide(test)) {
     return node.is(kTest) ? graph_.int_constant(*holds) : node.input(*holds ? 2 : 3);
   }
-  node.condition = test.condition;
-  node.inputs[0] = test.left;
-  node.inputs[1] = test.right;
+  node.set_test(test);
   if (node.is(kTest)) return nullptr;
   Node* if_true = node.input(2);
   Node* if_false = node.input(3);
   if (if_true == if_false) return if_true;
+  if (is_integral(node.type) && test.condition >= kLess && test.condition <= kLessOrEqual) {
+    Test picks_left = if_true == test.left ? test : test.commuted();
+    bool is_minimum = picks_left.condition == kLess || picks_left.condition == kLessOrEqual;
+    if (if_true == picks_left.left && if_false == picks_left.right) {
+      return binary(is_minimum ? kMin : kMax, if_true, if_false);
+    }
+  }
   if (node.type != Type::kInt) return nullptr;
   if (if_true->is_number(1) && if_false->is_number(0)) return this->test(test);
   if (if_true->is_number(0) && if_false->is_number(1)) return this->test(test.negated());
@@ -201,7 +206,7 @@ Node* Emitter::simplify_object_query(Node& node) {
 std::optional<Test> Emitter::simplify(Test test) {
   auto [condition, left, right] = test;
   if (is_type_test(condition)) return std::nullopt;
-  if (left->is_constant() && !right->is_constant()) return Test{commute(condition), right, left};
+  if (left->is_constant() && !right->is_constant()) return test.commuted();
 
   // Comparing mirrors is comparing their classes.
   if (Node* cls = class_behind(left); cls != nullptr && !right->is_null()) {

@@ -6,33 +6,8 @@
 #include "model/class.h"
 
 namespace bromo::ir {
-namespace {
 
 using enum Opcode;
-
-void set_test(Node& node, Test test) {
-  node.condition = test.condition;
-  node.inputs[0] = test.left;
-  node.inputs[1] = test.right;
-}
-
-bool can_be_reused(const Access& access) {
-  if (access.has(Access::kOrdered) || access.has(Access::kReferent)) return false;
-  return access.kind != Access::Kind::kRaw || access.has(Access::kImmutable);
-}
-
-// Moves a constant index into the offset.
-void simplify_address(Node& node) {
-  Node* index = node.index();
-  if (index == nullptr || !index->is(kConstant)) return;
-  if (index->bits < 0 || index->bits > INT32_MAX) return;
-  int64_t offset = node.access.offset + (index->bits << node.access.scale);
-  if (offset > INT32_MAX) return;
-  node.access.offset = static_cast<int32_t>(offset);
-  node.inputs.pop_back();
-}
-
-}  // namespace
 
 void Emitter::start(Block* block, Writes writes) {
   Arena& arena = graph_.arena();
@@ -90,6 +65,7 @@ Node* Emitter::add_pure(Node* node) {
   if (node->type == Type::kInt && node->range.min == node->range.max) {
     return graph_.int_constant(node->range.min);
   }
+  if (Node* cheaper = lowering_ == Lowering::kOn ? reduce_strength(*node) : nullptr) return cheaper;
   Node* equal = values_.find_or_add(node);
   return equal == node ? graph_.append(block_, node) : equal;
 }
@@ -104,6 +80,21 @@ Node* Emitter::load_from_constant(const Node& load) {
     value = facts_->constant_element(load.base()->root, access.type, index);
   }
   return value ? constant(*value) : nullptr;
+}
+
+// Moves a constant index, or the constant part of one, into the offset.
+void Emitter::simplify_address(Node& node) {
+  Node* index = node.index();
+  if (index == nullptr) return;
+  bool is_sum = lowering_ == Lowering::kOn && index->is(kAdd) && index->type == Type::kInt &&
+                index->input(1)->is(kConstant) && range_of(index->input(0)).min >= 0;
+  const Node* constant = is_sum ? index->input(1) : index;
+  if (!constant->is(kConstant) || constant->bits != static_cast<int32_t>(constant->bits)) return;
+  int64_t offset = node.access.offset + constant->bits * (int64_t{1} << node.access.scale);
+  if (offset != static_cast<int32_t>(offset) || (offset < 0 && !is_sum)) return;
+  node.access.offset = static_cast<int32_t>(offset);
+  node.inputs.pop_back();
+  if (is_sum) node.inputs.push_back(graph_.arena(), index->input(0));
 }
 
 Node* Emitter::add_load(Node* node) {
@@ -140,7 +131,7 @@ Node* Emitter::add_guard(Node* node) {
   std::optional<bool> holds = decide(test);
   if (holds == false) deoptimize(node->trap, node->state);
   if (holds) return node;
-  set_test(*node, test);
+  node->set_test(test);
   knowledge_.learn(test);
   return graph_.append(block_, node);
 }
@@ -160,9 +151,7 @@ Node* Emitter::binary(Opcode opcode, Node* left, int64_t right) {
 
 Node* Emitter::narrow(BasicType type, Node* input) {
   if (input->type != Type::kInt || range_of(input).is_within(ir::range_of(type))) return input;
-  if (type == BasicType::kByte) return unary(kToByte, Type::kInt, input);
-  if (type == BasicType::kShort) return unary(kToShort, Type::kInt, input);
-  return binary(kAnd, input, ir::range_of(type).max);
+  return add(new_narrowing(graph_, type, input));
 }
 
 Node* Emitter::select(Test test, Node* if_true, Node* if_false) {

@@ -40,10 +40,14 @@ struct Join {
   ArenaVector<Arrival> arrivals;
 };
 
+// Whether to trade operations for cheaper ones whose meaning is harder to see.
+enum class Lowering : bool { kOff, kOn };
+
 class Emitter {
  public:
   // Without `facts`, nothing is read from constant objects.
-  Emitter(Graph& graph, Facts* facts) : graph_(graph), facts_(facts) {}
+  Emitter(Graph& graph, Facts* facts, Lowering lowering)
+      : graph_(graph), facts_(facts), lowering_(lowering) {}
 
   Graph& graph() const { return graph_; }
 
@@ -96,6 +100,7 @@ class Emitter {
   Node* add_load(Node* node);
   Node* add_store(Node* node);
   Node* add_guard(Node* node);
+  void simplify_address(Node& node);
   Node* load_from_constant(const Node& load);
   void describe(Node& node);
   Node* merge(Block* block, const Join& join, size_t slot);
@@ -109,8 +114,13 @@ class Emitter {
   Node* simplify_object_query(Node& node);
   std::optional<Test> simplify(Test test);
 
+  // In strength_reduction.cc. Likewise.
+  Node* reduce_strength(const Node& node);
+  Node* divide_by_positive(Node* dividend, int64_t divisor);
+
   Graph& graph_;
   Facts* facts_;
+  Lowering lowering_;
   Block* block_ = nullptr;
   DominatorPath path_;
   ValueTable values_{graph_.arena(), path_};

@@ -44,6 +44,11 @@ bool may_overlap(const Node& store, const Node& other) {
 
 }  // namespace
 
+bool can_be_reused(const Access& access) {
+  if (access.has(Access::kOrdered) || access.has(Access::kReferent)) return false;
+  return access.kind != Kind::kRaw || access.has(Access::kImmutable);
+}
+
 Writes Writes::of(const Node& node) {
   if (has_address(node.opcode) && node.access.has(Access::kOrdered)) return everything();
   if (node.is(Opcode::kStore)) return Writes(bit_of(node));

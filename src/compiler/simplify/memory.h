@@ -9,6 +9,9 @@
 
 namespace bromo::ir {
 
+// Whether two such loads with no write between them give the same value.
+bool can_be_reused(const Access& access);
+
 // What a piece of code may write to. Fields share bits, so the answer may be a needless yes.
 class Writes {
  public:

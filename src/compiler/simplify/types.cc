@@ -74,6 +74,12 @@ IntRange range_of(BasicType type) {
   }
 }
 
+Node* new_narrowing(Graph& graph, BasicType type, Node* value) {
+  if (type == BasicType::kByte) return graph.new_node(Opcode::kToByte, Type::kInt, {value});
+  if (type == BasicType::kShort) return graph.new_node(Opcode::kToShort, Type::kInt, {value});
+  return graph.new_node(Opcode::kAnd, Type::kInt, {value, graph.int_constant(range_of(type).max)});
+}
+
 IntRange either(IntRange a, IntRange b) { return {std::min(a.min, b.min), std::max(a.max, b.max)}; }
 
 IntRange both(IntRange a, IntRange b) {

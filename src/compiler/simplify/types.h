@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "compiler/ir/node.h"
+#include "compiler/ir/graph.h"
 
 namespace bromo::ir {
 
@@ -11,6 +11,9 @@ inline constexpr IntRange kNonNegative{0, INT32_MAX};
 inline constexpr IntRange kZeroOrOne{0, 1};
 
 IntRange range_of(BasicType type);
+// A node, in no block yet, that cuts an int down to a boolean, byte, char or short.
+Node* new_narrowing(Graph& graph, BasicType type, Node* value);
+
 // What holds if either does.
 IntRange either(IntRange a, IntRange b);
 ReferenceInfo either(ReferenceInfo a, ReferenceInfo b);

@@ -1,0 +1,107 @@
+#include "compiler/passes/loops/loops.h"
+
+#include "compiler/compilation.h"
+
+namespace bromo::ir {
+namespace {
+
+using enum Condition;
+
+FrameState* header_state(const Loop& loop) {
+  const Node* first = loop.header->nodes.front();
+  return first->is(Opcode::kPoll) ? first->state : nullptr;
+}
+
+// The test that must hold for control to stay in the loop.
+std::optional<Test> test_to_stay(const Loop& loop, const Node& node) {
+  if (node.is(Opcode::kGuard) && node.trap.reason == TrapReason::kUnreached) return Test::of(node);
+  if (!node.is(Opcode::kBranch)) return std::nullopt;
+  if (!loop.contains(node.block->successors[1])) return Test::of(node);
+  if (!loop.contains(node.block->successors[0])) return Test::of(node).negated();
+  return std::nullopt;
+}
+
+std::optional<CountedLoop> counted_by(const Loop& loop, Node* exit, Test test) {
+  if (is_invariant(loop, test.left)) test = test.commuted();
+  if (!is_invariant(loop, test.right) || is_invariant(loop, test.left)) return std::nullopt;
+  bool tests_next_value = test.left->is(Opcode::kAdd);
+  Node* counter = tests_next_value ? test.left->input(0) : test.left;
+  Node* stride = stride_of(loop, counter);
+  if (stride == nullptr || (tests_next_value && test.left->input(1) != stride)) return std::nullopt;
+
+  bool is_ascending = test.condition == kLess || test.condition == kLessOrEqual;
+  if (test.condition == kNotEqual) {
+    if (!stride->is_number(1) && !stride->is_number(-1)) return std::nullopt;
+    is_ascending = stride->bits > 0;
+  }
+  if (stride->is(Opcode::kConstant) && (stride->bits > 0) != is_ascending) return std::nullopt;
+  return CountedLoop{counter,      stride,           test.right, test.condition,
+                     is_ascending, tests_next_value, exit};
+}
+
+}  // namespace
+
+bool runs_in_every_iteration(const Loop& loop, const Block* block) {
+  return std::ranges::all_of(loop.header->predecessors.span().subspan(1),
+                             [&](const Block* latch) { return block->dominates(latch); });
+}
+
+bool may_speculate(const Loop& loop, TrapReason reason) {
+  const FrameState* state = header_state(loop);
+  return state != nullptr &&
+         (state->method == nullptr || !has_trapped(*state->method, state->bci, reason));
+}
+
+FrameState* state_at_entry(Graph& graph, const Loop& loop) {
+  Arena& arena = graph.arena();
+  auto to_entry_value = [&](Node*& value) {
+    if (value != nullptr && value->block == loop.header) value = value->input(0);
+  };
+  FrameState* state = arena.make<FrameState>(*header_state(loop));
+  state->values = arena.copy(state->values);
+  state->objects = arena.copy(state->objects);
+  for (Node*& value : state->values) to_entry_value(value);
+  for (VirtualObject& object : state->objects) {
+    object.fields = arena.copy(object.fields);
+    for (VirtualObject::Field& field : object.fields) to_entry_value(field.value);
+  }
+  return state;
+}
+
+Node* stride_of(const Loop& loop, const Node* phi) {
+  if (!phi->is(Opcode::kPhi) || phi->block != loop.header || phi->type != Type::kInt)
+    return nullptr;
+  Node* stride = nullptr;
+  for (const Node* next : phi->inputs.span().subspan(1)) {
+    if (!next->is(Opcode::kAdd) || next->input(0) != phi) return nullptr;
+    if (stride != nullptr && stride != next->input(1)) return nullptr;
+    stride = next->input(1);
+  }
+  return is_invariant(loop, stride) ? stride : nullptr;
+}
+
+// A branch that is taken is a better guide than a guard, which may be a hand-written bounds check.
+std::optional<CountedLoop> CountedLoop::of(const Loop& loop) {
+  std::optional<CountedLoop> by_guard;
+  for (const Block* block : loop.blocks) {
+    if (block->loop != &loop || !runs_in_every_iteration(loop, block)) continue;
+    for (Node* node : block->nodes) {
+      std::optional<Test> test = test_to_stay(loop, *node);
+      if (!test || test->left->type != Type::kInt) continue;
+      if (test->condition == kEqual || test->condition > kLessOrEqual) continue;
+      std::optional<CountedLoop> counted = counted_by(loop, node, *test);
+      if (counted && node->is(Opcode::kBranch)) return counted;
+      if (!by_guard && block == loop.header) by_guard = counted;
+    }
+  }
+  return by_guard;
+}
+
+bool CountedLoop::protects(const Node& node) const {
+  if (tests_next_value) return &node != exit;
+  if (node.block != exit->block) return exit->block->dominates(node.block);
+  const ArenaVector<Node*>& nodes = exit->block->nodes;
+  return std::ranges::find(nodes, exit) < std::ranges::find(nodes, &node);
+}
+
+}  // namespace bromo::ir

@@ -1,0 +1,40 @@
+// What the loop passes need to know about a loop.
+#pragma once
+
+#include <optional>
+
+#include "compiler/ir/graph.h"
+
+namespace bromo::ir {
+
+inline bool is_invariant(const Loop& loop, const Node* node) { return !loop.contains(node->block); }
+bool runs_in_every_iteration(const Loop& loop, const Block* block);
+inline float iterations_per_entry(const Loop& loop) {
+  return loop.header->frequency / loop.preheader()->frequency;
+}
+
+// Whether a check that was moved in front of the loop has not failed there before.
+bool may_speculate(const Loop& loop, TrapReason reason);
+// The interpreter's state just before the loop. It comes from the poll that starts the header.
+FrameState* state_at_entry(Graph& graph, const Loop& loop);
+
+// What an int phi of the header gains in each iteration, if that is invariant. Otherwise null.
+Node* stride_of(const Loop& loop, const Node* phi);
+
+// A loop that goes on only while `counter`, or its next value, compares so with `limit`.
+struct CountedLoop {
+  static std::optional<CountedLoop> of(const Loop& loop);
+
+  // Whether the counter has passed the test when `node` runs.
+  bool protects(const Node& node) const;
+
+  Node* counter;
+  Node* stride;
+  Node* limit;
+  Condition condition;  // A signed ordering, or kNotEqual with a stride of 1 or -1.
+  bool is_ascending;
+  bool tests_next_value;
+  Node* exit;  // The branch or guard.
+};
+
+}  // namespace bromo::ir

@@ -1,0 +1,202 @@
+// Loop predication. In a counted loop, a guard on a value that moves linearly holds in every
+// iteration if it holds in the first and the last, so those two are checked before the loop.
+//
+//   for (i = a; i < b; i++)          if (a < b) guard 2a + k and 2(b - 1) + k below length
+//     guard 2i + k below length  =>  for (i = a; i < b; i++)
+//
+// The two ends are computed in longs, where nothing wraps. If a check fails, the interpreter runs
+// the loop, and the next compilation leaves that loop's guards alone.
+#include "compiler/ir/control_flow.h"
+#include "compiler/passes/loops/loops.h"
+#include "compiler/passes/passes.h"
+
+namespace bromo::ir {
+namespace {
+
+using enum Opcode;
+using enum Condition;
+
+// With fewer, checking the two ends costs as much as it saves.
+constexpr float kLeastIterations = 4;
+constexpr int kMaxExpressionDepth = 6;
+constexpr float kEnteredProbability = 0.9F;
+
+class Predicator {
+ public:
+  Predicator(Graph& graph, const Loop& loop, const CountedLoop& counted)
+      : graph_(graph), loop_(loop), counted_(counted) {}
+
+  bool run() {
+    ArenaVector<Node*> guards = find_guards();
+    if (guards.empty()) return false;
+    state_ = state_at_entry(graph_, loop_);
+    add_checking_block();
+    for (Node* guard : guards) {
+      check_ends(oriented(*guard));
+      guard->block->nodes.erase_at(guard->block->nodes.index_of(guard));
+    }
+    graph_.jump(block_, loop_.preheader());
+    return true;
+  }
+
+ private:
+  Test oriented(const Node& node) const {
+    Test test = Test::of(node);
+    return is_invariant(loop_, test.left) ? test.commuted() : test;
+  }
+
+  // One induction variable, perhaps multiplied once, plus invariants: that cannot overflow a long.
+  bool is_linear(const Node* value, bool is_scaled = false, int depth = 0) const {
+    if (value == counted_.counter) return true;
+    if (value->is(kPhi)) {
+      return !is_scaled && counted_.stride->is(kConstant) && stride_of(loop_, value) != nullptr;
+    }
+    if (depth == kMaxExpressionDepth || is_invariant(loop_, value)) return false;
+    bool scales = value->is(kMul) || (value->is(kShl) && value->input(1)->is(kConstant));
+    if (scales ? is_scaled : !value->is(kAdd) && !value->is(kSub)) return false;
+    const Node* left = value->input(0);
+    const Node* right = value->input(1);
+    if (is_invariant(loop_, left)) std::swap(left, right);
+    if (scales && left != counted_.counter) return false;
+    return is_invariant(loop_, right) && is_linear(left, scales, depth + 1);
+  }
+
+  bool is_on_linear_value(const Node& node) const {
+    if (node.input(0)->type != Type::kInt || node.condition > kBelow) return false;
+    Test test = oriented(node);
+    return is_invariant(loop_, test.right) && is_linear(test.left);
+  }
+
+  // After `if (i > 0)`, the guard for `a[i - 1]` need not hold at both ends.
+  ArenaVector<Node*> find_guards() const {
+    ArenaVector<Node*> guards;
+    bool has_branched_on_counter = false;
+    for (const Block* block : loop_.blocks) {
+      bool is_eligible =
+          runs_in_every_iteration(loop_, block) ||
+          (!has_branched_on_counter && block->frequency > loop_.header->frequency / 4);
+      for (Node* node : block->nodes) {
+        if (node == counted_.exit || (!node->is(kGuard) && !node->is(kBranch))) continue;
+        if (node->is(kBranch)) {
+          has_branched_on_counter |=
+              std::ranges::any_of(node->inputs, [&](const Node* each) { return is_linear(each); });
+        } else if (is_eligible && is_on_linear_value(*node) && counted_.protects(*node) &&
+                   is_monotonic(oriented(*node).condition)) {
+          guards.push_back(graph_.arena(), node);
+        }
+      }
+    }
+    return guards;
+  }
+
+  static bool is_monotonic(Condition condition) {
+    return condition >= kLess && condition <= kBelow;
+  }
+
+  Node* add(Opcode opcode, Node* left, Node* right) {
+    return graph_.append(block_, graph_.new_node(opcode, Type::kLong, {left, right}));
+  }
+  Node* convert(Type type, Node* value) {
+    return graph_.append(block_, graph_.new_node(kConvert, type, {value}));
+  }
+  Node* widen(Node* value) { return convert(Type::kLong, value); }
+
+  void require(Test test) {
+    Node* guard = graph_.append(block_, graph_.new_test(kGuard, Type::kVoid, test));
+    guard->trap = {TrapReason::kLoopLimit};
+    guard->state = state_;
+  }
+  void require_int(Node* value) { require({kEqual, widen(convert(Type::kInt, value)), value}); }
+
+  // Puts a branch in front of the loop, with `block_` on the side where the body will run.
+  void add_checking_block() {
+    Block* before = loop_.preheader();
+    Block* preheader = graph_.new_block();
+    Node* start = counted_.counter->input(0);
+    graph_.append(preheader, before->nodes.pop_back());
+    preheader->successors.push_back(graph_.arena(), loop_.header);
+    loop_.header->predecessors.front() = preheader;
+    before->successors.clear();
+
+    Test is_entered{counted_.condition, start, counted_.limit};
+    if (counted_.tests_next_value) is_entered = {kEqual, start, start};
+    graph_.append(before, graph_.new_test(kBranch, Type::kVoid, is_entered))->probability =
+        kEnteredProbability;
+    block_ = graph_.new_block();
+    Block* skipping = graph_.new_block();
+    graph_.add_edge(before, block_);
+    graph_.add_edge(before, skipping);
+    graph_.jump(skipping, preheader);
+    find_last_iteration();
+  }
+
+  void find_last_iteration() {
+    auto [counter, stride, limit, condition, is_ascending, tests_next_value, exit] = counted_;
+    Node* first = widen(counter->input(0));
+    Node* step = widen(stride);
+    Node* zero = graph_.int_constant(0);
+    require({is_ascending ? kGreater : kLess, stride, zero});
+    if (condition == kNotEqual)
+      require({is_ascending ? kLess : kGreater, counter->input(0), limit});
+
+    bool is_inclusive = condition == kLessOrEqual || condition == kGreaterOrEqual;
+    last_ = add(kAdd, widen(limit), graph_.long_constant(is_inclusive ? 0 : is_ascending ? -1 : 1));
+    if (tests_next_value) last_ = add(is_ascending ? kMax : kMin, last_, first);
+    if (stride->is(kConstant)) {
+      repeats_ = add(kDiv, add(kSub, last_, first), step);
+      if (stride->bits != 1 && stride->bits != -1)
+        last_ = add(kAdd, first, add(kMul, repeats_, step));
+    }
+    // The counter must not wrap around instead of passing the limit.
+    bool is_unit_stride = stride->is_number(1) || stride->is_number(-1);
+    if (is_inclusive || tests_next_value || !is_unit_stride) require_int(add(kAdd, last_, step));
+  }
+
+  Node* value_at(Node* value, bool is_last) {
+    if (is_invariant(loop_, value)) return widen(value);
+    if (value->is(kPhi)) {
+      Node* first = widen(value->input(0));
+      if (!is_last) return first;
+      if (value == counted_.counter) return last_;
+      return add(kAdd, first, add(kMul, repeats_, widen(stride_of(loop_, value))));
+    }
+    Node* left = value_at(value->input(0), is_last);
+    if (value->is(kShl))
+      return add(kShl, left, graph_.int_constant(value->input(1)->range.min & 31));
+    return add(value->opcode, left, value_at(value->input(1), is_last));
+  }
+
+  void check_ends(Test test) {
+    bool is_unsigned = test.condition == kBelow;
+    if (is_unsigned) require({kGreaterOrEqual, test.right, graph_.int_constant(0)});
+    for (bool is_last : {false, true}) {
+      Node* value = value_at(test.left, is_last);
+      if (!is_unsigned && test.left != counted_.counter) require_int(value);
+      require({test.condition, value, widen(test.right)});
+    }
+  }
+
+  Graph& graph_;
+  const Loop& loop_;
+  const CountedLoop& counted_;
+  FrameState* state_ = nullptr;
+  Block* block_ = nullptr;
+  Node* last_ = nullptr;     // No value of the counter in the body is further on than this.
+  Node* repeats_ = nullptr;  // The iterations after the first, if the stride is a constant.
+};
+
+}  // namespace
+
+bool remove_range_checks(Graph& graph) {
+  bool has_changed = false;
+  for (const Loop* loop : graph.loops) {
+    if (iterations_per_entry(*loop) < kLeastIterations) continue;
+    if (!may_speculate(*loop, TrapReason::kLoopLimit)) continue;
+    std::optional<CountedLoop> counted = CountedLoop::of(*loop);
+    if (counted) has_changed |= Predicator(graph, *loop, *counted).run();
+  }
+  if (has_changed) analyze_control_flow(graph);
+  return has_changed;
+}
+
+}  // namespace bromo::ir

@@ -1,0 +1,128 @@
+// Feeds the whole graph through an Emitter again. Unlike the builder, this knows what each loop
+// writes and how its variables move, and it sees what other passes have uncovered.
+#include <utility>
+
+#include "compiler/ir/control_flow.h"
+#include "compiler/ir/uses.h"
+#include "compiler/passes/passes.h"
+#include "compiler/simplify/emitter.h"
+#include "compiler/simplify/types.h"
+
+namespace bromo::ir {
+namespace {
+
+// A sum has a range of its own only if it was shown not to overflow.
+IntRange range_after_back_edge(const Node* phi, const Node* next, IntRange start) {
+  bool is_step =
+      next->is(Opcode::kAdd) && resolve(next->input(0)) == phi && next->range != IntRange{};
+  IntRange step = is_step ? next->input(1)->range : IntRange{};
+  if (step.min >= 0) return {start.min, next->range.max};
+  if (step.max <= 0) return {next->range.min, start.max};
+  return next->range;
+}
+
+class Simplifier {
+ public:
+  Simplifier(Graph& graph, Facts* facts, Lowering lowering)
+      : graph_(graph), emit_(graph, facts, lowering) {}
+
+  void run() {
+    for (Block* block : graph_.blocks) {
+      if (is_reached(block)) visit(block);
+      if (!is_reached(block) || !emit_.is_reachable()) keep_only_successor(block, nullptr);
+    }
+    if (has_removed_edges_) analyze_control_flow(graph_);
+    apply_replacements(graph_);
+    remove_redundant_phis(graph_);
+  }
+
+ private:
+  static bool is_reached(const Block* block) {
+    return block->id == 0 ||
+           (!block->predecessors.empty() && block->predecessors.front()->id < block->id);
+  }
+
+  void visit(Block* block) {
+    for (Node* phi : block->phis) {
+      for (Node*& input : phi->inputs) input = resolve(input);
+    }
+    if (block->is_loop_header()) {
+      infer_loop_phis(block);
+      emit_.start(block, Writes::of(*block->loop));
+    } else {
+      emit_.infer_phis(block);
+      for (Node* phi : block->phis) {
+        auto count = std::ranges::count(phi->inputs, phi->input(0));
+        if (count == phi->inputs.size()) phi->replacement = phi->input(0);
+      }
+      emit_.start(block);
+    }
+
+    ArenaVector<Node*> nodes = std::exchange(block->nodes, {});
+    block->nodes.reserve(graph_.arena(), nodes.size());
+    for (Node* node : nodes) {
+      for (Node*& input : node->inputs) input = resolve(input);
+      if (Block* taken = find_certain_successor(*node, *block)) {
+        keep_only_successor(block, taken);
+        node = graph_.new_node(Opcode::kJump, Type::kVoid);
+      }
+      if (Node* result = emit_.add(node); result != node) node->replacement = result;
+    }
+  }
+
+  // Back edges are not visited yet, so only what holds of their values everywhere can be used.
+  void infer_loop_phis(Block* header) {
+    emit_.resume(header->predecessors.front());
+    for (Node* phi : header->phis) {
+      IntRange start = emit_.range_of(phi->input(0));
+      IntRange range = start;
+      ReferenceInfo info = emit_.info_of(phi->input(0));
+      for (const Node* next : phi->inputs.span().subspan(1)) {
+        if (next == phi) continue;
+        range = either(range, range_after_back_edge(phi, next, start));
+        info = either(info, next->info);
+      }
+      phi->range = both(phi->range, range);
+      phi->info = both(phi->info, info);
+    }
+  }
+
+  Block* find_certain_successor(Node& node, const Block& block) {
+    if (!emit_.is_reachable()) return nullptr;
+    if (node.is(Opcode::kBranch)) {
+      Test test = Test::of(node);
+      std::optional<bool> holds = emit_.decide(test);
+      node.set_test(test);
+      return holds ? block.successors[*holds ? 0 : 1] : nullptr;
+    }
+    if (!node.is(Opcode::kSwitch) || !node.input(0)->is(Opcode::kConstant)) return nullptr;
+    auto found = std::ranges::find(node.table->cases, node.input(0)->bits, &SwitchTable::Case::key);
+    return block.successors[found == node.table->cases.end() ? 0 : found->successor];
+  }
+
+  void keep_only_successor(Block* block, const Block* kept) {
+    for (uint32_t i = block->successors.size(); i-- > 0;) {
+      if (block->successors[i] == kept) continue;
+      graph_.remove_edge(block, i);
+      has_removed_edges_ = true;
+    }
+  }
+
+  Graph& graph_;
+  Emitter emit_;
+  bool has_removed_edges_ = false;
+};
+
+}  // namespace
+
+bool simplify(Graph& graph, Facts* facts) {
+  Simplifier(graph, facts, Lowering::kOff).run();
+  return true;
+}
+
+bool simplify_and_lower(Graph& graph, Facts* facts) {
+  Simplifier(graph, facts, Lowering::kOn).run();
+  return true;
+}
+
+}  // namespace bromo::ir
