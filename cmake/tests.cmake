@@ -36,3 +36,6 @@ foreach(run IN LISTS java_runs)
     --classes ${CMAKE_BINARY_DIR}/java-tests --mode ${CMAKE_MATCH_2} ${CMAKE_MATCH_1})
   set_tests_properties(${run} PROPERTIES LABELS ${CMAKE_MATCH_2})
 endforeach()
+
+add_test(NAME programs COMMAND ${PROJECT_SOURCE_DIR}/tests/fuzz/programs/run
+  --vm ${BROMO_HOME} --host ${BROMO_HOST_JDK} --count 3)

@@ -115,6 +115,9 @@ class ClassChecker {
           to_number(index), is_method ? "method" : "field", index == name ? "name" : "signature");
     }
     declared_.emplace_back(shape_.utf8_at(name), shape_.utf8_at(descriptor));
+    if (is_method && flags_.is_interface() && shape_.utf8_at(name) == "<init>") {
+      return errors_.fail_in_file("Interface cannot have a method named <init>");
+    }
     return is_method ? pool_.check_method(name, descriptor) : pool_.check_field(name, descriptor);
   }
 
@@ -142,9 +145,6 @@ class ClassChecker {
                                        is_constructor)) {
       return errors_.fail("Method {} in class {} has illegal modifiers: 0x{:X}", method.name, name_,
                           flags.bits);
-    }
-    if (is_constructor && flags_.is_interface()) {
-      return errors_.fail_in_file("Interface cannot have a method named <init>");
     }
     int slots = parameter_slots(method.descriptor) + (flags.is_static() ? 0 : 1);
     if (slots > kMaxArgumentSlots) {

@@ -1,6 +1,5 @@
 // System.arraycopy and the cloning of arrays, as leaf calls.
-#include <cstring>
-
+#include "base/move_bytes.h"
 #include "compiler/intrinsics/intrinsics.h"
 #include "compiler/simplify/metadata.h"
 #include "gc/barrier.h"
@@ -12,8 +11,8 @@ using enum Condition;
 
 template <typename Element>
 void copy_primitives(Array* from, int32_t from_index, Array* to, int32_t to_index, int32_t count) {
-  std::memmove(to->data<Element>() + to_index, from->data<Element>() + from_index,
-               count * sizeof(Element));
+  move_bytes(from->data<uint8_t>() + from_index * sizeof(Element),
+             to->data<uint8_t>() + to_index * sizeof(Element), count * sizeof(Element));
 }
 
 void copy_unchecked_references(Array* from, int32_t from_index, Array* to, int32_t to_index,
@@ -33,35 +32,6 @@ Helper copier_for(BasicType element) {
     default:
       return BROMO_HELPER(copy_primitives<uint64_t>);
   }
-}
-
-bool can_hold_all(const Class& component, Array* from, int32_t first, int32_t count) {
-  for (int32_t i = first; i < first + count; i++) {
-    const Object* element = load_element(from, i);
-    if (element != nullptr && !element->cls()->is_subtype_of(component)) return false;
-  }
-  return true;
-}
-
-// Returns 0, having done nothing, where System.arraycopy would throw.
-int32_t try_copy(Array* from, int32_t from_index, Array* to, int32_t to_index, int32_t count) {
-  if (from == nullptr || to == nullptr || (from_index | to_index | count) < 0) return 0;
-  const Class& source = *from->cls();
-  const Class& target = *to->cls();
-  if (!source.is_array() || !target.is_array() || source.basic_type != target.basic_type) return 0;
-  if (from_index > from->length() - count || to_index > to->length() - count) return 0;
-  if (source.basic_type != BasicType::kReference) {
-    int shift = size_shift(source.basic_type);
-    std::memmove(to->data<uint8_t>() + (int64_t{to_index} << shift),
-                 from->data<uint8_t>() + (int64_t{from_index} << shift), int64_t{count} << shift);
-    return 1;
-  }
-  if (&source != &target && !source.is_subtype_of(target) &&
-      !can_hold_all(*target.component, from, from_index, count)) {
-    return 0;
-  }
-  copy_unchecked_references(from, from_index, to, to_index, count);
-  return 1;
 }
 
 Class* primitive_array_class(const Emitter& emit, const Node* array) {
@@ -87,12 +57,7 @@ bool array_copy(IntrinsicCall& call) {
   Node* zero = call.graph().int_constant(0);
   Class* cls = primitive_array_class(call.emit, from);
   if (cls == nullptr) cls = primitive_array_class(call.emit, to);
-  if (cls == nullptr) {
-    Node* is_done = call_leaf(call.emit, BROMO_HELPER(try_copy), Type::kInt,
-                              {from, from_index, to, to_index, count});
-    call.require({kNotEqual, is_done, zero});
-    return true;
-  }
+  if (cls == nullptr) return call_routine(call);
   call.require({kGreaterOrEqual, count, zero});
   require_range(call, *cls, from, from_index, count);
   require_range(call, *cls, to, to_index, count);

@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "runtime/method_entry.h"
+
 namespace bromo::ir {
 namespace {
 
@@ -16,6 +18,7 @@ MethodsByClass gather() {
            object_intrinsics(),
            array_copy_intrinsics(),
            unsafe_intrinsics(),
+           library_intrinsics(),
        }) {
     for (const IntrinsicClass& cls : group) methods.emplace(cls.name, cls.methods);
   }
@@ -52,7 +55,7 @@ Intrinsic find_intrinsic(const Method& method) {
       }
     }
   }
-  return nullptr;
+  return entry_services.find_library_routine(method) ? call_routine : nullptr;
 }
 
 }  // namespace bromo::ir

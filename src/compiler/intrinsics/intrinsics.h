@@ -57,10 +57,14 @@ struct IntrinsicClass {
 // Null if the method has none.
 Intrinsic find_intrinsic(const Method& method);
 
+// For a method that has a library routine: calls that, and never inlines the method's own code.
+bool call_routine(IntrinsicCall& call);
+
 // One for each file of intrinsics.
 std::span<const IntrinsicClass> number_intrinsics();
 std::span<const IntrinsicClass> object_intrinsics();
 std::span<const IntrinsicClass> array_copy_intrinsics();
 std::span<const IntrinsicClass> unsafe_intrinsics();
+std::span<const IntrinsicClass> library_intrinsics();
 
 }  // namespace bromo::ir

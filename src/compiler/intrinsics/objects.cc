@@ -133,10 +133,13 @@ bool reflect_get_length(IntrinsicCall& call) {
   return call.give(array_length(call.emit, call.argument(0)));
 }
 
+// The component type and the length are the last two arguments.
 bool reflect_new_array(IntrinsicCall& call) {
-  call.require_non_null(call.argument(0));
-  call.require({kGreaterOrEqual, call.argument(1), zero(call)});
-  Node* component = mirrored(call, call.argument(0));
+  Node* mirror = call.argument(call.arguments.size() - 2);
+  Node* length = call.arguments.back();
+  call.require_non_null(mirror);
+  call.require({kGreaterOrEqual, length, zero(call)});
+  Node* component = mirrored(call, mirror);
   Node* cls = nullptr;
   BasicType element = BasicType::kReference;
   if (component->is(Opcode::kClassConstant)) {
@@ -149,7 +152,7 @@ bool reflect_new_array(IntrinsicCall& call) {
     call.expect({kNotEqual, cls, zero(call)}, kUsually);
     call.expect(is_kind(call, cls, ObjectKind::kReferenceArray), kUsually);
   }
-  return call.give(new_array(call.emit, cls, element, call.argument(1), call.state()));
+  return call.give(new_array(call.emit, cls, element, length, call.state()));
 }
 
 bool allocate_instance(IntrinsicCall& call) {
@@ -201,7 +204,10 @@ constexpr IntrinsicMethod kReflectArray[] = {
     {"getLength", "", reflect_get_length},
     {"newArray", "", reflect_new_array},
 };
-constexpr IntrinsicMethod kUnsafe[] = {{"allocateInstance", "", allocate_instance}};
+constexpr IntrinsicMethod kUnsafe[] = {
+    {"allocateInstance", "", allocate_instance},
+    {"allocateUninitializedArray0", "", reflect_new_array},
+};
 constexpr IntrinsicMethod kReference[] = {
     {"reachabilityFence", "", reachability_fence},
     {"refersTo0", "", refers_to},

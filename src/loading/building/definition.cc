@@ -74,8 +74,8 @@ Result<std::string_view> checked_name(Thread& thread, const Definition& definiti
   std::string_view name = shape.name();
   if (!definition.name.empty() && definition.name != name) {
     if (definition.hidden == nullptr) {
-      return raise(thread, Throwable::kNoClassDefFoundError, "{} (wrong name: {})", name,
-                   definition.name);
+      return raise(thread, Throwable::kNoClassDefFoundError, "{} (wrong name: {})", definition.name,
+                   name);
     }
     name = definition.name;
   }

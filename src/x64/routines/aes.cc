@@ -1,5 +1,6 @@
 // AES (FIPS 197) by the CPU's own instructions: single blocks, CBC, and the counter mode that GCM
 // builds on. The modes serve other ciphers too, and decline for those.
+#include <sys/platform/x86.h>
 #include <tmmintrin.h>
 #include <wmmintrin.h>
 
@@ -203,7 +204,7 @@ Outcome run_mode(Object* mode, Bytes from, int32_t from_index, int32_t count, By
 namespace bromo::routines {
 
 LibraryRoutine for_aes(const Method& method) {
-  if (!__builtin_cpu_supports("aes")) return {};
+  if (!CPU_FEATURE_ACTIVE(AES)) return {};
   return choose(method, {
                             {"implEncryptBlock", "([BI[BI)V", crypt_block<kEncrypt>},
                             {"implDecryptBlock", "([BI[BI)V", crypt_block<kDecrypt>},

@@ -1,36 +1,13 @@
-// Copying, filling and comparing arrays.
+// Copying, filling and comparing arrays, and System's clocks.
+#include "base/move_bytes.h"
+#include "base/os.h"
+#include "base/uptime.h"
 #include "x64/routines/arguments.h"
 #include "x64/routines/tables.h"
 #include "x64/routines/vectors.h"
 
 namespace bromo::routines {
 namespace {
-
-// Moves from one to two `Unit`s of bytes, as the first unit and the last.
-template <typename Unit>
-void move_ends(const uint8_t* from, uint8_t* to, size_t size) {
-  auto first = load_unaligned<Unit>(from);
-  auto last = load_unaligned<Unit>(from + size - sizeof(Unit));
-  store_unaligned(to, first);
-  store_unaligned(to + size - sizeof(Unit), last);
-}
-
-// Most copies are short. No move is narrower than an element, so none is torn.
-void move_bytes(const uint8_t* from, uint8_t* to, size_t size) {
-  if (size > 2 * sizeof(Vector)) {
-    std::memmove(to, from, size);
-  } else if (size >= sizeof(Vector)) {
-    move_ends<Vector>(from, to, size);
-  } else if (size >= sizeof(uint64_t)) {
-    move_ends<uint64_t>(from, to, size);
-  } else if (size >= sizeof(uint32_t)) {
-    move_ends<uint32_t>(from, to, size);
-  } else if (size >= sizeof(uint16_t)) {
-    move_ends<uint16_t>(from, to, size);
-  } else if (size != 0) {
-    *to = *from;
-  }
-}
 
 // Each element is read once, since another thread may replace it after its check. Declining midway
 // is harmless: the arrays are distinct, so the method repeats the same stores before it throws.
@@ -111,10 +88,16 @@ int32_t vectorized_mismatch(Object* left_base, int64_t left_offset, Object* righ
   return ~static_cast<int32_t>((size - at) >> shift);
 }
 
+int64_t current_time_millis() { return os::wall_clock_nanos() / kNanosPerMilli; }
+
 }  // namespace
 
 LibraryRoutine for_system(const Method& method) {
-  return choose(method, {{"arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", copy}});
+  return choose(method, {
+                            {"arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", copy},
+                            {"nanoTime", "()J", os::monotonic_nanos},
+                            {"currentTimeMillis", "()J", current_time_millis},
+                        });
 }
 
 LibraryRoutine for_arrays(const Method& method) {

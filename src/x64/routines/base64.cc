@@ -1,6 +1,7 @@
 // Base64 (RFC 4648), twelve bytes to sixteen characters at a step.
 //
 // Paper: Muła and Lemire, "Faster Base64 Encoding and Decoding Using AVX2 Instructions" (2018).
+#include <sys/platform/x86.h>
 #include <tmmintrin.h>
 
 #include "x64/routines/arguments.h"
@@ -97,7 +98,7 @@ bool to_sextets(Vector& chars, Alphabet alphabet) {
 }  // namespace
 
 LibraryRoutine for_base64(const Method& method) {
-  if (!__builtin_cpu_supports("ssse3")) return {};
+  if (!CPU_FEATURE_ACTIVE(SSSE3)) return {};
   return choose(method, {
                             {"encodeBlock", "([BII[BIZ)V", encode},
                             {"decodeBlock", "([BII[BIZZ)I", decode},

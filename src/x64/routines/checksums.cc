@@ -3,6 +3,7 @@
 // Paper: Gopal and others, "Fast CRC Computation for Generic Polynomials Using PCLMULQDQ
 // Instruction" (2009). A carry-less multiplication folds sixteen bytes into later ones, leaving the
 // remainder unchanged, until only sixteen are left for a table to finish.
+#include <sys/platform/x86.h>
 #include <tmmintrin.h>
 #include <wmmintrin.h>
 
@@ -138,7 +139,7 @@ uint32_t crc32c_of_memory(uint32_t crc, const uint8_t* address, int32_t start, i
 }  // namespace
 
 LibraryRoutine for_crc32(const Method& method) {
-  if (!__builtin_cpu_supports("pclmul")) return {};
+  if (!CPU_FEATURE_ACTIVE(PCLMULQDQ)) return {};
   return choose(method, {
                             {"update", "(II)I", crc32_of_byte},
                             {"updateBytes0", "(I[BII)I", of_array<crc32>},
@@ -147,7 +148,7 @@ LibraryRoutine for_crc32(const Method& method) {
 }
 
 LibraryRoutine for_crc32c(const Method& method) {
-  if (!__builtin_cpu_supports("pclmul")) return {};
+  if (!CPU_FEATURE_ACTIVE(PCLMULQDQ)) return {};
   return choose(method, {
                             {"updateBytes", "(I[BII)I", crc32c_of_array},
                             {"updateDirectByteBuffer", "(IJII)I", crc32c_of_memory},
@@ -155,7 +156,7 @@ LibraryRoutine for_crc32c(const Method& method) {
 }
 
 LibraryRoutine for_adler32(const Method& method) {
-  if (!__builtin_cpu_supports("ssse3")) return {};
+  if (!CPU_FEATURE_ACTIVE(SSSE3)) return {};
   return choose(method, {
                             {"updateBytes", "(I[BII)I", of_array<adler32>},
                             {"updateByteBuffer", "(IJII)I", of_memory<adler32>},

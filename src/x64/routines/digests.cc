@@ -1,4 +1,6 @@
 // The message digests of sun.security.provider, each of which keeps its state in an array.
+#include <sys/platform/x86.h>
+
 #include "x64/routines/arguments.h"
 #include "x64/routines/hash_functions.h"
 #include "x64/routines/tables.h"
@@ -25,7 +27,7 @@ constinit Algorithm algorithms[] = {
 Algorithm* algorithm_of(const Class& cls) {
   for (Algorithm& each : algorithms) {
     if (each.class_name != cls.name && each.class_name != cls.super->name) continue;
-    return !each.needs_sha_instructions || has_sha_instructions() ? &each : nullptr;
+    return !each.needs_sha_instructions || CPU_FEATURE_ACTIVE(SHA) ? &each : nullptr;
   }
   return nullptr;
 }

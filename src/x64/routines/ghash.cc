@@ -2,6 +2,7 @@
 //
 // RFC 8452, appendix A: with each block's bytes reversed and the key multiplied by x, GHASH is
 // POLYVAL, whose products two carry-less multiplications reduce.
+#include <sys/platform/x86.h>
 #include <tmmintrin.h>
 #include <wmmintrin.h>
 
@@ -89,7 +90,7 @@ Outcome process_blocks(Bytes bytes, int32_t start, int32_t blocks, Longs state, 
 }  // namespace
 
 LibraryRoutine for_ghash(const Method& method) {
-  if (!__builtin_cpu_supports("pclmul")) return {};
+  if (!CPU_FEATURE_ACTIVE(PCLMULQDQ)) return {};
   return choose(method, {{"processBlocks", "([BII[J[J)V", process_blocks}});
 }
 

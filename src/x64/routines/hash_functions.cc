@@ -1,6 +1,5 @@
 #include "x64/routines/hash_functions.h"
 
-#include <cpuid.h>
 #include <immintrin.h>
 
 #include <array>
@@ -109,15 +108,6 @@ void compress_sha512(void* state, const uint8_t* bytes, int64_t blocks) {
     }
     for (size_t i = 0; i < working.size(); i++) sums[i] += working[i];
   }
-}
-
-bool has_sha_instructions() {
-  static const bool kHasThem = [] {
-    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
-    __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx);
-    return (ebx & bit_SHA) != 0;
-  }();
-  return kHasThem;
 }
 
 // Both work on four words of the schedule at a time, and keep the latest sixteen in `w`.

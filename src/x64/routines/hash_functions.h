@@ -9,8 +9,7 @@ namespace bromo::routines {
 void compress_md5(void* state, const uint8_t* bytes, int64_t blocks);
 void compress_sha512(void* state, const uint8_t* bytes, int64_t blocks);
 
-// Whether this CPU can run the next two.
-bool has_sha_instructions();
+// These need the SHA instructions.
 void compress_sha1(void* state, const uint8_t* bytes, int64_t blocks);
 void compress_sha256(void* state, const uint8_t* bytes, int64_t blocks);
 

@@ -8,7 +8,11 @@
 namespace bromo::routines {
 namespace {
 
-using Unary = double (*)(double);
+// Compiled code can be saved only if what it calls lies within the VM.
+template <double (*kFunction)(double)>
+double from_libm(double x) {
+  return kFunction(x);
+}
 
 // C makes 1 of the powers of 1 and -1 that Java leaves undefined.
 double power(double base, double exponent) {
@@ -28,11 +32,11 @@ T multiply_add(T left, T right, T addend) {
 
 LibraryRoutine for_math(const Method& method) {
   return choose(method, {
-                            {"sin", "(D)D", Unary{std::sin}},
-                            {"cos", "(D)D", Unary{std::cos}},
-                            {"tan", "(D)D", Unary{std::tan}},
-                            {"exp", "(D)D", Unary{std::exp}},
-                            {"log", "(D)D", Unary{std::log}},
+                            {"sin", "(D)D", from_libm<std::sin>},
+                            {"cos", "(D)D", from_libm<std::cos>},
+                            {"tan", "(D)D", from_libm<std::tan>},
+                            {"exp", "(D)D", from_libm<std::exp>},
+                            {"log", "(D)D", from_libm<std::log>},
                             {"pow", "(DD)D", power},
                             {"fma", "(FFF)F", multiply_add<float>},
                             {"fma", "(DDD)D", multiply_add<double>},

@@ -1,0 +1,203 @@
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * What generated programs share: the objects that they work on, and the driver. Each method of a
+ * program is called with tame arguments until it is compiled on a narrow profile, and then with
+ * wild ones that break what the compiler assumed. One line per method shows a hash of all it did.
+ */
+public abstract class Harness {
+  interface Shape {
+    int apply(int x);
+
+    default long weigh(long x) { return x + 3; }
+  }
+
+  static class Node implements Shape, Cloneable {
+    byte b;
+    short s;
+    char c;
+    boolean z;
+    int i;
+    long l;
+    float f;
+    double d;
+    volatile int v;
+    Node next;
+
+    Node(int i, Node next) {
+      this.i = i;
+      this.next = next;
+    }
+
+    public int apply(int x) { return i += x; }
+
+    Node copy() {
+      try {
+        return (Node) clone();
+      } catch (CloneNotSupportedException impossible) {
+        throw new AssertionError(impossible);
+      }
+    }
+  }
+
+  static class Leaf extends Node {
+    Leaf(int i) { super(i, null); }
+
+    public synchronized int apply(int x) { return x ^ i; }
+
+    public long weigh(long x) { return l -= x; }
+  }
+
+  record Scale(int factor) implements Shape {
+    public int apply(int x) { return x * factor; }
+  }
+
+  record Divide(int divisor) implements Shape {
+    public int apply(int x) { return x / divisor; }
+  }
+
+  static class Failure extends RuntimeException {
+    final int code;
+
+    Failure(int code) {
+      super(null, null, false, false);
+      this.code = code;
+    }
+  }
+
+  static final int LENGTH = 24;
+  static final int TAME_CALLS = Integer.getInteger("calls", 6000);
+  static final long[] EDGES = {
+    0, 1, -1, 31, 32, 64, 255, -128, 65535, Integer.MAX_VALUE, Integer.MIN_VALUE,
+    Long.MAX_VALUE, Long.MIN_VALUE
+  };
+  static final double[] REAL_EDGES = {0, -0.0, 0.5, -2.5, 1e10, -1e19, 1 / 0.0, Double.NaN};
+  static final String[] TEXTS = {"", "a", "Aa", "BB", "a rather longer text", "\u03bb\u00e9a"};
+  static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
+
+  static long hash;
+  static int si;
+  static long sl;
+  static double sd;
+  static Node shared;
+  static Object escaped;
+
+  byte[] bytes;
+  short[] shorts;
+  char[] chars;
+  boolean[] flags;
+  int[] ints;
+  long[] longs;
+  float[] floats;
+  double[] doubles;
+  int[][] grid;
+  Node[] nodes;
+  Object[] objects;
+
+  abstract int methodCount();
+
+  abstract long call(int method, int i, long l, double d, int[] array, Node node, Shape shape);
+
+  static void mix(long value) { hash = (hash ^ value) * 0x9e3779b97f4a7c15L + 1; }
+
+  static long bits(double value) { return Double.doubleToLongBits(value); }
+
+  static long bits(Node node) {
+    if (node == null) return -1;
+    return node.b + node.s * 3 + node.c * 5 + (node.z ? 7 : 0) + node.i * 11L + node.l * 13
+        + bits(node.f) + bits(node.d) * 17 + node.v * 19L + (node.next == null ? 0 : node.next.i);
+  }
+
+  static long bits(Throwable thrown) {
+    return thrown instanceof Failure failure ? failure.code : thrown.getClass().getName().hashCode();
+  }
+
+  static IntUnaryOperator adder(int amount) { return x -> x + amount; }
+
+  void reset(Random random) {
+    si = 0;
+    sl = 0;
+    sd = 0;
+    shared = new Node(1, new Node(2, null));
+    escaped = shared;
+    bytes = new byte[LENGTH];
+    random.nextBytes(bytes);
+    shorts = new short[LENGTH];
+    chars = new char[LENGTH];
+    flags = new boolean[LENGTH];
+    ints = new int[LENGTH];
+    longs = new long[LENGTH];
+    floats = new float[LENGTH];
+    doubles = new double[LENGTH];
+    grid = new int[LENGTH][LENGTH];
+    nodes = new Node[LENGTH];
+    for (int i = 0; i < LENGTH; i++) {
+      longs[i] = ints[i] = shorts[i] = bytes[i];
+      doubles[i] = floats[i] = i / 4f;
+      nodes[i] = new Node(i, shared);
+    }
+    objects = Arrays.copyOf(nodes, LENGTH, Object[].class);
+  }
+
+  void mixState() {
+    mix(si + sl + bits(sd) + bits(shared));
+    mix(escaped instanceof Node node ? bits(node) : 0);
+    mix(Arrays.deepHashCode(
+        new Object[] {bytes, shorts, chars, flags, ints, longs, floats, doubles, grid}));
+    for (Node node : nodes) mix(bits(node));
+  }
+
+  static long number(Random random, boolean isWild) {
+    if (!isWild || random.nextBoolean()) return 1 + random.nextInt(LENGTH - 2);
+    return random.nextBoolean() ? random.nextLong() : EDGES[random.nextInt(EDGES.length)];
+  }
+
+  void callOnce(int method, Random random, boolean isWild) {
+    int i = (int) number(random, isWild);
+    long l = number(random, isWild);
+    double d = random.nextDouble() * 9;
+    int[] array = ints;
+    Node node = nodes[random.nextInt(LENGTH)];
+    Shape shape = new Scale(3);
+    switch (isWild ? random.nextInt(12) : -1) {
+      case 0 -> array = new int[random.nextInt(2 * LENGTH)];
+      case 1 -> array = null;
+      case 2 -> node = new Leaf(i);
+      case 3 -> node = null;
+      case 4 -> shape = new Divide(i);
+      case 5 -> shape = node;
+      case 6 -> shape = x -> -x;
+      case 7, 8 -> d = REAL_EDGES[random.nextInt(REAL_EDGES.length)];
+      default -> {}
+    }
+    try {
+      mix(call(method, i, l, d, array, node, shape));
+    } catch (RuntimeException thrown) {
+      mix(bits(thrown));
+    }
+  }
+
+  long hashOf(int method) {
+    Random random = new Random(method);
+    hash = 0;
+    for (int call = 0; call < TAME_CALLS * 3 / 2; call++) {
+      if (call % 100 == 0) reset(random);
+      callOnce(method, random, call >= TAME_CALLS);
+      if (call % 100 == 99) mixState();
+    }
+    return hash;
+  }
+
+  public static void main(String[] programs) throws ReflectiveOperationException {
+    for (String name : programs) {
+      Harness program = (Harness) Class.forName(name).getConstructor().newInstance();
+      for (int method = 0; method < program.methodCount(); method++) {
+        System.out.println(name + " m" + method + " " + program.hashOf(method));
+      }
+    }
+  }
+}
