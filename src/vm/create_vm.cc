@@ -1,5 +1,6 @@
 // JNI_CreateJavaVM: builds the whole from its parts, and boots the class library.
 #include <dlfcn.h>
+#include <sys/platform/x86.h>
 
 #include <atomic>
 #include <vector>
@@ -57,7 +58,7 @@ void require(const std::string& error) {
 
 // All that must be there before any Java code can run.
 Thread& build_machine() {
-  if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt")) {
+  if (!CPU_FEATURE_ACTIVE(SSE4_2) || !CPU_FEATURE_ACTIVE(POPCNT)) {
     exit_during_start("This processor is not supported: Bromo needs SSE4.2 and POPCNT");
   }
   install_fault_handlers();

@@ -129,7 +129,9 @@ void CodeWriter::emit_block() {
 }
 
 void CodeWriter::emit_stress_trap() {
-  if (!operation().state_holder().is(Opcode::kGuard)) return;
+  const Node& guard = operation().state_holder();
+  // The guard of a pruned branch resumes on the pruned side, which is right only if it fails.
+  if (!guard.is(Opcode::kGuard) || guard.trap.reason == TrapReason::kUnreached) return;
   dec(dword[RegExp(kPlaceholder)]);
   relocate(Relocation::Kind::kCounter, deoptimization_stress_counter());
   js(slow_path([](CodeWriter& out, const Node& /*node*/) {
