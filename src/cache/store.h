@@ -16,7 +16,6 @@ namespace bromo::cache {
 enum class RecordKind : uint8_t {
   kShape,
   kVerification,
-  kJar,
   kObjects,
   kCode,
   kCodeIndex,

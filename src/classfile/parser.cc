@@ -103,6 +103,7 @@ ParseResult parse_class(std::span<const uint8_t> bytes, const ParseOptions& opti
   shape.major_version = header.major_version;
   // All else reads the copy, which the program cannot change between a check and a use.
   std::span<const uint8_t> copy = block.append_copy(shape.bytes, bytes);
+  shape.digest = digest_of(copy);
   ByteReader reader(copy.last(header_reader.remaining()));
   std::span<uint32_t> offsets = block.append(shape.constant_offsets, header.constant_count);
   if (!outline_constant_pool(reader, copy.data(), header.major_version, offsets, errors)) {

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/bits.h"
+#include "base/digest.h"
 #include "classfile/types.h"
 
 namespace bromo {
@@ -173,6 +174,7 @@ struct ClassShape {
   std::optional<std::span<const uint8_t>> find_attribute(Attributes table,
                                                          std::string_view name) const;
 
+  Digest digest;  // Of `bytes`.
   uint32_t size;  // Of the whole block, which starts with this struct.
   uint16_t minor_version, major_version;
   AccessFlags flags;

@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 #include "base/uptime.h"
+#include "cache/heap/boot_layer.h"
 #include "gc/heap.h"
 #include "jdk/jni/vm_entry.h"
 #include "jdk/threads/census.h"
@@ -73,6 +74,7 @@ Result<void> start_modules(Thread& thread) {
   if (BROMO_TRY(init_phase2.call<int32_t>(thread, kPrintToStderr, kPrintStackTrace)) != 0) {
     halt(thread, 1);
   }
+  BROMO_TRY(cache::finish_boot_layer(thread));
   return serve_extension_directories(thread);
 }
 

@@ -11,8 +11,8 @@
 
 namespace bromo {
 
-// Opens the runtime image and the boot class path. Returns an error for the user, or nothing.
-std::string open_boot_sources();
+// Sets up the boot class path and the patches of boot modules.
+void open_boot_sources();
 // Loads Object and Class, makes the primitive types and their arrays, and gives them all mirrors.
 // Tells the heap the ReferenceLayout. Needs the heap and the stubs, and runs no Java code.
 Result<void> bootstrap_classes(Thread& thread);

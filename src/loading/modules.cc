@@ -75,7 +75,7 @@ Result<void> check_package_names(Thread& thread, const Loader& loader, std::stri
 
 void describe(Module& module, Object* object, ModuleDescription& description) {
   module.version = std::move(description.version);
-  module.location = std::move(description.location);
+  if (module.location.empty()) module.location = std::move(description.location);
   module.is_open = description.is_open;
   module.object = module.loader->storage.roots().add(object);
   vm_module_field.set(object, &module);
@@ -107,7 +107,7 @@ Result<void> define_java_base(Thread& thread, const Loader& loader, Handle<> obj
 }  // namespace
 
 Module& java_base() {
-  static Module module{.name = "java.base", .loader = &boot_loader()};
+  static Module module{.name = "java.base", .location = "jrt:/java.base", .loader = &boot_loader()};
   return module;
 }
 

@@ -33,6 +33,8 @@ struct Package {
   std::vector<const Module*> exported_to;
   // Where the boot loader found a class of this package. Null if it has found none.
   std::atomic<const std::string*> boot_location = nullptr;
+  // The last class that one of the JDK's other loaders has found here by itself.
+  std::atomic<const Class*> precedent = nullptr;
 };
 
 // An array class is in its element's module, and a primitive type in java.base.

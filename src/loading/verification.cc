@@ -1,6 +1,7 @@
 #include "loading/verification.h"
 
 #include "classfile/verifier.h"
+#include "loading/class_cache.h"
 #include "loading/loader.h"
 #include "loading/member_lookup.h"
 #include "loading/resolution.h"
@@ -52,7 +53,7 @@ class LoadedHierarchy : public ClassHierarchy {
 
 Result<void> verify(Thread& thread, Class& cls) {
   LoadedHierarchy hierarchy(thread, cls);
-  Verdict verdict = BROMO_TRY(verify_class(*cls.shape, hierarchy));
+  Verdict verdict = BROMO_TRY(class_cache.verify(*cls.shape, hierarchy));
   if (verdict.kind == Verdict::Kind::kAccepted) return {};
   bool is_format = verdict.kind == Verdict::Kind::kClassFormatError;
   return raise_message(thread, is_format ? Throwable::kClassFormatError : Throwable::kVerifyError,

@@ -58,7 +58,7 @@ ClassStorage::ClassStorage(Loader& loader, Lifetime lifetime)
 ClassStorage::~ClassStorage() {
   for_each_class([](Class& cls) {
     for (Method& method : cls.methods) delete method.lazy_data.load();
-    FreeBlock()(cls.shape);
+    if (cls.owns_shape) FreeBlock()(cls.shape);
   });
   for (Range chunk : chunks_) free_chunk(chunk.start, chunk.end - chunk.start);
   total_used -= used_;

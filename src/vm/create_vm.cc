@@ -71,7 +71,7 @@ Thread& build_machine() {
   generate_interpreter();
   wire_layers();
   require(open_java_library());
-  require(open_boot_sources());
+  open_boot_sources();
   auto* thread = new Thread();
   if (!thread->attach()) exit_during_start("Could not reserve memory for the main thread");
   return *thread;

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/options.h"
+#include "cache/classes/cached_classes.h"
 #include "cache/store.h"
 #include "gc/heap.h"
 #include "jdk/jni/functions.h"
@@ -67,6 +68,7 @@ void wire_layers() {
                     .linker_stub_for = linker_stub_for,
                     .find_library_routine = find_library_routine,
                     .routine_stub_for = routine_stub_for};
+  if (cache::is_enabled()) class_cache = cache::stored_classes();
   heap::set_class_unloader(unload_dead_classes);
   on_class_linked = invalidate_class_dependents;
   on_exhaustion = obey_exhaustion_flags;

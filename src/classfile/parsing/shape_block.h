@@ -60,7 +60,7 @@ class ShapeBlock {
   }
 
  private:
-  static constexpr size_t kAlignment = 4;
+  static constexpr size_t kAlignment = alignof(ClassShape);
 
   // Padding is zeroed too, so that equal classes have equal blocks.
   template <typename T>

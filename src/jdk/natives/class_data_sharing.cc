@@ -1,6 +1,7 @@
 // The class library's hooks for HotSpot's class-data archives. Bromo neither reads nor writes
-// those, so the library builds everything afresh and never has anything to record.
+// those, but serves the boot layer from its own cache through the same hooks.
 
+#include "cache/heap/boot_layer.h"
 #include "jdk/jni/vm_entry.h"
 #include "objects/exceptions.h"
 
@@ -21,8 +22,16 @@ BROMO_EXPORT jboolean JVM_IsDumpingClassList(JNIEnv* env) { return JNI_FALSE; }
 // Zero leaves the library to choose its own seed.
 BROMO_EXPORT jlong JVM_GetRandomSeedForDumping() { return 0; }
 
-// The class finds its archived fields still null, and computes them.
-BROMO_EXPORT void JVM_InitializeFromArchive(JNIEnv* env, jclass cls) {}
+BROMO_EXPORT void JVM_InitializeFromArchive(JNIEnv* env, jclass cls) {
+  VmEntry vm(env);
+  vm.finish(cache::initialize_from_archive(vm.thread, to_class(cls)));
+}
+
+BROMO_EXPORT void JVM_DefineArchivedModules(JNIEnv* env, jobject platform_loader,
+                                            jobject system_loader) {
+  VmEntry vm(env);
+  vm.finish(cache::define_archived_modules(vm.thread));
+}
 
 BROMO_EXPORT jclass JVM_LookupLambdaProxyClassFromArchive(JNIEnv* env, jclass caller, jstring name,
                                                           jobject factory_type, jobject erased_type,
@@ -38,11 +47,6 @@ BROMO_EXPORT void JVM_RegisterLambdaProxyClassForArchiving(JNIEnv* env, jclass c
                                                            jobject erased_type,
                                                            jobject implementation,
                                                            jobject dynamic_type, jclass proxy) {
-  refuse(env);
-}
-
-BROMO_EXPORT void JVM_DefineArchivedModules(JNIEnv* env, jobject platform_loader,
-                                            jobject system_loader) {
   refuse(env);
 }
 

@@ -6,11 +6,11 @@
 #include "base/log.h"
 #include "base/options.h"
 #include "classfile/descriptor.h"
-#include "classfile/parser.h"
 #include "loading/building/dispatch_tables.h"
 #include "loading/building/fields.h"
 #include "loading/building/mirrors.h"
 #include "loading/building/new_class.h"
+#include "loading/building/shapes.h"
 #include "loading/building/supertypes.h"
 #include "loading/error_text.h"
 #include "loading/loaders/loader_state.h"
@@ -24,27 +24,6 @@ namespace {
 
 std::atomic<uint64_t> loaded_count, unloaded_count;
 
-ThrowableClass error_class(ParseResult::Error error) {
-  switch (error) {
-    case ParseResult::Error::kUnsupportedVersion:
-      return Throwable::kUnsupportedClassVersionError;
-    case ParseResult::Error::kNoClassDefFound:
-      return Throwable::kNoClassDefFoundError;
-    default:
-      return Throwable::kClassFormatError;
-  }
-}
-
-// The stress mode that proves a shape to be plain data: only a copy of its bytes survives.
-OwnedShape save_and_reload(OwnedShape original) {
-  size_t size = original->size;
-  void* copy = std::malloc(size);
-  if (copy == nullptr) fatal("Out of native memory for a class");
-  std::memcpy(copy, original.get(), size);
-  explicit_bzero(const_cast<ClassShape*>(original.get()), size);
-  return OwnedShape(static_cast<const ClassShape*>(copy));
-}
-
 bool is_trusted(const Definition& definition) {
   return definition.loader.is_boot_or_platform() ||
          (definition.hidden != nullptr && definition.hidden->is_trusted);
@@ -55,17 +34,11 @@ bool needs_verification(const Definition& definition) {
   return options().verify_other_classes && !definition.is_jdk_code && !definition.loader.is_boot();
 }
 
-Result<OwnedShape> parse(Thread& thread, const Definition& definition) {
-  ParseResult parsed = parse_class(
-      definition.bytes, {.expected_name = definition.name,
-                         .is_trusted = definition.is_jdk_code && !options().verify_boot_classes,
-                         .keep_vm_annotations = is_trusted(definition),
-                         .enable_preview = options().enable_preview});
-  if (parsed.shape == nullptr) {
-    return raise_message(thread, error_class(parsed.error), parsed.message);
-  }
-  if (options().stress_reload) return save_and_reload(std::move(parsed.shape));
-  return std::move(parsed.shape);
+ParseOptions parse_options(const Definition& definition) {
+  return {.expected_name = definition.name,
+          .is_trusted = definition.is_jdk_code && !options().verify_boot_classes,
+          .keep_vm_annotations = is_trusted(definition),
+          .enable_preview = options().enable_preview};
 }
 
 // The name that the class will have, short of a hidden class's suffix.
@@ -92,8 +65,19 @@ Thrown raise_duplicate(Thread& thread, const Loader& loader, const Class& existi
                kind_text(existing), existing.external_name(), origin_text(thread, existing));
 }
 
-Result<Class*> settle_duplicate(Thread& thread, const Definition& definition, Class& existing) {
-  if (definition.may_race) return &existing;
+// Whether one of the JDK's loaders is defining what it has itself found, in a module or on its
+// path.
+bool is_found_by_loader(const Definition& definition) {
+  return definition.loader.is_builtin() && !definition.is_found_by_vm &&
+         (definition.source.starts_with("jrt:/") || definition.source.starts_with("file:"));
+}
+
+// The VM's shortcut does not take the loader's lock, so either may overtake the other.
+Result<Class*> settle_duplicate(Thread& thread, const Definition& definition,
+                                const ClassShape& shape, Class& existing) {
+  bool is_overtaken = existing.was_found_by_vm && is_found_by_loader(definition) &&
+                      existing.shape->digest == shape.digest;
+  if (definition.is_found_by_vm || is_overtaken) return &existing;
   return raise_duplicate(thread, definition.loader, existing);
 }
 
@@ -104,6 +88,7 @@ Result<Class*> build(Thread& thread, const Definition& definition, ClassStorage&
   cls.flags = shape.flags;
   cls.package = &package_for_class(definition.loader, name);
   cls.is_hidden = definition.hidden != nullptr;
+  cls.was_found_by_vm = definition.is_found_by_vm;
   cls.is_trusted = is_trusted(definition);
   if (cls.is_hidden) {
     BROMO_TRY(copy_name(thread, cls, fmt::format("{}+{:#018x}", name, address_of(&cls))));
@@ -113,6 +98,7 @@ Result<Class*> build(Thread& thread, const Definition& definition, ClassStorage&
   BROMO_TRY(set_supertypes(thread, cls, supertypes));
   if (!definition.is_jdk_code) BROMO_TRY(check_supertypes(thread, cls));
   cls.needs_verification = needs_verification(definition) && !cls.is_magic_accessor;
+  set_fingerprint(cls);
   BROMO_TRY(create_methods(thread, cls));
   if (!definition.is_jdk_code) BROMO_TRY(check_no_final_is_overridden(thread, cls));
   build_vtable(cls);
@@ -122,7 +108,8 @@ Result<Class*> build(Thread& thread, const Definition& definition, ClassStorage&
   return &cls;
 }
 
-void announce(Class& cls, std::string_view source) {
+void announce(Class& cls, Shape& shape, std::string_view source) {
+  cls.owns_shape = shape.hand_over();
   cls.storage->add_class(cls);
   loaded_count++;
   if (is_logged(LogTag::kClassLoad)) {
@@ -130,25 +117,24 @@ void announce(Class& cls, std::string_view source) {
   }
 }
 
-Result<Class*> define_named(Thread& thread, const Definition& definition, OwnedShape shape,
+Result<Class*> define_named(Thread& thread, const Definition& definition, Shape& shape,
                             const Supertypes& supertypes) {
   Loader& loader = definition.loader;
   if (Class* existing = loader.classes.find(shape->name())) {
-    return settle_duplicate(thread, definition, *existing);
+    return settle_duplicate(thread, definition, *shape, *existing);
   }
   Class* cls =
       BROMO_TRY(build(thread, definition, loader.storage, *shape, shape->name(), supertypes));
   Result<Class*> recorded = record_class(thread, loader, *cls);
   if (!recorded.ok() || recorded.value() != cls) {
     loader.storage.roots().remove(cls->mirror_slot);
-    return settle_duplicate(thread, definition, *BROMO_TRY(recorded));
+    return settle_duplicate(thread, definition, *shape, *BROMO_TRY(recorded));
   }
-  cls->shape = shape.release();
-  announce(*cls, definition.source);
+  announce(*cls, shape, definition.source);
   return cls;
 }
 
-Result<Class*> define_hidden(Thread& thread, const Definition& definition, OwnedShape shape,
+Result<Class*> define_hidden(Thread& thread, const Definition& definition, Shape& shape,
                              std::string_view name, const Supertypes& supertypes) {
   Loader& loader = definition.loader;
   ClassStorage& storage = definition.hidden->is_strong
@@ -157,22 +143,33 @@ Result<Class*> define_hidden(Thread& thread, const Definition& definition, Owned
   Result<Class*> built = build(thread, definition, storage, *shape, name, supertypes);
   storage.unpin();
   Class* cls = BROMO_TRY(built);
-  cls->shape = shape.release();
   thread.handle(cls->mirror());
-  announce(*cls, definition.source);
+  announce(*cls, shape, definition.source);
   return cls;
+}
+
+Result<Class*> define_shape(Thread& thread, const Definition& definition, Shape shape) {
+  BROMO_TRY(reserve_metaspace(thread, shape->size));
+  std::string_view name = BROMO_TRY(checked_name(thread, definition, *shape));
+  bool is_hidden = definition.hidden != nullptr;
+  Supertypes supertypes = BROMO_TRY(load_supertypes(thread, definition.loader, *shape, is_hidden));
+  if (is_hidden) return define_hidden(thread, definition, shape, name, supertypes);
+  return define_named(thread, definition, shape, supertypes);
 }
 
 }  // namespace
 
-Result<Class*> define(Thread& thread, const Definition& definition) {
-  BROMO_TRY(reserve_metaspace(thread, definition.bytes.size()));
-  OwnedShape shape = BROMO_TRY(parse(thread, definition));
-  std::string_view name = BROMO_TRY(checked_name(thread, definition, *shape));
-  bool is_hidden = definition.hidden != nullptr;
-  Supertypes supertypes = BROMO_TRY(load_supertypes(thread, definition.loader, *shape, is_hidden));
-  if (is_hidden) return define_hidden(thread, definition, std::move(shape), name, supertypes);
-  return define_named(thread, definition, std::move(shape), supertypes);
+Result<Class*> define(Thread& thread, const Definition& definition,
+                      std::span<const uint8_t> bytes) {
+  Shape shape = BROMO_TRY(shape_of(thread, bytes, parse_options(definition)));
+  return define_shape(thread, definition, std::move(shape));
+}
+
+Result<Class*> define(Thread& thread, const Definition& definition, Digest identity,
+                      FunctionRef<ClassBytes()> read) {
+  Shape shape = BROMO_TRY(shape_of(thread, identity, read, parse_options(definition)));
+  if (!shape) return nullptr;
+  return define_shape(thread, definition, std::move(shape));
 }
 
 Result<Class*> define_class(Thread& thread, Loader& loader, std::string_view name,
@@ -180,20 +177,23 @@ Result<Class*> define_class(Thread& thread, Loader& loader, std::string_view nam
                             std::string_view source) {
   // Only for the runtime image do the JDK's own loaders give such a code source.
   bool is_from_image = loader.is_builtin() && source.starts_with("jrt:/");
-  return define(thread, {loader, name, bytes, protection_domain, source, is_from_image});
+  Definition definition{loader, name, protection_domain, source, is_from_image};
+  Class* cls = BROMO_TRY(define(thread, definition, bytes));
+  if (is_found_by_loader(definition)) cls->package->precedent = cls;
+  return cls;
 }
 
 Result<Class*> define_hidden_class(Thread& thread, Class& lookup, std::span<const uint8_t> bytes,
                                    const HiddenClassOptions& hidden) {
   Class* host = hidden.is_nestmate ? BROMO_TRY(nest_host_of(thread, lookup)) : nullptr;
   std::string source = is_logged(LogTag::kClassLoad) ? lookup.external_name() : "";
-  Class* cls = BROMO_TRY(define(thread, {.loader = *lookup.loader,
-                                         .name = hidden.name,
-                                         .bytes = bytes,
-                                         .protection_domain = hidden.protection_domain,
-                                         .source = source,
-                                         .is_jdk_code = hidden.is_trusted,
-                                         .hidden = &hidden}));
+  Definition definition{.loader = *lookup.loader,
+                        .name = hidden.name,
+                        .protection_domain = hidden.protection_domain,
+                        .source = source,
+                        .is_jdk_code = hidden.is_trusted,
+                        .hidden = &hidden};
+  Class* cls = BROMO_TRY(define(thread, definition, bytes));
   cls->nest_host = host != nullptr ? host : cls;
   cls->storage->keep_alive(*cls->nest_host);
   set_class_data(*cls, hidden.class_data);

@@ -43,6 +43,14 @@ bool has_finalizer(const Class& cls) {
   return own->shape->code.size() != 1 || own->code[0] != to_number(Op::kReturn);
 }
 
+// Generators number their classes in the order of making, which differs from run to run.
+Digest digest_without_name(const ClassShape& shape) {
+  std::string_view name = shape.name();
+  const auto* start = reinterpret_cast<const uint8_t*>(name.data());
+  return combine(digest_of(std::span(shape.bytes.begin(), start - sizeof(uint16_t))),
+                 digest_of(std::span(start + name.size(), shape.bytes.end())));
+}
+
 Result<void> index_methods(Thread& thread, Class& cls) {
   size_t size = std::bit_ceil(cls.methods.size() * 3 / 2 + 1);
   std::span<uint16_t> index = BROMO_TRY(allocate_metadata<uint16_t>(thread, *cls.storage, size));
@@ -79,6 +87,15 @@ Result<void> copy_name(Thread& thread, Class& cls, std::string_view name) {
   std::ranges::copy(name, copy.begin());
   set_name(cls, {copy.data(), copy.size()});
   return {};
+}
+
+void set_fingerprint(Class& cls) {
+  Digest fingerprint = cls.is_hidden ? digest_without_name(*cls.shape) : cls.shape->digest;
+  if (cls.super != nullptr) fingerprint = combine(fingerprint, cls.super->fingerprint);
+  for (const Class* interface : cls.interfaces) {
+    fingerprint = combine(fingerprint, interface->fingerprint);
+  }
+  cls.fingerprint = fingerprint;
 }
 
 Result<void> create_methods(Thread& thread, Class& cls) {

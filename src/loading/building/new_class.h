@@ -16,6 +16,9 @@ Result<Class*> new_class(Thread& thread, ClassStorage& storage, uint32_t vtable_
 void set_name(Class& cls, std::string_view name);
 Result<void> copy_name(Thread& thread, Class& cls, std::string_view name);
 
+// Needs the shape and the supertypes.
+void set_fingerprint(Class& cls);
+
 // Makes the methods of the class's shape, and the index that finds them.
 Result<void> create_methods(Thread& thread, Class& cls);
 

@@ -6,6 +6,7 @@
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "loading/access.h"
+#include "loading/class_claim.h"
 #include "loading/error_text.h"
 #include "loading/loader.h"
 #include "loading/loaders/circularity.h"
@@ -26,6 +27,7 @@ Result<Class*> load_supertype(Thread& thread, Loader& loader, const ClassShape& 
   if (name != shape.name()) {
     if (Class* loaded = loader.classes.find(name)) return loaded;
   }
+  BROMO_TRY(check_stack_depth(thread));
   SupertypeRequest request(thread, loader, shape.name(), name);
   if (request.is_circular()) {
     return raise_message(thread, Throwable::kClassCircularityError, shape.name());

@@ -27,6 +27,7 @@ std::mutex publication_mutex;
 Result<void> create_primitive_class(Thread& thread, BasicType type) {
   Class& cls = *BROMO_TRY(new_class(thread, boot_loader().storage, 0));
   set_name(cls, primitive_name(type));
+  cls.fingerprint = digest_of(cls.name);
   cls.kind = ObjectKind::kNone;
   cls.basic_type = type;
   cls.flags = {AccessFlags::kPublic | kFinalAndAbstract};
@@ -61,6 +62,7 @@ Result<Class*> build_array_class(Thread& thread, Class& component) {
   Supertypes supertypes = BROMO_TRY(supertypes_of_array(thread, component));
   Class& cls = *BROMO_TRY(new_class(thread, *component.storage, object_class->vtable_length));
   BROMO_TRY(copy_name(thread, cls, "[" + component.descriptor()));
+  cls.fingerprint = combine(component.fingerprint, '[');
   cls.component = &component;
   cls.kind = component.is_primitive() ? ObjectKind::kPrimitiveArray : ObjectKind::kReferenceArray;
   cls.basic_type = component.is_primitive() ? component.basic_type : BasicType::kReference;

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "classfile/descriptor.h"
-#include "loading/building/definition.h"
 #include "loading/loader.h"
 #include "loading/loaders/loader_state.h"
 #include "loading/loaders/namespaces.h"
+#include "loading/loaders/shortcut.h"
 #include "loading/sources/boot_sources.h"
 #include "objects/exceptions.h"
 #include "objects/jdk_members.h"
@@ -43,32 +43,12 @@ struct ArrayName {
   std::string_view class_name;
 };
 
-bool has_security_manager() {
-  static const Field* const kSecurity =
-      boot_loader().classes.find("java/lang/System")->find_field("security");
-  return kSecurity != nullptr &&
-         load_field(kSecurity->holder->mirror(), kSecurity->offset) != nullptr;
-}
-
 // The JDK's loaders leave every package of the boot loader's modules to the boot loader, so for
 // those the VM can save itself the call to `loadClass`.
 bool delegates_to_boot_loader(const Loader& loader, std::string_view name) {
   if (!loader.is_builtin() || has_security_manager()) return false;
   const Package* package = find_package(boot_loader(), package_of(name));
   return package != nullptr && package->module->is_named();
-}
-
-Result<Class*> load_from_boot_sources(Thread& thread, std::string_view name) {
-  BootClassFile file = find_boot_class_file(thread, name);
-  if (file.bytes.empty()) return nullptr;
-  Class* cls = BROMO_TRY(define(thread, {.loader = boot_loader(),
-                                         .name = name,
-                                         .bytes = file.bytes.span(),
-                                         .source = *file.location,
-                                         .is_jdk_code = file.is_from_image,
-                                         .may_race = true}));
-  cls->package->boot_location.store(file.location, std::memory_order_release);
-  return cls;
 }
 
 Result<Class*> call_load_class(Thread& thread, Loader& loader, std::string_view name) {
@@ -101,6 +81,7 @@ Result<Class*> load_named_class(Thread& thread, Loader& loader, std::string_view
     Class* cls = BROMO_TRY(load_named_class(thread, boot_loader(), name));
     if (cls != nullptr) return record_class(thread, loader, *cls);
   }
+  if (Class* cls = BROMO_TRY(load_by_shortcut(thread, loader, name))) return cls;
   return load_through_java(thread, loader, name);
 }
 

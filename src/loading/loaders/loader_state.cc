@@ -71,6 +71,13 @@ Loader& parent_of(Thread& thread, const Loader& loader) {
   return loader_of(thread, thread.handle(parent_field.get(*loader.object)));
 }
 
+bool has_security_manager() {
+  static const Field* const kSecurity =
+      boot_loader().classes.find("java/lang/System")->find_field("security");
+  return kSecurity != nullptr &&
+         load_field(kSecurity->holder->mirror(), kSecurity->offset) != nullptr;
+}
+
 Handle<> loader_object(const Loader& loader) { return Handle<>(loader.object); }
 
 std::string_view loader_description(const Loader& loader) { return loader.description; }

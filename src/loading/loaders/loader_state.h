@@ -45,6 +45,8 @@ class Loader {
   std::unordered_map<std::string_view, std::unique_ptr<Package>> packages;
 };
 
+bool has_security_manager();
+
 // ClassLoader.getParent. That of the boot loader is itself.
 Loader& parent_of(Thread& thread, const Loader& loader);
 

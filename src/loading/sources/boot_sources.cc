@@ -2,12 +2,11 @@
 
 #include <deque>
 #include <map>
-#include <mutex>
 
 #include "base/options.h"
 #include "classfile/descriptor.h"
+#include "loading/building/definition.h"
 #include "loading/loader.h"
-#include "loading/modules.h"
 #include "loading/sources/path_entry.h"
 #include "loading/sources/runtime_image.h"
 
@@ -17,7 +16,6 @@ namespace {
 using SearchPath = std::deque<PathEntry>;
 
 // These do not change once they are open.
-RuntimeImage image;
 SearchPath appended_path;
 std::map<std::string, SearchPath> patches_by_module;
 
@@ -25,52 +23,66 @@ void add_entries(SearchPath& search_path, const std::vector<std::string>& paths)
   for (const std::string& path : paths) search_path.emplace_back(path);
 }
 
-BootClassFile search(Thread& thread, SearchPath& search_path, const std::string& file_name) {
-  if (search_path.empty()) return {};
-  SafeScope safe(thread);
+std::string file_name_of(std::string_view class_name) { return std::string(class_name) + ".class"; }
+
+Class* note_location(Class* cls, const std::string& location) {
+  if (cls != nullptr) cls->package->boot_location.store(&location, std::memory_order_release);
+  return cls;
+}
+
+Result<Class*> load_from_path(Thread& thread, SearchPath& search_path, std::string_view name) {
   for (PathEntry& entry : search_path) {
-    ClassBytes bytes = entry.read(file_name);
-    if (!bytes.empty()) return {std::move(bytes), &entry.path()};
+    ClassBytes bytes = [&] {
+      SafeScope safe(thread);
+      return entry.read(file_name_of(name));
+    }();
+    if (bytes.empty()) continue;
+    Definition definition{
+        .loader = boot_loader(), .name = name, .source = entry.path(), .is_found_by_vm = true};
+    return note_location(BROMO_TRY(define(thread, definition, bytes.span())), entry.path());
   }
-  return {};
+  return nullptr;
 }
 
-const std::string& image_location(const Module& module) {
-  static std::mutex mutex;
-  static std::map<const Module*, std::string> locations;
-  std::scoped_lock lock(mutex);
-  std::string& location = locations[&module];
-  if (location.empty()) location = "jrt:/" + module.name;
-  return location;
-}
-
-BootClassFile search_module(Thread& thread, const Module& module, const std::string& file_name) {
-  auto patch = patches_by_module.find(module.name);
-  if (patch != patches_by_module.end()) {
-    BootClassFile patched = search(thread, patch->second, file_name);
-    if (!patched.bytes.empty()) return patched;
+Result<Class*> load_from_module(Thread& thread, const Module& module, std::string_view name) {
+  if (is_patched(module)) {
+    Class* cls = BROMO_TRY(load_from_path(thread, patches_by_module.at(module.name), name));
+    if (cls != nullptr) return cls;
   }
-  return {image.read(module.name, file_name), &image_location(module), true};
+  return note_location(BROMO_TRY(load_from_image(thread, module, name, nullptr)), module.location);
 }
 
 }  // namespace
 
-std::string open_boot_sources() {
+void open_boot_sources() {
   add_entries(appended_path, options().boot_class_path_append);
   for (const ModulePatch& patch : options().module_patches) {
     add_entries(patches_by_module[patch.module], patch.paths);
   }
-  return image.open(options().java_home);
 }
 
-BootClassFile find_boot_class_file(Thread& thread, std::string_view class_name) {
-  std::string file_name = std::string(class_name) + ".class";
-  if (!is_java_base_defined()) return search_module(thread, java_base(), file_name);
-  const Package* package = find_package(boot_loader(), package_of(class_name));
+bool is_patched(const Module& module) { return patches_by_module.contains(module.name); }
+
+Result<Class*> load_from_boot_sources(Thread& thread, std::string_view name) {
+  if (!is_java_base_defined()) return load_from_module(thread, java_base(), name);
+  const Package* package = find_package(boot_loader(), package_of(name));
   if (package != nullptr && package->module->is_named()) {
-    return search_module(thread, *package->module, file_name);
+    return load_from_module(thread, *package->module, name);
   }
-  return search(thread, appended_path, file_name);
+  return load_from_path(thread, appended_path, name);
+}
+
+// A cache serves one JDK, in which a name is enough to tell one class file from all others.
+Result<Class*> load_from_image(Thread& thread, const Module& module, std::string_view name,
+                               Handle<> protection_domain) {
+  Definition definition{.loader = *module.loader,
+                        .name = name,
+                        .protection_domain = protection_domain,
+                        .source = module.location,
+                        .is_jdk_code = true,
+                        .is_found_by_vm = true};
+  return define(thread, definition, combine(digest_of(module.name), digest_of(name)),
+                [&] { return read_from_image(module.name, file_name_of(name)); });
 }
 
 }  // namespace bromo

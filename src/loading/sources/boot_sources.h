@@ -2,20 +2,19 @@
 // --patch-module entries or else the runtime image; any other from -Xbootclasspath/a.
 #pragma once
 
-#include <string>
 #include <string_view>
 
-#include "loading/sources/class_bytes.h"
+#include "loading/modules.h"
 #include "threads/thread.h"
 
 namespace bromo {
 
-struct BootClassFile {
-  ClassBytes bytes;
-  const std::string* location = nullptr;  // "jrt:/<module>" or a path. It lasts for ever.
-  bool is_from_image = false;
-};
+// Each returns null if there is no such class file.
+Result<Class*> load_from_boot_sources(Thread& thread, std::string_view name);
+// For a module of any of the JDK's loaders. Ignores patches.
+Result<Class*> load_from_image(Thread& thread, const Module& module, std::string_view name,
+                               Handle<> protection_domain);
 
-BootClassFile find_boot_class_file(Thread& thread, std::string_view class_name);
+bool is_patched(const Module& module);
 
 }  // namespace bromo

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 
 namespace bromo {
 
@@ -12,6 +13,8 @@ class ClassBytes {
  public:
   ClassBytes() = default;
   explicit ClassBytes(size_t size) : data_(new uint8_t[size]), size_(size) {}
+
+  static ClassBytes read_file(const std::string& path);
 
   bool empty() const { return data_ == nullptr; }
   uint8_t* data() { return data_.get(); }

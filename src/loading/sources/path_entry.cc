@@ -3,11 +3,8 @@
 #include <dlfcn.h>
 #include <sys/stat.h>
 
-#include <algorithm>
-
 #include "base/check.h"
 #include "base/options.h"
-#include "base/text.h"
 
 namespace bromo {
 namespace {
@@ -44,14 +41,6 @@ ClassBytes read_from_jar(void* jar, const std::string& file_name) {
   return bytes;
 }
 
-ClassBytes read_file(const std::string& path) {
-  std::optional<std::string> contents = read_text_file(path);
-  if (!contents) return {};
-  ClassBytes bytes(contents->size());
-  std::ranges::copy(*contents, bytes.data());
-  return bytes;
-}
-
 }  // namespace
 
 void PathEntry::open() {
@@ -64,7 +53,7 @@ void PathEntry::open() {
 
 ClassBytes PathEntry::read(const std::string& file_name) {
   std::call_once(opened_, [this] { open(); });
-  if (is_folder_) return read_file(path_ + "/" + file_name);
+  if (is_folder_) return ClassBytes::read_file(path_ + "/" + file_name);
   return jar_ != nullptr ? read_from_jar(jar_, file_name) : ClassBytes();
 }
 

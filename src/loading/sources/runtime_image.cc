@@ -2,31 +2,52 @@
 
 #include <dlfcn.h>
 
-namespace bromo {
+#include <cstdint>
 
-std::string RuntimeImage::open(const std::string& java_home) {
-  void* library = dlopen((java_home + "/lib/libjimage.so").c_str(), RTLD_LAZY);
-  if (library == nullptr) return std::string("Unable to load jimage library: ") + dlerror();
-  auto* open_image =
-      reinterpret_cast<void* (*)(const char*, int32_t*)>(dlsym(library, "JIMAGE_Open"));
-  find_resource_ =
-      reinterpret_cast<decltype(find_resource_)>(dlsym(library, "JIMAGE_FindResource"));
-  get_resource_ = reinterpret_cast<decltype(get_resource_)>(dlsym(library, "JIMAGE_GetResource"));
-  if (open_image == nullptr || find_resource_ == nullptr || get_resource_ == nullptr) {
-    return "The jimage library in " + java_home + " lacks a function";
-  }
-  std::string path = java_home + "/lib/modules";
-  int32_t error = 0;
-  image_ = open_image(path.c_str(), &error);
-  return image_ != nullptr ? "" : "Unable to open the runtime image " + path;
+#include "base/options.h"
+#include "objects/exceptions.h"
+
+namespace bromo {
+namespace {
+
+template <typename Function>
+void bind(Function*& function, void* library, const char* name) {
+  function = reinterpret_cast<Function*>(dlsym(library, name));
+  if (function == nullptr) exit_during_start(fmt::format("The jimage library has no {}", name));
 }
 
-ClassBytes RuntimeImage::read(const std::string& module, const std::string& file_name) const {
+struct Image {
+  Image() {
+    void* library = dlopen((options().java_home + "/lib/libjimage.so").c_str(), RTLD_LAZY);
+    if (library == nullptr) {
+      exit_during_start(fmt::format("Unable to load jimage library: {}", dlerror()));
+    }
+    bind(open, library, "JIMAGE_Open");
+    bind(find_resource, library, "JIMAGE_FindResource");
+    bind(get_resource, library, "JIMAGE_GetResource");
+    std::string path = options().java_home + "/lib/modules";
+    int32_t error = 0;
+    file = open(path.c_str(), &error);
+    if (file == nullptr) exit_during_start("Unable to open the runtime image " + path);
+  }
+
+  void* (*open)(const char* path, int32_t* error);
+  int64_t (*find_resource)(void* file, const char* module, const char* version, const char* name,
+                           int64_t* size);
+  int64_t (*get_resource)(void* file, int64_t location, uint8_t* buffer, int64_t size);
+  void* file;
+};
+
+}  // namespace
+
+ClassBytes read_from_image(const std::string& module, const std::string& file_name) {
+  static const Image kImage;
   int64_t size = 0;
-  int64_t location = find_resource_(image_, module.c_str(), "", file_name.c_str(), &size);
+  int64_t location =
+      kImage.find_resource(kImage.file, module.c_str(), "", file_name.c_str(), &size);
   if (location == 0) return {};
   ClassBytes bytes(static_cast<size_t>(size));
-  get_resource_(image_, location, bytes.data(), size);
+  kImage.get_resource(kImage.file, location, bytes.data(), size);
   return bytes;
 }
 

@@ -1,0 +1,106 @@
+// A shape is stored as it is, and used where it is mapped.
+//
+// The verifier's verdict depends only on a class's bytes and on the answers to its questions about
+// other classes. So an acceptance is stored as those questions and answers, and holds again if
+// asking the same questions, which loads the same classes, gives the same answers.
+#include "cache/classes/cached_classes.h"
+
+#include <set>
+
+#include "cache/record_bytes.h"
+#include "cache/store.h"
+
+namespace bromo::cache {
+namespace {
+
+const ClassShape* find_shape(Digest key) {
+  return reinterpret_cast<const ClassShape*>(find(RecordKind::kShape, key).data());
+}
+
+void save_shape(Digest key, const ClassShape& shape) {
+  put(RecordKind::kShape, key, {reinterpret_cast<const uint8_t*>(&shape), shape.size});
+}
+
+struct Question {
+  enum class Kind : uint8_t { kIsInterface, kIsSubclass, kIsProtectedField, kIsProtectedMethod };
+
+  Result<bool> ask(ClassHierarchy& hierarchy) const {
+    if (kind == Kind::kIsInterface) return hierarchy.is_interface(class_name);
+    if (kind == Kind::kIsSubclass) return hierarchy.is_subclass(class_name, other_name);
+    return hierarchy.is_foreign_protected(class_name, other_name, descriptor,
+                                          kind == Kind::kIsProtectedMethod);
+  }
+
+  Kind kind;
+  std::string_view class_name, other_name, descriptor;
+};
+
+class RecordingHierarchy : public ClassHierarchy {
+ public:
+  explicit RecordingHierarchy(ClassHierarchy& real) : real_(real) {}
+
+  Result<bool> is_interface(std::string_view name) override {
+    return record({Question::Kind::kIsInterface, name});
+  }
+  Result<bool> is_subclass(std::string_view name, std::string_view super_name) override {
+    return record({Question::Kind::kIsSubclass, name, super_name});
+  }
+  Result<bool> is_foreign_protected(std::string_view class_name, std::string_view name,
+                                    std::string_view descriptor, bool is_method) override {
+    auto kind = is_method ? Question::Kind::kIsProtectedMethod : Question::Kind::kIsProtectedField;
+    return record({kind, class_name, name, descriptor});
+  }
+
+  std::span<const uint8_t> finish() {
+    writer_.write(false);
+    return writer_.bytes();
+  }
+
+ private:
+  Result<bool> record(const Question& question) {
+    bool answer = BROMO_TRY(question.ask(real_));
+    Digest digest = combine(question.kind, digest_of(question.class_name),
+                            digest_of(question.other_name), digest_of(question.descriptor));
+    if (asked_.insert(digest).second) {
+      writer_.write(true);  // Another question follows.
+      writer_.write(question.kind);
+      for (auto text : {question.class_name, question.other_name, question.descriptor}) {
+        writer_.write_text(text);
+      }
+      writer_.write(answer);
+    }
+    return answer;
+  }
+
+  ClassHierarchy& real_;
+  std::set<Digest> asked_;
+  RecordWriter writer_;
+};
+
+Result<bool> answers_still_hold(std::span<const uint8_t> record, ClassHierarchy& hierarchy) {
+  RecordReader reader(record);
+  while (reader.read<bool>()) {
+    Question question{reader.read<Question::Kind>(), reader.read_text(), reader.read_text(),
+                      reader.read_text()};
+    if (BROMO_TRY(question.ask(hierarchy)) != reader.read<bool>()) return false;
+  }
+  return true;
+}
+
+Result<Verdict> verify(const ClassShape& shape, ClassHierarchy& hierarchy) {
+  std::span<const uint8_t> record = find(RecordKind::kVerification, shape.digest);
+  if (!record.empty() && BROMO_TRY(answers_still_hold(record, hierarchy))) return Verdict{};
+  if (!is_writable()) return verify_class(shape, hierarchy);
+  RecordingHierarchy recorder(hierarchy);
+  Verdict verdict = BROMO_TRY(verify_class(shape, recorder));
+  if (verdict.kind == Verdict::Kind::kAccepted) {
+    put(RecordKind::kVerification, shape.digest, recorder.finish());
+  }
+  return verdict;
+}
+
+}  // namespace
+
+ClassCache stored_classes() { return {find_shape, save_shape, verify}; }
+
+}  // namespace bromo::cache

@@ -1,0 +1,193 @@
+#include "cache/heap/boot_layer.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/log.h"
+#include "base/options.h"
+#include "base/text.h"
+#include "cache/heap/module_archive.h"
+#include "cache/store.h"
+#include "classfile/versions.h"
+#include "loading/life_cycle.h"
+#include "loading/loader.h"
+#include "objects/jdk_members.h"
+
+namespace bromo::cache {
+namespace {
+
+struct StaticField {
+  std::string_view holder, name;
+};
+
+// Those that share objects with the layer. A root's classes are those that no earlier one needs.
+constexpr StaticField kRoots[] = {
+    {"java/util/ImmutableCollections", "archivedObjects"},
+    {"java/lang/Module$ArchivedData", "archivedData"},
+    {"java/lang/module/Configuration", "EMPTY_CONFIGURATION"},
+    {"java/lang/ModuleLayer", "EMPTY_LAYER"},
+    {"jdk/internal/loader/ArchivedClassLoaders", "archivedClassLoaders"},
+    {"jdk/internal/module/ArchivedBootLayer", "archivedBootLayer"},
+};
+
+constexpr std::string_view kBootstrap = "jdk/internal/module/ModuleBootstrap";
+
+constinit JavaMethod get_boot_layer{"java/lang/ModuleLayer", "boot", "()Ljava/lang/ModuleLayer;"};
+constinit JavaMethod set_archived_layer{"jdk/internal/module/ArchivedBootLayer", "archive",
+                                        "(Ljava/lang/ModuleLayer;)V"};
+constinit JavaMethod take_added_modules{kBootstrap, "addModules", "()Ljava/util/Set;"};
+constinit JavaMethod add_reads{kBootstrap, "addExtraReads", "(Ljava/lang/ModuleLayer;)V"};
+constinit JavaMethod add_exports{kBootstrap, "addExtraExportsAndOpens",
+                                 "(Ljava/lang/ModuleLayer;)Z"};
+constinit JavaMethod add_native_access{kBootstrap, "addEnableNativeAccess",
+                                       "(Ljava/lang/ModuleLayer;)V"};
+
+// What the module options mean for the archive.
+struct LayerChoice {
+  std::string roots;  // The options that choose the modules. Each choice has its own record.
+  bool has_additions = false;
+};
+
+// Empty if the layer depends on more than the JDK, or if building it prints something.
+std::optional<LayerChoice> choose_layer() {
+  const Class& object = *find_loaded_class(boot_loader(), "java/lang/Object");
+  if (!is_enabled() || object.shape->major_version != kVersionJava17 ||
+      !options().boot_class_path_append.empty() || options().enable_system_assertions ||
+      !options().assertion_rules.empty()) {
+    return std::nullopt;
+  }
+  LayerChoice choice;
+  for (const auto& [key, value] : options().properties) {
+    std::string_view option = key;
+    if (option.starts_with("jdk.system.module.")) return std::nullopt;
+    if (!consume_prefix(option, "jdk.module.")) continue;
+    std::string_view kind = split_once(option, '.').before;
+    if (lists_word("addreads addexports addopens enable", kind)) {
+      choice.has_additions = true;
+    } else if (lists_word("main addmods", kind) && value != "ALL-SYSTEM" &&
+               value.find("incubator") == std::string::npos) {
+      choice.roots += fmt::format("{}={} ", option, value);
+    } else {
+      return std::nullopt;
+    }
+  }
+  return choice;
+}
+
+Digest key_of(const LayerChoice& choice) { return digest_of("boot layer " + choice.roots); }
+
+struct SavedRoot {
+  ObjectId object;
+  uint32_t first_class, end_class;
+};
+
+struct Archive {
+  std::optional<LayerChoice> choice;
+  bool is_opened = false;
+  Object** objects = nullptr;  // A global root. Null unless the layer is being restored.
+  std::vector<Class*> classes;
+  std::array<SavedRoot, std::size(kRoots)> roots;
+  RecordReader modules;
+};
+
+// Only the main thread is running Java code while this is in use.
+Archive archive;
+
+Result<void> open_archive(Thread& thread) {
+  archive.is_opened = true;
+  archive.choice = choose_layer();
+  if (!archive.choice) return {};
+  std::span<const uint8_t> record = find(RecordKind::kObjects, key_of(*archive.choice));
+  if (record.empty()) return {};
+  RecordReader reader(record);
+  HandleScope scope(thread);
+  RestoredObjects restored = BROMO_TRY(read_objects(thread, reader));
+  archive.objects = global_roots().add(restored.objects.get());
+  archive.classes = std::move(restored.classes);
+  archive.roots = reader.read<decltype(archive.roots)>();
+  archive.modules = reader;
+  log(LogTag::kCache, "Restored the boot layer: {} objects", restored.objects->length() - 1);
+  return {};
+}
+
+// The class path, and what the library attaches to a loader, are made afresh in each run.
+bool is_left_out(const Field& field) {
+  if (field.holder->kind != ObjectKind::kClassLoader) return false;
+  return field.name() == "ucp" || field.name() == "classLoaderValueMap";
+}
+
+Object* value_of(const StaticField& root) {
+  Class* holder = find_loaded_class(boot_loader(), root.holder);
+  const Field* field = holder != nullptr ? holder->find_field(root.name) : nullptr;
+  return field != nullptr ? load_field(holder->mirror(), field->offset) : nullptr;
+}
+
+void save_layer(Thread& thread) {
+  NoSafepoint no_safepoint(thread);
+  ObjectWriter objects(is_left_out);
+  RecordWriter rest;
+  for (const StaticField& root : kRoots) {
+    auto first_class = static_cast<uint32_t>(objects.class_count());
+    ObjectId id = objects.add(value_of(root));
+    if (id == 0) return;
+    rest.write(SavedRoot{id, first_class, static_cast<uint32_t>(objects.class_count())});
+  }
+  write_modules(objects, rest);
+  if (objects.obstacle() != nullptr) {
+    return log(LogTag::kCache, "Cannot save the boot layer, which holds a {}",
+               objects.obstacle()->cls()->external_name());
+  }
+  RecordWriter record;
+  objects.write_to(record);
+  record.write_bytes(rest.bytes().data(), rest.bytes().size());
+  put(RecordKind::kObjects, key_of(*archive.choice), record.bytes());
+}
+
+Result<void> apply_options(Thread& thread, Handle<> layer) {
+  // Reading --add-modules removes its properties, as building the layer would have.
+  if (!archive.choice->roots.empty()) BROMO_TRY(take_added_modules.call(thread));
+  if (!archive.choice->has_additions) return {};
+  BROMO_TRY(add_reads.call(thread, layer));
+  BROMO_TRY(add_exports.call(thread, layer));
+  return add_native_access.call(thread, layer);
+}
+
+}  // namespace
+
+// The field comes first, because the initialisers of the objects' classes may read it.
+Result<void> initialize_from_archive(Thread& thread, Class& cls) {
+  const StaticField* root = std::ranges::find(kRoots, cls.name, &StaticField::holder);
+  if (root == std::end(kRoots)) return {};
+  if (!archive.is_opened) BROMO_TRY(open_archive(thread));
+  if (archive.objects == nullptr) return {};
+  const SavedRoot& saved = archive.roots[root - kRoots];
+  store_field(
+      cls.mirror(), cls.find_field(root->name)->offset,
+      load_element(Handle<Array>(archive.objects).get(), static_cast<int32_t>(saved.object)));
+  for (uint32_t i = saved.first_class; i < saved.end_class; i++) {
+    BROMO_TRY(initialize_class(thread, *archive.classes[i]));
+  }
+  return {};
+}
+
+Result<void> define_archived_modules(Thread& thread) {
+  return read_modules(thread, Handle<Array>(archive.objects), archive.modules);
+}
+
+Result<void> finish_boot_layer(Thread& thread) {
+  if (!archive.choice) return {};
+  HandleScope scope(thread);
+  Handle<> layer = BROMO_TRY(get_boot_layer.call<Handle<>>(thread));
+  if (archive.objects != nullptr) {
+    // A root whose hook has not run yet would otherwise make a second copy of its objects.
+    for (const StaticField& root : kRoots) BROMO_TRY(BootClass(root.holder).initialize(thread));
+    global_roots().remove(std::exchange(archive.objects, nullptr));
+    return apply_options(thread, layer);
+  }
+  if (archive.choice->has_additions || !is_writable()) return {};
+  BROMO_TRY(set_archived_layer.call(thread, layer));
+  save_layer(thread);
+  return {};
+}
+
+}  // namespace bromo::cache

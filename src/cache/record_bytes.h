@@ -1,0 +1,66 @@
+// Writes values one after another into a record, and reads them back in the same order. The store
+// returns a record whole or not at all, so reading past its end is a broken invariant.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "base/check.h"
+
+namespace bromo::cache {
+
+class RecordWriter {
+ public:
+  template <typename T>
+    requires std::is_trivially_copyable_v<T>
+  void write(const T& value) {
+    write_bytes(&value, sizeof(T));
+  }
+  void write_count(size_t count) { write(static_cast<uint32_t>(count)); }
+  void write_text(std::string_view text) {
+    write_count(text.size());
+    write_bytes(text.data(), text.size());
+  }
+  void write_bytes(const void* data, size_t size) {
+    const auto* first = static_cast<const uint8_t*>(data);
+    bytes_.insert(bytes_.end(), first, first + size);
+  }
+
+  std::span<const uint8_t> bytes() const { return bytes_; }
+
+ private:
+  std::vector<uint8_t> bytes_;
+};
+
+class RecordReader {
+ public:
+  explicit RecordReader(std::span<const uint8_t> record = {}) : rest_(record) {}
+
+  template <typename T>
+    requires std::is_trivially_copyable_v<T>
+  T read() {
+    T value;
+    std::memcpy(&value, read_bytes(sizeof(T)), sizeof(T));
+    return value;
+  }
+  uint32_t read_count() { return read<uint32_t>(); }
+  std::string_view read_text() {
+    uint32_t size = read_count();
+    return {reinterpret_cast<const char*>(read_bytes(size)), size};
+  }
+  const uint8_t* read_bytes(size_t size) {
+    BROMO_CHECK(size <= rest_.size());
+    const uint8_t* first = rest_.data();
+    rest_ = rest_.subspan(size);
+    return first;
+  }
+
+ private:
+  std::span<const uint8_t> rest_;
+};
+
+}  // namespace bromo::cache

@@ -1,0 +1,173 @@
+// The formats are those of PKWARE's APPNOTE, sections 4.3.7 and 4.3.12.
+#include "loading/sources/open_jar.h"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "objects/jdk_members.h"
+
+namespace bromo {
+namespace {
+
+constexpr std::string_view kSource = "java/util/zip/ZipFile$Source";
+
+constinit JavaField<> resource_field{"java/util/zip/ZipFile", "res"};
+constinit JavaField<bool> is_closed_field{"java/util/zip/ZipFile", "closeRequested"};
+constinit JavaField<> source_field{"java/util/zip/ZipFile$CleanableResource", "zsrc"};
+constinit JavaField<Array*> directory_field{kSource, "cen"};
+constinit JavaField<Array*> buckets_field{kSource, "table"};
+constinit JavaField<Array*> chains_field{kSource, "entries"};
+constinit JavaField<Array*> versions_field{kSource, "metaVersions"};
+constinit JavaField<Array*> signatures_field{kSource, "signatureMetaNames"};
+constinit JavaField<int64_t> first_header_field{kSource, "locpos"};
+constinit JavaField<> file_field{kSource, "zfile"};
+constinit JavaField<> descriptor_field{"java/io/RandomAccessFile", "fd"};
+constinit JavaField<int32_t> descriptor_number_field{"java/io/FileDescriptor", "fd"};
+
+constexpr uint16_t kStored = 0, kDeflated = 8;
+constexpr uint32_t kMaxEntrySize = 64 * kMB;
+
+struct [[gnu::packed]] LocalHeader {
+  static constexpr uint32_t kSignature = 0x04034b50;
+
+  uint32_t signature;
+  uint8_t unused[22];
+  uint16_t name_length, extra_length;
+};
+
+struct [[gnu::packed]] DirectoryHeader {
+  std::string_view name() const { return {reinterpret_cast<const char*>(this + 1), name_length}; }
+
+  uint8_t unused_before[10];
+  uint16_t method;
+  uint32_t time, crc, stored_size, size;
+  uint16_t name_length;
+  uint8_t unused_after[12];
+  uint32_t header_offset;
+};
+
+// An element of ZipFile.Source.entries.
+struct Chain {
+  int32_t hash, next, position;
+};
+
+// ZipCoder.hash, for an ASCII name that is not a folder's.
+int32_t zip_hash(std::string_view name) {
+  uint32_t hash = 0;
+  for (char character : name) hash = 31 * hash + character;
+  return static_cast<int32_t>(31 * hash + '/');
+}
+
+const DirectoryHeader* find_header(Object* source, std::string_view name) {
+  Array* buckets = buckets_field.get(source);
+  if (buckets == nullptr || buckets->length() == 0) return nullptr;
+  int32_t hash = zip_hash(name);
+  int32_t index = buckets->data<int32_t>()[(hash & INT32_MAX) % buckets->length()];
+  while (index >= 0) {
+    const auto& chain =
+        *reinterpret_cast<Chain*>(chains_field.get(source)->data<int32_t>() + index);
+    const auto* header = reinterpret_cast<const DirectoryHeader*>(
+        directory_field.get(source)->data<uint8_t>() + chain.position);
+    if (chain.hash == hash && header->name() == name) return header;
+    index = chain.next;
+  }
+  return nullptr;
+}
+
+bool has_versioned_entry(Object* source, std::string_view name) {
+  Array* versions = versions_field.get(source);
+  for (int32_t i = 0; versions != nullptr && i < versions->length(); i++) {
+    std::string versioned =
+        fmt::format("META-INF/versions/{}/{}", versions->data<int32_t>()[i], name);
+    if (find_header(source, versioned) != nullptr) return true;
+  }
+  return false;
+}
+
+bool is_usual(const DirectoryHeader& header) {
+  bool is_stored = header.method == kStored && header.stored_size == header.size;
+  return (is_stored || header.method == kDeflated) && header.stored_size < kMaxEntrySize &&
+         header.size < kMaxEntrySize && header.header_offset != UINT32_MAX;
+}
+
+// libdeflate, which inflates class files several times faster than zlib.
+class Inflater {
+ public:
+  Inflater() {
+    void* library = dlopen("libdeflate.so.0", RTLD_LAZY);
+    if (library == nullptr) return;
+    create_ = reinterpret_cast<decltype(create_)>(dlsym(library, "libdeflate_alloc_decompressor"));
+    free_ = reinterpret_cast<decltype(free_)>(dlsym(library, "libdeflate_free_decompressor"));
+    run_ = reinterpret_cast<decltype(run_)>(dlsym(library, "libdeflate_deflate_decompress"));
+  }
+
+  // False unless the input makes exactly `size` bytes.
+  bool inflate(std::span<const uint8_t> input, uint8_t* output, size_t size) const {
+    void* state = create_ != nullptr ? create_() : nullptr;
+    if (state == nullptr) return false;
+    int error = run_(state, input.data(), input.size(), output, size, nullptr);
+    free_(state);
+    return error == 0;
+  }
+
+ private:
+  void* (*create_)() = nullptr;
+  void (*free_)(void* state) = nullptr;
+  int (*run_)(void* state, const void* input, size_t input_size, void* output, size_t output_size,
+              size_t* actual_size) = nullptr;
+};
+
+}  // namespace
+
+JarSearch search_jar(Object* jar_file, std::string_view name, JarEntry& entry) {
+  Object* source = source_field.get(resource_field.get(jar_file));
+  bool is_ascii = std::ranges::all_of(name, [](char character) { return character > 0; });
+  if (source == nullptr || is_closed_field.get(jar_file) || !is_ascii ||
+      has_versioned_entry(source, name)) {
+    return JarSearch::kLeftToLibrary;
+  }
+  const DirectoryHeader* header = find_header(source, name);
+  if (header == nullptr) return JarSearch::kAbsent;
+  Object* file = file_field.get(source);
+  if (file == nullptr || signatures_field.get(source) != nullptr || !is_usual(*header)) {
+    return JarSearch::kLeftToLibrary;
+  }
+  entry = {descriptor_number_field.get(descriptor_field.get(file)),
+           static_cast<uint64_t>(first_header_field.get(source)) + header->header_offset,
+           header->stored_size, header->size, header->method == kDeflated};
+  return JarSearch::kFound;
+}
+
+std::optional<StoredEntry> StoredEntry::read(Thread& thread, const JarEntry& entry) {
+  // An entry whose name and extra field do not fit is left to the library.
+  constexpr size_t kRoomForHeader = 512;
+  SafeScope safe(thread);
+  StoredEntry result;
+  result.entry_ = entry;
+  result.buffer_ = ClassBytes(kRoomForHeader + entry.stored_size);
+  ssize_t count = pread(entry.file_descriptor, result.buffer_.data(), result.buffer_.span().size(),
+                        static_cast<off_t>(entry.header_offset));
+  if (count < static_cast<ssize_t>(sizeof(LocalHeader))) return std::nullopt;
+  const auto& header = *reinterpret_cast<const LocalHeader*>(result.buffer_.data());
+  size_t start = sizeof(header) + header.name_length + header.extra_length;
+  if (header.signature != LocalHeader::kSignature ||
+      start + entry.stored_size > static_cast<size_t>(count)) {
+    return std::nullopt;
+  }
+  result.stored_ = result.buffer_.span().subspan(start, entry.stored_size);
+  return result;
+}
+
+ClassBytes StoredEntry::contents() const {
+  ClassBytes bytes(entry_.size);
+  if (!entry_.is_deflated) {
+    std::ranges::copy(stored_, bytes.data());
+    return bytes;
+  }
+  static const Inflater kInflater;
+  return kInflater.inflate(stored_, bytes.data(), entry_.size) ? std::move(bytes) : ClassBytes();
+}
+
+}  // namespace bromo

@@ -1,0 +1,48 @@
+// Reads entries of a jar that Java code has open, through that java.util.jar.JarFile's own index
+// and file descriptor. So the VM sees just what the class library would, and parses no directory
+// twice.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "base/digest.h"
+#include "loading/sources/class_bytes.h"
+#include "threads/thread.h"
+
+namespace bromo {
+
+struct JarEntry {
+  int file_descriptor;
+  uint64_t header_offset;
+  uint32_t stored_size, size;
+  bool is_deflated;
+};
+
+enum class JarSearch : uint8_t {
+  kAbsent,
+  kFound,
+  // The jar is closed, or the entry is signed, has a version for a later release, or is unusual.
+  kLeftToLibrary,
+};
+// Never reaches a safepoint.
+JarSearch search_jar(Object* jar_file, std::string_view name, JarEntry& entry);
+
+// An entry's bytes as they lie in the file, which identify it without being inflated.
+class StoredEntry {
+ public:
+  // Empty if the file does not hold what its directory says.
+  static std::optional<StoredEntry> read(Thread& thread, const JarEntry& entry);
+
+  Digest identity() const { return combine(digest_of(stored_), entry_.size, entry_.is_deflated); }
+  // Empty if they are damaged.
+  ClassBytes contents() const;
+
+ private:
+  JarEntry entry_;
+  ClassBytes buffer_;
+  std::span<const uint8_t> stored_;
+};
+
+}  // namespace bromo
