@@ -4,15 +4,51 @@
 #include <bit>
 #include <iterator>
 
+#include "model/class.h"
+#include "model/class_storage.h"
+
 namespace bromo {
 
 CompiledMethod::CompiledMethod(CompiledCode& code, std::vector<Object**> roots)
-    : identity_(code.identity), tables_(std::move(code.tables)), roots_(std::move(roots)) {
+    : identity_(code.identity), roots_(std::move(roots)) {
+  add_anchor(*identity_.method->holder);
+  for (const Fact& fact : code.facts) {
+    if (fact.kind == Fact::Kind::kProfiled) add_anchor(*fact.cls);
+  }
+  if (!anchors_.empty()) move_roots_to_anchor(code);
+  tables_ = std::move(code.tables);
   tables_.sites.shrink_to_fit();
   tables_.null_checks.shrink_to_fit();
   tables_.scopes.shrink_to_fit();
   tables_.records.shrink_to_fit();
   std::ranges::copy_if(code.facts, std::back_inserter(changeable_facts_), &Fact::can_change);
+}
+
+void CompiledMethod::add_anchor(const Class& cls) {
+  if (!cls.storage->is_permanent() && std::ranges::find(anchors_, cls.storage) == anchors_.end()) {
+    anchors_.push_back(cls.storage);
+  }
+}
+
+// A class that a profile saw tends to die before the code that calls it.
+RootTable& CompiledMethod::root_table() const {
+  return anchors_.empty() ? global_roots() : anchors_.back()->roots();
+}
+
+// As global roots, the code's constants would keep their loaders alive, and so the code itself.
+void CompiledMethod::move_roots_to_anchor(CompiledCode& code) {
+  for (Object**& root : roots_) {
+    Object** old = std::exchange(root, root_table().add(*root));
+    for (Relocation& relocation : code.relocations) {
+      if (relocation.target == address_of(old)) relocation.target = address_of(root);
+    }
+    for (Fact& fact : code.facts) {
+      if (fact.object == old) fact.object = root;
+      if (fact.value == old) fact.value = root;
+    }
+    std::ranges::replace(code.tables.addresses, address_of(old), address_of(root));
+    global_roots().remove(old);
+  }
 }
 
 std::unique_ptr<CompiledMethod> CompiledMethod::create(CompiledCode code,
@@ -26,7 +62,7 @@ std::unique_ptr<CompiledMethod> CompiledMethod::create(CompiledCode code,
 
 CompiledMethod::~CompiledMethod() {
   if (block_ != nullptr) code_heap::free(*block_);
-  for (Object** root : roots_) global_roots().remove(root);
+  for (Object** root : roots_) root_table().remove(root);
 }
 
 RecordReader CompiledMethod::record_at(Address pc) const {

@@ -14,6 +14,8 @@
 
 namespace bromo {
 
+class ClassStorage;
+
 // Each `pc` below is a return address: of a call, or of a slow path that may reach a safepoint.
 class CompiledMethod {
  public:
@@ -23,7 +25,8 @@ class CompiledMethod {
     kInvalid,  // One of its facts is false, and its frames are marked for deoptimisation.
   };
 
-  // Copies the code to the code heap, and takes over `roots`. Null if that heap is full.
+  // Copies the code to the code heap. Null if that is full. Takes over `roots`, which are slots of
+  // global_roots().
   static std::unique_ptr<CompiledMethod> create(CompiledCode code, std::vector<Object**> roots);
   ~CompiledMethod();
   CompiledMethod(const CompiledMethod&) = delete;
@@ -35,6 +38,9 @@ class CompiledMethod {
   uint32_t size() const { return block_->size; }
   uint32_t frame_size() const { return tables_.frame_size; }
   std::span<const Fact> changeable_facts() const { return changeable_facts_; }
+  // The unloadable storages that keep alive all that the code refers to. The code does not keep
+  // them alive unless it is running, and dies with any one of them.
+  std::span<ClassStorage* const> anchors() const { return anchors_; }
 
   // Positioned at the site's header.
   RecordReader record_at(Address pc) const;
@@ -56,11 +62,15 @@ class CompiledMethod {
 
  private:
   CompiledMethod(CompiledCode& code, std::vector<Object**> roots);
+  void add_anchor(const Class& cls);
+  RootTable& root_table() const;
+  void move_roots_to_anchor(CompiledCode& code);
 
   CodeIdentity identity_;
   CodeBlock* block_ = nullptr;
   FrameTables tables_;
   std::vector<Fact> changeable_facts_;
+  std::vector<ClassStorage*> anchors_;
   std::vector<Object**> roots_;
 };
 

@@ -15,6 +15,7 @@ struct Fact {
     kResolved,       // Entry `index` of `cls`'s run-time constant pool is resolved.
     kLoaded,         // `cls` is what its name means to the loader of `method`.
     kInitialized,    // `cls` is initialised.
+    kProfiled,       // A profile saw `cls`, which nothing else may be keeping alive.
     kInlined,        // The body of `method` is part of the code.
     kConstantValue,  // At offset `index`, `object` holds a value that never changes.
 

@@ -9,6 +9,7 @@
 #include "loading/loader.h"
 #include "loading/resolution.h"
 #include "model/class.h"
+#include "model/class_storage.h"
 #include "objects/boxes.h"
 #include "runtime/call_sites.h"
 #include "runtime/method_entry.h"
@@ -88,9 +89,10 @@ bool is_truly_final(const Field& field) {
 }
 
 Facts::~Facts() {
-  if (own_roots_.empty()) return;
+  if (own_roots_.empty() && pins_.empty()) return;
   RunningScope running(thread_);
   for (Object** root : own_roots_) global_roots().remove(root);
+  for (Object** root : pins_) global_roots().remove(root);
 }
 
 std::vector<Object**> Facts::take_roots() { return std::exchange(own_roots_, {}); }
@@ -208,6 +210,15 @@ Class* Facts::array_of(BasicType primitive) { return array_of(primitive_class(pr
 KnownValue Facts::mirror_of(Class& cls) {
   RunningScope running(thread_);
   return know(cls.mirror(), cls.mirror_slot);
+}
+
+Class* Facts::profiled_class(uint32_t& cell) {
+  RunningScope running(thread_);
+  auto* cls = pointer_at<Class>(std::atomic_ref(cell).load() & header::kClassMask);
+  if (cls == nullptr || cls->storage->is_permanent()) return cls;
+  pins_.push_back(global_roots().add(load_weak_root(cls->mirror_slot)));
+  record({.kind = Kind::kProfiled, .cls = cls});
+  return cls;
 }
 
 bool Facts::is_initialized(Class& cls) {

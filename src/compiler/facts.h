@@ -50,6 +50,8 @@ class Facts {
   Class* array_of(Class& component);
   Class* array_of(BasicType primitive);
   KnownValue mirror_of(Class& cls);
+  // The class in a profile's cell, if any. It is not unloaded while these facts exist.
+  Class* profiled_class(uint32_t& cell);
   bool is_initialized(Class& cls);
   bool is_being_initialized(const Class& cls);
 
@@ -88,6 +90,7 @@ class Facts {
   std::vector<Fact> recorded_;
   std::vector<KnownObject> objects_;
   std::vector<Object**> own_roots_;
+  std::vector<Object**> pins_;
 };
 
 // Whether an instance field keeps the value that its constructor gave it, even under reflection.

@@ -3,11 +3,47 @@
 #include <new>
 #include <utility>
 
+#include "classfile/instruction.h"
 #include "model/class.h"
 #include "model/class_storage.h"
 #include "model/method_data.h"
 
 namespace bromo {
+namespace {
+
+bool records_classes(Op op) {
+  return is_between(op, Op::kInvokevirtual, Op::kInvokeinterface) || op == Op::kCheckcast ||
+         op == Op::kInstanceof;
+}
+
+bool holds_dead_class(uint32_t cell) {
+  const auto* cls = pointer_at<Class>(cell & header::kClassMask);
+  return cls != nullptr && !cls->storage->is_live();
+}
+
+void forget_dead_classes_in(Profile& profile, const Method& method) {
+  for (Instruction instruction : Instructions(method.shape->code.span())) {
+    if (!records_classes(instruction.op())) continue;
+    uint32_t* cells = profile.cells(instruction.bci());
+    if (holds_dead_class(cells[Profile::kSecondClass])) {
+      cells[Profile::kSecondClass] &= ~header::kClassMask;
+    }
+    if (holds_dead_class(cells[Profile::kFirstClass])) {
+      cells[Profile::kFirstClass] = cells[Profile::kSecondClass] & header::kClassMask;
+      cells[Profile::kSecondClass] &= ~header::kClassMask;
+    }
+  }
+}
+
+}  // namespace
+
+void Profile::forget_dead_classes() {
+  for_each_class([](Class& cls) {
+    for (const Method& method : cls.methods) {
+      if (Profile* profile = find(method)) forget_dead_classes_in(*profile, method);
+    }
+  });
+}
 
 Profile* Profile::find(const Method& method) {
   MethodData* data = method.lazy_data.load(std::memory_order_acquire);

@@ -31,6 +31,9 @@ struct Profile {
   // Null if the method has none yet.
   static Profile* find(const Method& method);
 
+  // Clears the classes that are being unloaded from all profiles.
+  static void forget_dead_classes();
+
   uint32_t* cells(Bci bci) { return reinterpret_cast<uint32_t*>(this + 1) + to_number(bci); }
 
   uint32_t invocations = 0;     // Of quick code, inlined copies included.

@@ -13,7 +13,7 @@ uint32_t read(uint32_t& cell) { return std::atomic_ref(cell).load(std::memory_or
 
 Profiling::Profiling(const Compilation& compilation, Emitter& emit, Method& method,
                      bool has_choices)
-    : emit_(emit) {
+    : facts_(compilation.facts), emit_(emit) {
   if (!has_choices) return;
   if (compilation.is_profiling()) written_ = Profile::of(method);
   if (compilation.is_optimizing()) read_ = Profile::find(method);
@@ -46,9 +46,10 @@ uint32_t Profiling::count_at(Bci bci, uint32_t cell) const {
 }
 
 SeenClasses Profiling::classes_at(Bci bci) const {
+  if (read_ == nullptr) return {};
   uint32_t second = count_at(bci, Profile::kSecondClass);
-  return {.first = pointer_at<Class>(count_at(bci, Profile::kFirstClass) & header::kClassMask),
-          .second = pointer_at<Class>(second & header::kClassMask),
+  return {.first = facts_.profiled_class(read_->cells(bci)[Profile::kFirstClass]),
+          .second = facts_.profiled_class(read_->cells(bci)[Profile::kSecondClass]),
           .saw_more = (second & Profile::kSawMoreClasses) != 0,
           .saw_null = (second & Profile::kSawNull) != 0,
           .misses = count_at(bci, Profile::kMisses)};

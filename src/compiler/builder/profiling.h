@@ -33,6 +33,7 @@ class Profiling {
  private:
   void increment(uint32_t* cell);
 
+  Facts& facts_;
   Emitter& emit_;
   Profile* written_ = nullptr;
   Profile* read_ = nullptr;

@@ -76,7 +76,11 @@ TieringPolicy::TieringPolicy(Target target)
       queue_(thread_limit(),
              [this](Thread& thread, const CompileRequest& request) { serve(thread, request); }) {
   running_queue = &queue_;
-  add_unloading_listener([] { running_queue->forget_dead_methods(); });
+  add_unloading_listener([] {
+    running_queue->forget_dead_methods();
+    free_unloaded_code();
+    Profile::forget_dead_classes();
+  });
 }
 
 void TieringPolicy::set_budget(Method& method, int32_t budget) const {

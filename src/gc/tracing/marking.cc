@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/options.h"
+#include "code/compiled_method.h"
 #include "gc/memory/mark_map.h"
 #include "gc/memory/role_map.h"
 #include "gc/memory/slot_map.h"
@@ -230,6 +231,8 @@ class MarkingWith final : public Marking, FinishedTrace {
     if (!unloads_classes_) return;
     for (JavaFrames frames(thread); !frames.done(); frames.next()) {
       worker.mark(*frames.method().holder->storage);
+      if (frames.frame().kind() != CodeKind::kCompiled) continue;
+      for (ClassStorage* anchor : frames.frame().compiled().anchors()) worker.mark(*anchor);
     }
   }
 

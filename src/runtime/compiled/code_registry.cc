@@ -6,6 +6,7 @@
 
 #include "code/compilation_totals.h"
 #include "code/stubs.h"
+#include "model/class_storage.h"
 #include "model/method_data.h"
 #include "runtime/compiled/compilation_log.h"
 #include "runtime/compiled/deoptimization.h"
@@ -71,6 +72,17 @@ void for_each_compiled_frame(const WorldStopped& pause, FunctionRef<void(const F
   }
 }
 
+// Only while the world is stopped.
+void free_code_if(FunctionRef<bool(CompiledMethod&)> is_dead) {
+  std::erase_if(all_code, [&](const std::unique_ptr<CompiledMethod>& code) {
+    if (!is_dead(*code)) return false;
+    retire_locked(*code);
+    dependency_table::remove(*code);
+    retired_size -= code->size();
+    return true;
+  });
+}
+
 }  // namespace
 
 Installation install_code(CompiledCode code, std::vector<Object**> roots) {
@@ -121,11 +133,14 @@ size_t retired_code_size() { return retired_size; }
 void free_unused_code(Thread& thread) {
   WorldStopped pause(thread);
   for_each_compiled_frame(pause, [](const Frame& frame) { frame.compiled().is_on_stack = true; });
-  std::erase_if(all_code, [](const std::unique_ptr<CompiledMethod>& code) {
-    if (std::exchange(code->is_on_stack, false) || code->state == State::kInUse) return false;
-    dependency_table::remove(*code);
-    retired_size -= code->size();
-    return true;
+  free_code_if([](CompiledMethod& code) {
+    return !std::exchange(code.is_on_stack, false) && code.state != State::kInUse;
+  });
+}
+
+void free_unloaded_code() {
+  free_code_if([](const CompiledMethod& code) {
+    return !std::ranges::all_of(code.anchors(), &ClassStorage::is_live);
   });
 }
 

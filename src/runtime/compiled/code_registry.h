@@ -37,6 +37,8 @@ void invalidate_code(const WorldStopped& pause, std::span<CompiledMethod* const>
 size_t retired_code_size();
 // Stops the world, and frees the code that is out of use and on no stack.
 void free_unused_code(Thread& thread);
+// For an unloading listener. Frees the code that has a dead anchor.
+void free_unloaded_code();
 // Retires the quick code that optimised code has replaced, which is kept to fall back on.
 void retire_fallback_code();
 

@@ -24,9 +24,12 @@ std::mutex table_mutex;
 std::unordered_map<const Class*, Dependencies> by_supertype;
 Dependencies on_call_sites;
 
+const Class* subject_of(const Fact& fact) {
+  return fact.method != nullptr ? fact.method->holder.get() : fact.cls;
+}
+
 Dependencies& list_for(const Fact& fact) {
-  if (fact.kind == Fact::Kind::kCallSiteTarget) return on_call_sites;
-  return by_supertype[fact.cls != nullptr ? fact.cls : fact.method->holder.get()];
+  return fact.kind == Fact::Kind::kCallSiteTarget ? on_call_sites : by_supertype[subject_of(fact)];
 }
 
 using Victims = std::vector<CompiledMethod*>;
@@ -64,7 +67,9 @@ bool dependency_table::add_if_facts_hold(CompiledMethod& code) {
 void dependency_table::remove(CompiledMethod& code) {
   std::lock_guard lock(table_mutex);
   for (const Fact& fact : code.changeable_facts()) {
-    std::erase_if(list_for(fact), [&](const Dependency& entry) { return entry.code == &code; });
+    Dependencies& list = list_for(fact);
+    std::erase_if(list, [&](const Dependency& entry) { return entry.code == &code; });
+    if (list.empty()) by_supertype.erase(subject_of(fact));
   }
 }
 

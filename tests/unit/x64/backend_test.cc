@@ -2,7 +2,6 @@
 
 #include <random>
 
-#include "code/compiled_method.h"
 #include "code/stubs.h"
 #include "compiler/regalloc/register_allocation.h"
 #include "model/method.h"
@@ -57,13 +56,16 @@ class Backend : public testing::TestWithParam<Tier> {
     return code;
   }
 
-  static uint64_t run(CompiledCode code, std::span<const uint64_t> slots) {
-    std::unique_ptr<CompiledMethod> compiled = CompiledMethod::create(std::move(code), {});
-    method->entry = compiled->entry();
+  static uint64_t run(const CompiledCode& code, std::span<const uint64_t> slots) {
+    CodeBlock* block = code_heap::allocate(code.bytes.size(), CodeKind::kStub);
+    copy_and_relocate(code.bytes, code.relocations, block->start);
+    method->entry = block->start;
     ThreadLocals thread;
     auto call =
         pointer_at<uint64_t(ThreadLocals*, Method*, const uint64_t*, size_t)>(stubs.call_java);
-    return call(&thread, method, slots.data(), slots.size());
+    uint64_t result = call(&thread, method, slots.data(), slots.size());
+    code_heap::free(*block);
+    return result;
   }
 
   static inline Method* method = nullptr;
