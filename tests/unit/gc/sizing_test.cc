@@ -1,0 +1,76 @@
+#include <gtest/gtest.h>
+
+#include "gc/collectors/heap_sizes.h"
+#include "gc/collectors/policy.h"
+
+namespace bromo::gc {
+namespace {
+
+constexpr int64_t kMilli = 1'000'000;
+constexpr Goals kGoals{.time_share = 0.05, .pause_nanos = 200 * kMilli, .is_frugal = false};
+
+TEST(HeapSizes, GivenSizesAreObeyedExactly) {
+  HeapSizes sizes = HeapSizes::from(
+      {.collector = Collector::kSerial, .initial_heap_size = 60 * kMB, .max_heap_size = 60 * kMB},
+      16 * kGB);
+  EXPECT_EQ(sizes.young_initial, 20 * kMB);
+  EXPECT_EQ(sizes.young_max, 20 * kMB);
+  EXPECT_EQ(sizes.old_initial, 40 * kMB);
+  EXPECT_EQ(sizes.old_max, 40 * kMB);
+  EXPECT_EQ(YoungLayout::of(sizes.young_max, 8).eden, 16 * kMB);
+}
+
+TEST(HeapSizes, WithNoFlagsTheHeapStartsSmallWhateverTheMachine) {
+  HeapSizes sizes = HeapSizes::from({}, 64 * kGB);
+  EXPECT_EQ(sizes.max, 16 * kGB);
+  EXPECT_LE(sizes.initial, 40 * kMB);
+  EXPECT_EQ(HeapSizes::from({}, 1024 * kGB).max, kLargestHeap);
+}
+
+TEST(HeapSizes, AContainerKeepsRoomForTheVmItself) {
+  Options options{.flags_given = {"MaxRAMPercentage"}, .max_ram_percentage = 100};
+  EXPECT_EQ(HeapSizes::from(options, 512 * kMB).max, 448 * kMB);
+}
+
+TEST(HeapSizes, AYoungGenerationAsLargeAsTheHeapLeavesSomeForTheOld) {
+  HeapSizes sizes = HeapSizes::from(
+      {.max_heap_size = 32 * kMB, .new_size = 64 * kMB, .max_new_size = 64 * kMB}, 16 * kGB);
+  EXPECT_GT(sizes.old_max, 0);
+  EXPECT_EQ(sizes.young_max + sizes.old_max, 32 * kMB);
+}
+
+// Returns the size after `count` pauses of that length, one in each period.
+size_t young_size_after(int count, int64_t pause, int64_t period) {
+  YoungSizer sizer(kGoals, 8 * kMB, 32 * kMB, 128 * kMB);
+  for (int i = 1; i <= count; i++) sizer.record({i * period - pause, i * period}, 0);
+  return sizer.size();
+}
+
+TEST(YoungSizer, GrowsToItsLimitWhileCollectingTakesTooLong) {
+  EXPECT_EQ(young_size_after(10, 10 * kMilli, 50 * kMilli), 128 * kMB);
+}
+
+TEST(YoungSizer, StaysNearTheGoalAndShrinksFarBelowIt) {
+  EXPECT_EQ(young_size_after(100, 2 * kMilli, 100 * kMilli), 32 * kMB);
+  EXPECT_EQ(young_size_after(100, 1 * kMilli, 1000 * kMilli), 8 * kMB);
+}
+
+TEST(YoungSizer, ThePauseGoalWinsOverThroughput) {
+  EXPECT_EQ(young_size_after(1, 400 * kMilli, 500 * kMilli), 16 * kMB);
+}
+
+TEST(OldSizer, FollowsTheLiveSetBothWays) {
+  OldSizer sizer(kGoals, 24 * kMB, 4 * kGB);
+  sizer.record({0, 100 * kMilli}, 300 * kMB);
+  EXPECT_EQ(sizer.limit(), 1000 * kMB);
+  sizer.fit(30 * kMB);
+  EXPECT_EQ(sizer.limit(), 100 * kMB);
+}
+
+TEST(TenuringThreshold, IsTheAgeAtWhichSurvivorsPassTheTarget) {
+  EXPECT_EQ(choose_tenuring_threshold({0, 20, 20, 20}, 100, 0), 3);
+  EXPECT_EQ(choose_tenuring_threshold({0, 20, 20}, 100, 0), 15);
+}
+
+}  // namespace
+}  // namespace bromo::gc
