@@ -20,6 +20,9 @@ using enum Opcode;
 // A guard that some iterations skip must be reached in this share of them.
 constexpr float kLeastShareForGuards = 0.25F;
 
+// How far the simplifier looks through arithmetic when it decides a test, with room to spare.
+constexpr int kMaxDerivation = 4;
+
 class Hoister {
  public:
   Hoister(Graph& graph, const Loop& loop, std::span<const Loop*> pinned,
@@ -46,7 +49,14 @@ class Hoister {
   }
 
  private:
-  bool is_pinned(const Node* value) const { return pinned_[value->id] == &loop_; }
+  // A test of an int also decides tests of what arithmetic has made of it, even before the loop.
+  bool is_pinned(const Node* value, int depth = kMaxDerivation) const {
+    if (pinned_[value->id] == &loop_) return true;
+    if (depth == 0 || !value->has(kPure) || !is_integral(value->type)) return false;
+    return std::ranges::any_of(value->inputs, [&](const Node* input) {
+      return is_integral(input->type) && is_pinned(input, depth - 1);
+    });
+  }
   bool uses_pinned(const Node& node) const {
     return std::ranges::any_of(node.inputs, [&](const Node* input) { return is_pinned(input); });
   }
