@@ -24,6 +24,12 @@ struct ModulePatch {
   std::vector<std::string> paths;
 };
 
+struct AgentOption {
+  std::string library;  // A name such as "jdwp", or a path.
+  std::string options;
+  bool is_path = false;
+};
+
 struct Options {
   // The launch.
   std::string java_home;
@@ -35,6 +41,12 @@ struct Options {
   std::vector<std::string> flags_given;  // The names of the -XX flags that the user set.
   bool ignore_unrecognized_options = false;
   bool print_flags_final = false;
+
+  // Agents.
+  std::vector<AgentOption> agents;
+  // Set when an agent asks, at start-up, for local variables or exception events. Frames then keep
+  // every variable that a debugger may show, and compiled code reports each `athrow`.
+  bool debuggable = false;
 
   // The machine. Zero is left to the VM.
   uint64_t active_processor_count = 0;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/check.h"
+#include "code/varint.h"
 
 namespace bromo::cache {
 
@@ -21,6 +22,13 @@ class RecordWriter {
     write_bytes(&value, sizeof(T));
   }
   void write_count(size_t count) { write(static_cast<uint32_t>(count)); }
+  void write_number(uint64_t number) { write_varint(bytes_, number); }
+  template <typename T>
+    requires std::has_unique_object_representations_v<T>
+  void write_list(const std::vector<T>& values) {
+    write_number(values.size());
+    write_bytes(values.data(), values.size() * sizeof(T));
+  }
   void write_text(std::string_view text) {
     write_count(text.size());
     write_bytes(text.data(), text.size());
@@ -48,6 +56,18 @@ class RecordReader {
     return value;
   }
   uint32_t read_count() { return read<uint32_t>(); }
+  uint64_t read_number() {
+    const uint8_t* position = rest_.data();
+    uint64_t number = read_varint(position);
+    read_bytes(position - rest_.data());
+    return number;
+  }
+  template <typename T>
+  void read_list(std::vector<T>& values) {
+    values.resize(read_number());
+    size_t size = values.size() * sizeof(T);
+    if (size > 0) std::memcpy(values.data(), read_bytes(size), size);
+  }
   std::string_view read_text() {
     uint32_t size = read_count();
     return {reinterpret_cast<const char*>(read_bytes(size)), size};

@@ -19,6 +19,9 @@ enum class RecordKind : uint8_t {
   kObjects,
   kCode,
   kCodeIndex,
+  kClassName,
+  kProfile,
+  kVaryingField,
 };
 
 // Once the options are set.
@@ -33,6 +36,8 @@ bool is_training_image();
 // Empty if there is none. The bytes are read-only, aligned to 16, and mapped until the process
 // ends. Each call checksums them.
 std::span<const uint8_t> find(RecordKind kind, Digest key);
+// Much quicker, since it reads no record. It is wrongly true about once in a billion times.
+bool may_contain(RecordKind kind, Digest key);
 // For later runs, in place of any record with that kind and key. This run does not find it.
 void put(RecordKind kind, Digest key, std::span<const uint8_t> bytes);
 

@@ -44,7 +44,7 @@ void CompiledMethod::move_roots_to_anchor(CompiledCode& code) {
     }
     for (Fact& fact : code.facts) {
       if (fact.object == old) fact.object = root;
-      if (fact.value == old) fact.value = root;
+      if (fact.answer.object == old) fact.answer.object = root;
     }
     std::ranges::replace(code.tables.addresses, address_of(old), address_of(root));
     global_roots().remove(old);

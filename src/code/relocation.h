@@ -18,6 +18,8 @@ struct Relocation {
     kFunction,  // The 64-bit address of a C++ function or variable.
   };
 
+  size_t width() const { return kind == Kind::kFunction ? sizeof(uint64_t) : sizeof(uint32_t); }
+
   uint32_t offset;
   Kind kind;
   Address target;

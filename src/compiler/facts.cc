@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "classfile/descriptor.h"
+#include "compiler/code_memory.h"
 #include "gc/barrier.h"
 #include "loading/loader.h"
 #include "loading/resolution.h"
 #include "model/class.h"
 #include "model/class_storage.h"
+#include "model/profile.h"
 #include "objects/boxes.h"
 #include "runtime/call_sites.h"
 #include "runtime/method_entry.h"
@@ -18,6 +20,21 @@ namespace bromo {
 namespace {
 
 using Kind = Fact::Kind;
+
+// A RunningScope for a thread that may be running already.
+class Running {
+ public:
+  explicit Running(Thread& thread) {
+    if (thread.state.load(std::memory_order_relaxed) == ThreadState::kSafe) scope_.emplace(thread);
+  }
+
+ private:
+  std::optional<RunningScope> scope_;
+};
+
+Fact entry_fact(Kind kind, Method& from, Op op, uint32_t entry, Fact::Answer answer = {}) {
+  return {.kind = kind, .detail = to_number(op), .index = entry, .method = &from, .answer = answer};
+}
 
 Resolution resolution_at(const Method& from, uint32_t entry) {
   return from.holder->resolved.get()[entry].load();
@@ -41,6 +58,17 @@ bool trusts_final_fields(const Class& cls) {
          (package == "java/util/concurrent/atomic" && cls.name.ends_with("FieldUpdaterImpl"));
 }
 
+// Whether the field of an object that the program made may hold the program's data, rather than
+// what follows from its classes, such as an offset or an ordinal.
+bool may_be_private(const Field& field, bool is_object_private) {
+  const Class& holder = *field.holder;
+  if (field.is_static()) return !holder.is_trusted && field.shape->constant_value == CpIndex{0};
+  if (!holder.is_trusted) return is_object_private;
+  if (package_of(holder.name) == "java/lang/invoke") return field.name().starts_with("arg");
+  return is_object_private && holder.name != "java/lang/Enum" &&
+         !holder.name.ends_with("FieldUpdaterImpl");
+}
+
 int dimensions_of(std::string_view descriptor) {
   return static_cast<int>(descriptor.find_first_not_of('['));
 }
@@ -58,6 +86,10 @@ int64_t read_primitive(Object* object, size_t offset, BasicType type) {
     default:
       return object->field<int64_t>(offset);
   }
+}
+
+bool is_default(Object* object, size_t offset, BasicType type) {
+  return read_primitive(object, offset, type) == 0;
 }
 
 BasicType number_type(CpTag tag) {
@@ -88,9 +120,12 @@ bool is_truly_final(const Field& field) {
          !is_call_site_target(field);
 }
 
+Facts::Facts(Thread& thread)
+    : thread_(thread), is_saved_(code_memory != nullptr && code_memory->is_recording()) {}
+
 Facts::~Facts() {
   if (own_roots_.empty() && pins_.empty()) return;
-  RunningScope running(thread_);
+  Running running(thread_);
   for (Object** root : own_roots_) global_roots().remove(root);
   for (Object** root : pins_) global_roots().remove(root);
 }
@@ -98,12 +133,23 @@ Facts::~Facts() {
 std::vector<Object**> Facts::take_roots() { return std::exchange(own_roots_, {}); }
 
 void Facts::record(const Fact& fact) {
-  if (fact.can_change() && std::ranges::find(recorded_, fact) != recorded_.end()) return;
+  if (fact.can_change()) {
+    // It moves to the end, where `ask_again` looks.
+    auto earlier = std::ranges::find(recorded_, fact);
+    if (earlier != recorded_.end() && fact.answer.object == nullptr) recorded_.erase(earlier);
+  }
   recorded_.push_back(fact);
 }
 
+std::optional<KnownValue> Facts::record_value(Fact fact, std::optional<KnownValue> value) {
+  if (!value) return std::nullopt;
+  fact.answer = {.cls = value->cls, .object = value->root, .bits = value->bits};
+  record(fact);
+  return value;
+}
+
 bool Facts::link_quietly(Method& from, Op op, CpIndex index) {
-  RunningScope running(thread_);
+  Running running(thread_);
   HandleScope handles(thread_);
   return try_link_quietly(thread_, from, op, index);
 }
@@ -112,53 +158,68 @@ Class* Facts::class_at(Method& from, CpIndex index) {
   uint32_t entry = to_number(index);
   if (resolution_at(from, entry).target == 0) link_quietly(from, Op::kCheckcast, index);
   auto* cls = resolution_at(from, entry).as<Class>();
-  if (cls != nullptr) record({Kind::kResolved, entry, from.holder});
+  if (cls != nullptr) record(entry_fact(Kind::kClassEntry, from, Op::kCheckcast, entry, {cls}));
   return cls;
 }
 
 Field* Facts::field_of(Method& from, Instruction access) {
-  Op op = access.op();
-  uint32_t entry = to_number(access.cp_index());
-  if (!resolution_at(from, entry).is_ready_for(op)) link_quietly(from, op, access.cp_index());
+  return field_at(from, access.op(), access.cp_index());
+}
+
+Field* Facts::field_at(Method& from, Op op, CpIndex index) {
+  uint32_t entry = to_number(index);
+  if (!resolution_at(from, entry).is_ready_for(op)) link_quietly(from, op, index);
   Resolution resolution = resolution_at(from, entry);
   if (!resolution.is_ready_for(op)) return nullptr;
   auto* field = resolution.as<Field>();
   bool is_write = op == Op::kPutfield || op == Op::kPutstatic;
   if (is_write && field->flags.is_final() && !from.may_write_finals) return nullptr;
-  record({Kind::kResolved, entry, from.holder});
+  record(entry_fact(Kind::kFieldEntry, from, op, entry, {field->holder}));
   return field;
 }
 
 std::optional<LinkedCall> Facts::callee_of(Method& from, Instruction invoke) {
-  Op op = invoke.op();
-  bool is_dynamic = op == Op::kInvokedynamic;
-  uint32_t entry = is_dynamic ? from.holder->shape->constant_count() + invoke.call_site()
-                              : to_number(invoke.cp_index());
+  return callee_at(from, invoke.op(),
+                   invoke.op() == Op::kInvokedynamic
+                       ? from.holder->shape->constant_count() + invoke.call_site()
+                       : to_number(invoke.cp_index()));
+}
+
+std::optional<LinkedCall> Facts::callee_at(Method& from, Op op, uint32_t entry) {
+  std::optional<LinkedCall> call = find_callee(from, op, entry);
+  if (!call) return std::nullopt;
+  Fact::Answer answer{call->named, call->method};
+  if (call->appendix) answer = {call->appendix->cls, call->method, call->appendix->root};
+  record(entry_fact(Kind::kMethodEntry, from, op, entry, answer));
+  return call;
+}
+
+std::optional<LinkedCall> Facts::find_callee(Method& from, Op op, uint32_t entry) {
   Resolution resolution = resolution_at(from, entry);
   if ((resolution.info & Resolution::kIsSite) != 0) {
-    record({Kind::kResolved, entry, from.holder});
     const auto* site = resolution.as<LinkedSite>();
     if (site->appendix == nullptr) return LinkedCall{site->target};
-    RunningScope running(thread_);
-    return LinkedCall{site->target, nullptr, know(*site->appendix.get(), site->appendix)};
+    Running running(thread_);
+    return LinkedCall{site->target, nullptr,
+                      know(*site->appendix.get(), site->appendix, {.is_private = true})};
   }
-  if (is_dynamic) return std::nullopt;
+  if (op == Op::kInvokedynamic) return std::nullopt;
 
+  auto index = static_cast<CpIndex>(entry);
   if (!resolution.is_ready_for(op)) {
-    if (!link_quietly(from, op, invoke.cp_index())) return std::nullopt;
+    if (!link_quietly(from, op, index)) return std::nullopt;
     resolution = resolution_at(from, entry);
-    if ((resolution.info & Resolution::kIsSite) != 0) return callee_of(from, invoke);
+    if ((resolution.info & Resolution::kIsSite) != 0) return find_callee(from, op, entry);
   }
   Method* method = resolution.as<Method>();
   if (!resolution.is_ready_for(op)) {
     // An `invokespecial` that selects another method than it resolves to.
-    RunningScope running(thread_);
+    Running running(thread_);
     HandleScope handles(thread_);
-    method = link_invoke_instruction(thread_, from, op, invoke.cp_index()).value_or(nullptr);
+    method = link_invoke_instruction(thread_, from, op, index).value_or(nullptr);
     thread_.pending_exception = nullptr;
     if (method == nullptr || is_signature_polymorphic(*method)) return std::nullopt;
   }
-  record({Kind::kResolved, entry, from.holder});
   return LinkedCall{method, pointer_at<Class>(resolution.info & header::kClassMask)};
 }
 
@@ -179,15 +240,18 @@ std::optional<KnownValue> Facts::constant_at(Method& from, CpIndex index) {
   }
   auto* root = resolution_at(from, entry).as<Object*>();
   if (root == nullptr) return std::nullopt;
-  record({Kind::kResolved, entry, from.holder});
-  RunningScope running(thread_);
+  Fact fact = entry_fact(Kind::kConstantEntry, from, Op::kLdc, entry);
+  Reach reach{.is_private = tag == CpTag::kDynamic};
+  Running running(thread_);
   if (tag != CpTag::kDynamic ||
       basic_type_of(shape.dynamic_at(index).descriptor[0]) == BasicType::kReference) {
-    return know(*root, root);
+    return record_value(fact, know(*root, root, reach));
   }
+  // There is no other way to compile the instruction, so the code cannot be saved.
+  fact.is_private = true;
   Object* box = *root;
   const Field* value = box->cls()->find_field("value");
-  return read(box, value->offset, value->type, 0);
+  return record_value(fact, read(box, value->offset, value->type, {}));
 }
 
 Class* Facts::find_class(const Class& from, std::string_view descriptor) {
@@ -197,9 +261,10 @@ Class* Facts::find_class(const Class& from, std::string_view descriptor) {
     Class* component = find_class(from, descriptor.substr(1));
     return component == nullptr ? nullptr : array_of(*component);
   }
-  RunningScope running(thread_);
+  Running running(thread_);
   Class* cls = find_loaded_class(*from.loader, class_name_of(descriptor));
-  if (cls != nullptr) record({.kind = Kind::kLoaded, .cls = cls, .method = from.methods.data()});
+  if (cls != nullptr)
+    record({.kind = Kind::kLoaded, .cls = cls, .method = from.methods.data(), .answer = {cls}});
   return cls;
 }
 
@@ -208,12 +273,13 @@ Class* Facts::array_of(Class& component) { return component.array_class.load_acq
 Class* Facts::array_of(BasicType primitive) { return array_of(primitive_class(primitive)); }
 
 KnownValue Facts::mirror_of(Class& cls) {
-  RunningScope running(thread_);
-  return know(cls.mirror(), cls.mirror_slot);
+  Running running(thread_);
+  return *record_value({.kind = Kind::kMirror, .cls = &cls},
+                       know(cls.mirror(), cls.mirror_slot, {}));
 }
 
 Class* Facts::profiled_class(uint32_t& cell) {
-  RunningScope running(thread_);
+  Running running(thread_);
   auto* cls = pointer_at<Class>(std::atomic_ref(cell).load() & header::kClassMask);
   if (cls == nullptr || cls->storage->is_permanent()) return cls;
   pins_.push_back(global_roots().add(load_weak_root(cls->mirror_slot)));
@@ -247,20 +313,36 @@ bool Facts::has_usable_bytecode(const Method& method) {
 
 void Facts::note_inlined(Method& method) { record({.kind = Kind::kInlined, .method = &method}); }
 
-KnownValue Facts::know(Object* object, Object** root, int stable_dimensions) {
+Profile* Facts::profile_of(Method& method) {
+  if (code_memory != nullptr) {
+    Running running(thread_);
+    code_memory->restore_profile(method);
+  }
+  return Profile::find(method);
+}
+
+Facts::Reach Facts::reach_of(Object** object) const {
+  auto known = std::ranges::find(objects_, object, &KnownObject::root);
+  return known == objects_.end() ? Reach{.is_private = true} : known->reach;
+}
+
+KnownValue Facts::know(Object* object, Object** root, Reach reach) {
   if (object == nullptr) return {BasicType::kReference};
   auto known = std::ranges::find(objects_, object, [](KnownObject each) { return *each.root; });
   if (known == objects_.end()) {
     if (root == nullptr) root = own_roots_.emplace_back(global_roots().add(object));
-    known = objects_.insert(known, {root, 0});
+    known = objects_.insert(known, {root, reach});
   }
-  known->stable_dimensions = std::max(known->stable_dimensions, stable_dimensions);
+  known->reach = {std::max(known->reach.stable_dimensions, reach.stable_dimensions),
+                  known->reach.is_private && reach.is_private};
   return {BasicType::kReference, 0, known->root, object->cls()};
 }
 
-KnownValue Facts::read(Object* object, size_t offset, BasicType type, int stable_dimensions) {
-  if (type != BasicType::kReference) return {type, read_primitive(object, offset, type)};
-  return know(load_field(object, offset), nullptr, stable_dimensions);
+// A number that the program made may be a secret, so saved code loads it when it runs.
+std::optional<KnownValue> Facts::read(Object* object, size_t offset, BasicType type, Reach reach) {
+  if (type == BasicType::kReference) return know(load_field(object, offset), nullptr, reach);
+  if (is_saved_ && reach.is_private && type != BasicType::kBoolean) return std::nullopt;
+  return KnownValue{type, read_primitive(object, offset, type)};
 }
 
 std::optional<KnownValue> Facts::constant_field(Object** object, const Field& field) {
@@ -270,64 +352,70 @@ std::optional<KnownValue> Facts::constant_field(Object** object, const Field& fi
   bool is_target = is_call_site_target(field);
   if (!is_final && !field.is_stable && !is_target) return std::nullopt;
 
-  RunningScope running(thread_);
-  Class* cls = (*object)->cls();
+  Running running(thread_);
+  if (is_saved_ && field.is_static() && code_memory->is_known_to_vary(field)) return std::nullopt;
   // Code that cannot run may access anything.
-  if (!field.is_static() && !cls->is_subtype_of(*field.holder)) return std::nullopt;
-  int stable_dimensions = field.is_stable ? dimensions_of(field.descriptor()) : 0;
-  KnownValue value = read(*object, field.offset, field.type, stable_dimensions);
-  if (value.is_default() && (field.is_stable || !is_final)) return std::nullopt;
-  record({.kind = is_target ? Kind::kCallSiteTarget : Kind::kConstantValue,
-          .index = field.offset,
-          .object = object,
-          .value = value.root});
-  return value;
+  if (!field.is_static() && !(*object)->cls()->is_subtype_of(*field.holder)) return std::nullopt;
+  if ((field.is_stable || !is_final) && is_default(*object, field.offset, field.type))
+    return std::nullopt;
+  Reach reach{field.is_stable ? dimensions_of(field.descriptor()) : 0,
+              may_be_private(field, reach_of(object).is_private)};
+  return record_value({.kind = is_target ? Kind::kCallSiteTarget : Kind::kFieldValue,
+                       .index = static_cast<uint32_t>(&field - field.holder->fields.data()),
+                       .cls = field.holder,
+                       .object = object},
+                      read(*object, field.offset, field.type, reach));
 }
 
 std::optional<KnownValue> Facts::constant_element(Object** array, BasicType type, int64_t index) {
-  auto known = std::ranges::find(objects_, array, &KnownObject::root);
-  if (known == objects_.end() || known->stable_dimensions == 0) return std::nullopt;
-  RunningScope running(thread_);
+  Reach reach = reach_of(array);
+  if (reach.stable_dimensions-- == 0) return std::nullopt;
+  Running running(thread_);
   auto* elements = static_cast<Array*>(*array);
   if (elements->cls()->basic_type != type || index < 0 || index >= elements->length()) {
     return std::nullopt;
   }
   auto offset = static_cast<size_t>(Array::data_offset(type) + (index << size_shift(type)));
-  KnownValue value = read(elements, offset, type, known->stable_dimensions - 1);
-  if (value.is_default()) return std::nullopt;
-  record({.kind = Kind::kConstantValue, .index = static_cast<uint32_t>(offset), .object = array});
-  return value;
+  if (is_default(elements, offset, type)) return std::nullopt;
+  return record_value({.kind = Kind::kElementValue,
+                       .detail = to_number(type),
+                       .index = static_cast<uint32_t>(index),
+                       .object = array},
+                      read(elements, offset, type, reach));
 }
 
-int32_t Facts::length_of(Object** array) {
-  RunningScope running(thread_);
-  record({.kind = Kind::kConstantValue, .index = Array::kLengthOffset, .object = array});
-  return static_cast<Array*>(*array)->length();
+std::optional<int32_t> Facts::length_of(Object** array) {
+  Running running(thread_);
+  std::optional<KnownValue> length =
+      record_value({.kind = Kind::kLength, .object = array},
+                   read(*array, Array::kLengthOffset, BasicType::kInt, reach_of(array)));
+  return length ? std::optional(static_cast<int32_t>(length->bits)) : std::nullopt;
 }
 
 Class* Facts::mirrored_by(Object** mirror) {
-  RunningScope running(thread_);
+  Running running(thread_);
   if ((*mirror)->cls()->kind != ObjectKind::kMirror) return nullptr;
-  record({.kind = Kind::kConstantValue, .index = Mirror::kMirroredOffset, .object = mirror});
-  return static_cast<Mirror*>(*mirror)->mirrored();
+  Class* cls = static_cast<Mirror*>(*mirror)->mirrored();
+  record({.kind = Kind::kMirrored, .object = mirror, .answer = {cls}});
+  return cls;
 }
 
 Method* Facts::target_of_member_name(Object** member_name) {
-  RunningScope running(thread_);
-  record({.kind = Kind::kConstantValue,
-          .index = method_handle_layout().member_name_target,
-          .object = member_name});
-  return target_of(*member_name);
+  Running running(thread_);
+  Method* target = target_of(*member_name);
+  record({.kind = Kind::kMemberTarget, .object = member_name, .answer = {.method = target}});
+  return target;
 }
 
 // A handle's form may be replaced, but only by one that does the same.
 Method* Facts::entry_of_method_handle(Object** handle) {
-  RunningScope running(thread_);
+  Running running(thread_);
   const MethodHandleLayout& layout = method_handle_layout();
   Object* form = load_field(*handle, layout.handle_form);
   if (form == nullptr) return nullptr;
-  record({.kind = Kind::kConstantValue, .index = layout.handle_form, .object = handle});
-  return target_of(load_field(form, layout.form_vmentry));
+  Method* entry = target_of(load_field(form, layout.form_vmentry));
+  record({.kind = Kind::kHandleEntry, .object = handle, .answer = {.method = entry}});
+  return entry;
 }
 
 }  // namespace bromo

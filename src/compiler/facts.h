@@ -15,6 +15,7 @@ namespace bromo {
 
 class Thread;
 struct Field;
+struct Profile;
 
 struct KnownValue {
   bool is_default() const { return bits == 0 && root == nullptr; }
@@ -33,8 +34,8 @@ struct LinkedCall {
 
 class Facts {
  public:
-  // `thread` is the caller. It is safe, and runs only within these functions.
-  explicit Facts(Thread& thread) : thread_(thread) {}
+  // `thread` is the caller. If it is safe, it runs only within these functions.
+  explicit Facts(Thread& thread);
   ~Facts();
   Facts(const Facts&) = delete;
   Facts& operator=(const Facts&) = delete;
@@ -60,14 +61,19 @@ class Facts {
   // Whether calls run the method's bytecode, which has been verified.
   bool has_usable_bytecode(const Method& method);
   void note_inlined(Method& method);
+  // With what earlier runs counted. Only a hint, so it is no fact. Null if there is none.
+  Profile* profile_of(Method& method);
 
   // Objects. Each is empty unless the answer will never change, or the code can be told if it does.
   std::optional<KnownValue> constant_field(Object** object, const Field& field);
   std::optional<KnownValue> constant_element(Object** array, BasicType type, int64_t index);
-  int32_t length_of(Object** array);
+  std::optional<int32_t> length_of(Object** array);
   Class* mirrored_by(Object** mirror);
   Method* target_of_member_name(Object** member_name);
   Method* entry_of_method_handle(Object** handle);
+
+  // Asks the question of a fact from another run. Nothing if it has no answer now.
+  std::optional<Fact::Answer> ask_again(const Fact& question);
 
   std::span<const Fact> recorded() const { return recorded_; }
   // The slots of global_roots() that were made for object constants. The caller must remove them
@@ -75,18 +81,30 @@ class Facts {
   std::vector<Object**> take_roots();
 
  private:
+  // What follows from the way to an object.
+  struct Reach {
+    int stable_dimensions = 0;  // How many levels of an array hold @Stable elements.
+    bool is_private = false;    // The program may have read or computed what it holds.
+  };
   struct KnownObject {
     Object** root;
-    int stable_dimensions;  // How many levels of an array hold @Stable elements.
+    Reach reach;
   };
 
   void record(const Fact& fact);
+  std::optional<KnownValue> record_value(Fact fact, std::optional<KnownValue> value);
   bool link_quietly(Method& from, Op op, CpIndex index);
+  Field* field_at(Method& from, Op op, CpIndex index);
+  std::optional<LinkedCall> callee_at(Method& from, Op op, uint32_t entry);
+  std::optional<LinkedCall> find_callee(Method& from, Op op, uint32_t entry);
+  bool ask(const Fact& question);
+  Reach reach_of(Object** object) const;
   // These need the thread running. `root` is a slot that holds the object, if there is one.
-  KnownValue know(Object* object, Object** root = nullptr, int stable_dimensions = 0);
-  KnownValue read(Object* object, size_t offset, BasicType type, int stable_dimensions);
+  KnownValue know(Object* object, Object** root, Reach reach);
+  std::optional<KnownValue> read(Object* object, size_t offset, BasicType type, Reach reach);
 
   Thread& thread_;
+  const bool is_saved_;  // The code goes to the cache.
   std::vector<Fact> recorded_;
   std::vector<KnownObject> objects_;
   std::vector<Object**> own_roots_;

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "loading/building/definition.h"
 #include "loading/failures.h"
+#include "loading/identities.h"
 #include "loading/loaders/loader_state.h"
 #include "loading/loaders/namespaces.h"
 
@@ -49,6 +50,7 @@ void forget_references_to_dead() {
   for (auto* forget : listeners) forget();
   forget_dead_constraints();
   forget_dead_failures();
+  forget_dead_identities();
   for_each_class_storage([](ClassStorage& storage) {
     if (storage.is_live() && is_loader_storage(storage)) forget_dead_modules(storage.loader());
   });

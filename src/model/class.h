@@ -91,6 +91,10 @@ struct Class {
     }
   }
 
+  // See model/versions.h.
+  bool is_version() const { return version_of != nullptr; }
+  Class& original() { return is_version() ? *version_of : *this; }
+
   Mirror* mirror() const { return static_cast<Mirror*>(*mirror_slot); }
   // The virtual methods follow the class in memory, by Method::table_index. An interface has just
   // those that it declares.
@@ -151,6 +155,7 @@ struct Class {
   uint32_t fields_end = 0;         // Where the instance fields of a subclass may start.
   Low<Class> nest_host;            // Null until nest_host_of has been asked.
   Low<Class> older_in_storage;
+  Low<Class> version_of, latest;
   // A hash table with linear probing, of positions in `methods` plus one. Zero is a free slot.
   Low<uint16_t> method_index;
   uint32_t method_index_mask = 0;
@@ -159,6 +164,7 @@ struct Class {
   // Of the class's bytes, but for a hidden class's name, and of its supertypes' fingerprints. It
   // says "same content", never "same class".
   Digest fingerprint;
+  uint64_t identity = 0;              // See loading/identities.h. Zero for none.
   const ClassShape* shape = nullptr;  // Null for arrays and primitive types.
   std::span<Low<Class>> interfaces;   // The direct ones.
   std::span<Method> methods;          // In the shape's order.

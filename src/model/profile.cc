@@ -50,10 +50,13 @@ Profile* Profile::find(const Method& method) {
   return data == nullptr ? nullptr : data->profile.load(std::memory_order_acquire);
 }
 
+size_t Profile::size_for(const Method& method) {
+  return sizeof(Profile) + method.shape->code.size() * sizeof(uint32_t);
+}
+
 Profile* Profile::of(Method& method) {
   if (Profile* existing = find(method)) return existing;
-  size_t size = sizeof(Profile) + method.shape->code.size() * sizeof(uint32_t);
-  void* memory = method.holder->storage->allocate(size);
+  void* memory = method.holder->storage->allocate(size_for(method));
   if (memory == nullptr) return nullptr;
   auto* fresh = new (memory) Profile;
   Profile* winner = nullptr;
@@ -86,6 +89,11 @@ bool TrapHistory::contains(Bci bci, TrapReason reason) const {
     if (entry->bci == bci && entry->reason == reason) return true;
   }
   return false;
+}
+
+void TrapHistory::for_each(FunctionRef<void(Bci, TrapReason)> visit) const {
+  for (const Entry* entry = first_; entry != nullptr; entry = entry->next)
+    visit(entry->bci, entry->reason);
 }
 
 uint32_t TrapHistory::count(TrapReason reason) const {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/bits.h"
+#include "base/function_ref.h"
 #include "classfile/types.h"
 
 namespace bromo {
@@ -28,6 +29,7 @@ struct Profile {
 
   // Makes it on first use. Null if metaspace is full. Thread-safe.
   static Profile* of(Method& method);
+  static size_t size_for(const Method& method);
   // Null if the method has none yet.
   static Profile* find(const Method& method);
 
@@ -79,6 +81,7 @@ class TrapHistory {
   bool contains(Bci bci, TrapReason reason) const;
   // The places at which the method has trapped for this reason.
   uint32_t count(TrapReason reason) const;
+  void for_each(FunctionRef<void(Bci, TrapReason)> visit) const;
 
  private:
   struct Entry {

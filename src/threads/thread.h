@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "base/check.h"
@@ -52,6 +53,8 @@ struct ThreadLocals {
   uint32_t lock_count = 0;
   uint32_t lock_capacity = 0;
   Address* locks = nullptr;
+  // Zero, or where a traced thread's calls go instead of Method::entry. See runtime/stepping.h.
+  Address call_diversion = 0;
 };
 
 class Thread : public ThreadLocals {
@@ -82,6 +85,7 @@ class Thread : public ThreadLocals {
     return Handle<T>(handle_top++);
   }
   bool owns_handle(Object* const* slot) const { return slot >= handle_base_ && slot < handle_top; }
+  std::span<Object* const> handles() const { return {handle_base_, handle_top}; }
   size_t free_handles() const { return static_cast<size_t>(handle_end_ - handle_top); }
   bool is_on_stack(Address address) const { return address >= stack_low_ && address < stack_high_; }
 
@@ -134,6 +138,7 @@ class Thread : public ThreadLocals {
   // Thread.stop and Thread.suspend. They are set in a pause, and take effect at the next poll.
   Object* asynchronous_exception = nullptr;
   std::atomic<bool> is_suspended = false;
+  bool has_skipped_access = false;  // After a bus error in compiled code. It counts as they do.
 
   Parker park_permit;  // For Unsafe.park.
   Parker wake_up;      // For monitors and sleep.
@@ -151,6 +156,14 @@ class Thread : public ThreadLocals {
   };
   std::vector<LocalFrame> local_frames;
   std::vector<Object**> deleted_locals;
+
+  // What agents keep for the thread, which owns it. See service/jvmti.
+  struct AgentState {
+    virtual ~AgentState() = default;
+    virtual void for_each_root(RootVisitor visit) = 0;
+  };
+  std::atomic<AgentState*> agent_state = nullptr;
+  int linking_depth = 0;  // A debugger does not step through the Java code that linking runs.
 
   void* fault_recovery = nullptr;  // See jdk/natives/unsafe_faults.h.
 

@@ -5,6 +5,7 @@
 
 #include "base/options.h"
 #include "cache/classes/cached_classes.h"
+#include "cache/code/cached_code.h"
 #include "cache/store.h"
 #include "gc/heap.h"
 #include "jdk/jni/functions.h"
@@ -69,6 +70,7 @@ void wire_layers() {
                     .find_library_routine = find_library_routine,
                     .routine_stub_for = routine_stub_for};
   if (cache::is_enabled()) class_cache = cache::stored_classes();
+  if (entry_services.tiering != nullptr) cache::remember_code();
   heap::set_class_unloader(unload_dead_classes);
   on_class_linked = invalidate_class_dependents;
   on_exhaustion = obey_exhaustion_flags;

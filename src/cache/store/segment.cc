@@ -43,15 +43,21 @@ const RecordHeader* Segment::header_at(uint32_t position) const {
   return header->size <= records_.size() - start - sizeof(RecordHeader) ? header : nullptr;
 }
 
-std::optional<std::span<const uint8_t>> Segment::find(Digest key) const {
+// Of two keys with one tag in one run of slots, the second is lost.
+const IndexSlot* Segment::find_slot(Digest key) const {
   for (size_t probe = 0; probe < index_.size(); probe++) {
-    IndexSlot slot = index_[(key.low + probe) & (index_.size() - 1)];
+    const IndexSlot& slot = index_[(key.low + probe) & (index_.size() - 1)];
     if (slot.tag == 0) break;
-    if (slot.tag != IndexSlot::tag_of(key)) continue;
-    const RecordHeader* header = header_at(slot.position);
-    if (header != nullptr && header->key == key) return intact_bytes(*header);
+    if (slot.tag == IndexSlot::tag_of(key)) return &slot;
   }
-  return std::nullopt;
+  return nullptr;
+}
+
+std::optional<std::span<const uint8_t>> Segment::find(Digest key) const {
+  const IndexSlot* slot = find_slot(key);
+  const RecordHeader* header = slot == nullptr ? nullptr : header_at(slot->position);
+  if (header == nullptr || header->key != key) return std::nullopt;
+  return intact_bytes(*header);
 }
 
 void Segment::for_each(FunctionRef<void(Digest, std::span<const uint8_t>)> visit) const {

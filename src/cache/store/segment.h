@@ -17,11 +17,13 @@ class Segment {
   size_t size() const { return file_size_; }
   // Nothing if there is no such record, or it is damaged.
   std::optional<std::span<const uint8_t>> find(Digest key) const;
+  bool may_contain(Digest key) const { return find_slot(key) != nullptr; }
   // The intact records, in the order in which they were written.
   void for_each(FunctionRef<void(Digest key, std::span<const uint8_t> bytes)> visit) const;
 
  private:
   Segment() = default;
+  const IndexSlot* find_slot(Digest key) const;
   const RecordHeader* header_at(uint32_t position) const;
 
   std::span<const uint8_t> records_;

@@ -90,6 +90,11 @@ std::optional<std::span<const uint8_t>> Shelf::find(Digest key) const {
   return std::nullopt;
 }
 
+bool Shelf::may_contain(Digest key) const {
+  return std::ranges::any_of(segments_,
+                             [&](const Entry& entry) { return entry.segment.may_contain(key); });
+}
+
 std::string Shelf::new_segment_path() const {
   return fmt::format("{}/{:016x}{}", folder_, os::wall_clock_nanos(), kSegmentSuffix);
 }

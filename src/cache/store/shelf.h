@@ -22,6 +22,7 @@ class Shelf {
   const std::string& folder() const { return folder_; }
   bool is_refused() const { return is_refused_; }
   std::optional<std::span<const uint8_t>> find(Digest key) const;
+  bool may_contain(Digest key) const;
 
   // A name that sorts after all that exist.
   std::string new_segment_path() const;

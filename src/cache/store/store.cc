@@ -32,7 +32,10 @@ size_t bytes_written = 0;
 
 size_t max_shelf_size() { return options().max_cache_size / 4; }
 
-Digest full_key(RecordKind kind, Digest key) { return {key.low + to_number(kind), key.high}; }
+Digest full_key(RecordKind kind, Digest key) {
+  constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;
+  return {key.low + kOdd * to_number(kind), key.high + kOdd * to_number(kind)};
+}
 
 void make_private_folders(const std::string& path) {
   for (size_t end = 0; end != std::string::npos;) {
@@ -86,6 +89,11 @@ std::span<const uint8_t> find(RecordKind kind, Digest key) {
     if (auto bytes = (*shelf)->find(full_key(kind, key))) return *bytes;
   }
   return {};
+}
+
+bool may_contain(RecordKind kind, Digest key) {
+  return (own && own->may_contain(full_key(kind, key))) ||
+         (image && image->may_contain(full_key(kind, key)));
 }
 
 void put(RecordKind kind, Digest key, std::span<const uint8_t> bytes) {

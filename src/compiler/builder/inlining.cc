@@ -34,8 +34,7 @@ constexpr uint32_t kMaxDepth = 64;
 constexpr float kHot = 0.2F, kWarm = 0.04F, kCold = 0.002F;
 
 // How often the method's busiest branch runs for each invocation.
-float peak_frequency(const Method& method) {
-  Profile* profile = Profile::find(method);
+float peak_frequency(const Method& method, Profile* profile) {
   if (profile == nullptr) return 1;
   uint32_t peak = 0;
   for (Instruction instruction : Instructions(method.shape->code.span())) {
@@ -57,7 +56,8 @@ bool has_telling_argument(const CallSite& site) {
 
 InliningPolicy::InliningPolicy(const Compilation& compilation) : compilation_(compilation) {
   if (!compilation.is_optimizing()) return;
-  hot_frequency_ = std::sqrt(peak_frequency(*compilation.request.method));
+  Method& method = *compilation.request.method;
+  hot_frequency_ = std::sqrt(peak_frequency(method, compilation.facts.profile_of(method)));
 }
 
 bool InliningPolicy::should_inline(const CallSite& site) const {
@@ -108,11 +108,12 @@ std::string_view InliningPolicy::weigh(const CallSite& site) const {
   size_t size = target.shape->code.size();
   if (size > (heat >= kHot ? kHotSize : heat >= kWarm ? kWarmSize : kSmallSize)) return "too large";
 
-  const Profile* profile = Profile::find(target);
+  const Profile* profile = compilation_.facts.profile_of(target);
   if (profile != nullptr && profile->optimized_size > kLargeCallee * (is_telling ? 2 : 1)) {
     return "large once optimised";
   }
-  if (size > kSmallSize && target.entry.load() == stubs.prepare_entry) return "never called";
+  if (size > kSmallSize && profile == nullptr && target.entry.load() == stubs.prepare_entry)
+    return "never called";
   return "";
 }
 

@@ -16,7 +16,7 @@ Profiling::Profiling(const Compilation& compilation, Emitter& emit, Method& meth
     : facts_(compilation.facts), emit_(emit) {
   if (!has_choices) return;
   if (compilation.is_profiling()) written_ = Profile::of(method);
-  if (compilation.is_optimizing()) read_ = Profile::find(method);
+  if (compilation.is_optimizing()) read_ = compilation.facts.profile_of(method);
 }
 
 void Profiling::increment(uint32_t* cell) {

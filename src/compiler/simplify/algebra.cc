@@ -198,7 +198,7 @@ Node* Emitter::simplify_object_query(Node& node) {
   }
   if (object->is(kNewArray)) return object->input(1);
   if (facts_ != nullptr && object->is(kObjectConstant) && object->info.cls->is_array()) {
-    return graph_.int_constant(facts_->length_of(object->root));
+    if (auto length = facts_->length_of(object->root)) return graph_.int_constant(*length);
   }
   return nullptr;
 }

@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "base/uptime.h"
 #include "code/compilation_totals.h"
+#include "compiler/code_memory.h"
 #include "model/class.h"
 #include "runtime/compiled/code_registry.h"
 #include "runtime/compiled/compilation_log.h"
@@ -47,6 +48,13 @@ CompileOutcome note_full_code_heap() {
   return CompileOutcome::kTryAgain;
 }
 
+bool recall_for(Thread& thread, const CompileRequest& request) {
+  if (code_memory == nullptr || !code_memory->has_code_for(*request.method)) return false;
+  return code_memory->recall(thread, *request.method, [&](const CodeIdentity& code) {
+    return code.osr_bci == request.osr_bci && code.tier >= request.tier;
+  }) == Recall::kInstalled;
+}
+
 class Compilation {
  public:
   Compilation(Thread& thread, const Target& target, const CompileRequest& request)
@@ -64,6 +72,7 @@ class Compilation {
     if (!failure.empty()) return fail(failure, CompileOutcome::kImpossible);
     if (options().stress_reload) code = load_code(save_code(code)).value();
     RunningScope running(thread_);
+    if (code_memory != nullptr && code_memory->is_recording()) code_memory->remember(thread_, code);
     return install(std::move(code), facts);
   }
 
@@ -128,7 +137,16 @@ CompileOutcome compile(Thread& thread, const Target& target, const CompileReques
   // Keeps the method's class from being unloaded.
   HandleScope handles(thread);
   (void)thread.handle(request.method->holder->mirror());
+  if (recall_for(thread, request)) return CompileOutcome::kInstalled;
   return Compilation(thread, target, request).run();
+}
+
+bool install_recalled(CompiledCode code, Facts& facts) {
+  if (!has_room_for(code.bytes.size())) return false;
+  code.identity.number = ++last_number;
+  CompiledMethod* installed = install_code(std::move(code), facts.take_roots()).code;
+  if (installed != nullptr) log_installation(*installed, 0);
+  return installed != nullptr;
 }
 
 bool is_code_heap_full() { return full_until != 0 && uptime_nanos() < full_until; }

@@ -26,6 +26,9 @@ enum class CompileOutcome : uint8_t {
 // The thread is running, and is safe for most of the time that this takes.
 CompileOutcome compile(Thread& thread, const Target& target, const CompileRequest& request);
 
+// Installs code from an earlier run, whose facts `facts` has just confirmed.
+bool install_recalled(CompiledCode code, Facts& facts);
+
 // Whether the last attempt to install found no room, even after freeing what it could.
 bool is_code_heap_full();
 

@@ -5,6 +5,7 @@
 #include "base/host.h"
 #include "base/log.h"
 #include "base/options.h"
+#include "compiler/code_memory.h"
 #include "compiler/tiering/method_filter.h"
 #include "loading/unloading.h"
 #include "model/method_data.h"
@@ -24,6 +25,10 @@ constexpr int32_t kUntilQuickReminder = 200 * kCallCost;
 constexpr int32_t kUntilOptimizedReminder = 1000 * kCallCost;
 constexpr int32_t kUntilLoopIsStuck = 2000 * kLoopCost;
 constexpr int32_t kUntilNextHeader = 7 * kLoopCost;  // Odd, so as not to stop in step with a loop.
+
+// Code from an earlier run is tried after this much, and then after twice as much each time.
+constexpr int32_t kFirstSlice = 2 * kCallCost;
+constexpr int32_t kLargestSlice = 1000 * kCallCost;
 
 // A method that is hot after this few calls is so because of one long loop.
 constexpr uint32_t kFewCalls = 2;
@@ -49,10 +54,29 @@ bool is_possible(Method& method, Tier tier, bool is_osr) {
   return (state_of(method).failed_kinds & kind_bit(tier, is_osr)) == 0;
 }
 
+bool is_better(const CodeIdentity& code, const CompiledMethod* than) {
+  return than == nullptr || code.tier > than->identity().tier ||
+         (code.is_final && !than->identity().is_final);
+}
+
 bool is_better(const CompiledMethod* code, const CompiledMethod* than) {
-  if (code == nullptr || than == nullptr) return code != nullptr;
-  return code->identity().tier > than->identity().tier ||
-         (code->identity().is_final && !than->identity().is_final);
+  return code != nullptr && is_better(code->identity(), than);
+}
+
+bool is_waiting_for_earlier_code(const Method& method) {
+  const MethodData* data = method.lazy_data.load(std::memory_order_acquire);
+  return data != nullptr && data->compilation.next_slice != 0;
+}
+
+void hand_out(Method& method, int32_t budget) {
+  if (is_waiting_for_earlier_code(method)) {
+    CompilationState& state = state_of(method);
+    int32_t slice = std::min(budget, state.next_slice.load());
+    state.withheld_budget = budget - slice;
+    budget = slice;
+  }
+  // With less than one call's cost, a call would come straight back here.
+  method.budget = std::max(budget, 2 * kCallCost);
 }
 
 void record_trap(const Scope& scope, TrapReason reason) {
@@ -85,17 +109,37 @@ TieringPolicy::TieringPolicy(Target target)
 
 void TieringPolicy::set_budget(Method& method, int32_t budget) const {
   double scaled = budget * options().compile_threshold_scaling;
-  // With less than one call's cost, a call would come straight back here.
-  method.budget = static_cast<int32_t>(std::clamp<double>(scaled, 2 * kCallCost, INT32_MAX));
+  hand_out(method, static_cast<int32_t>(std::min<double>(scaled, INT32_MAX)));
 }
 
 void TieringPolicy::on_first_call(Thread& thread, Method& method) {
   if (options().execution_mode == ExecutionMode::kCompiled) return on_hot_call(thread, method);
+  if (code_memory != nullptr && code_memory->has_code_for(method)) {
+    state_of(method).next_slice = kFirstSlice;
+  }
   set_budget(method, options().tiered_compilation ? kUntilQuick : kUntilOptimized);
 }
 
 void TieringPolicy::on_hot_call(Thread& thread, Method& method) {
+  if (try_earlier_code(thread, method, false)) return;
   promote(thread, method, find_code(method), std::nullopt);
+}
+
+bool TieringPolicy::try_earlier_code(Thread& thread, Method& method, bool is_in_loop) {
+  if (!is_waiting_for_earlier_code(method)) return false;
+  CompilationState& state = state_of(method);
+  Recall outcome = code_memory->recall(thread, method, [&](const CodeIdentity& code) {
+    return (is_in_loop || !code.osr_bci) && is_better(code, find_code(method, code.osr_bci));
+  });
+  if (outcome == Recall::kInstalled) {
+    state.next_slice = kFirstSlice;
+    set_budget(method, kUntilOptimized);
+    return true;
+  }
+  state.next_slice = outcome == Recall::kNotYet ? std::min(2 * state.next_slice, kLargestSlice) : 0;
+  int32_t withheld = state.withheld_budget.exchange(0);
+  if (withheld > 0) hand_out(method, withheld);
+  return withheld > 0;
 }
 
 Address TieringPolicy::on_hot_loop(Thread& thread, Method& method, Bci target) {
@@ -133,6 +177,8 @@ CompiledMethod* TieringPolicy::find_better_loop(Thread& thread, Method& method,
     method.budget = kUntilNextHeader;
     return nullptr;
   }
+
+  if (try_earlier_code(thread, method, true)) return find();
 
   const CompiledMethod* for_calls = find_code(method);
   bool is_stuck = is_better(for_calls, running) || !next_request(method, for_calls, std::nullopt) ||

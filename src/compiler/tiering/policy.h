@@ -36,6 +36,8 @@ class TieringPolicy final : public Tiering {
   // What comes after `code`, where null is the interpreter.
   std::optional<CompileRequest> next_request(Method& method, const CompiledMethod* code,
                                              std::optional<Bci> osr_bci) const;
+  // Returns whether that renewed the budget, so that it is too soon to compile.
+  bool try_earlier_code(Thread& thread, Method& method, bool is_in_loop);
   void promote(Thread& thread, Method& method, const CompiledMethod* code,
                std::optional<Bci> osr_bci);
   CompiledMethod* find_better_loop(Thread& thread, Method& method, const CompiledMethod* running,

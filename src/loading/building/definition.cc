@@ -13,6 +13,7 @@
 #include "loading/building/shapes.h"
 #include "loading/building/supertypes.h"
 #include "loading/error_text.h"
+#include "loading/identities.h"
 #include "loading/loaders/loader_state.h"
 #include "loading/loaders/namespaces.h"
 #include "loading/metaspace.h"
@@ -105,6 +106,7 @@ Result<Class*> build(Thread& thread, const Definition& definition, ClassStorage&
   BROMO_TRY(create_fields(thread, cls));
   classify_instances(cls);
   BROMO_TRY(create_mirror(thread, cls, definition.protection_domain));
+  assign_identity(cls);
   return &cls;
 }
 
@@ -127,6 +129,7 @@ Result<Class*> define_named(Thread& thread, const Definition& definition, Shape&
       BROMO_TRY(build(thread, definition, loader.storage, *shape, shape->name(), supertypes));
   Result<Class*> recorded = record_class(thread, loader, *cls);
   if (!recorded.ok() || recorded.value() != cls) {
+    withdraw_identity(*cls);
     loader.storage.roots().remove(cls->mirror_slot);
     return settle_duplicate(thread, definition, *shape, *BROMO_TRY(recorded));
   }

@@ -9,6 +9,7 @@
 #include "loading/building/mirrors.h"
 #include "loading/building/new_class.h"
 #include "loading/building/supertypes.h"
+#include "loading/identities.h"
 #include "loading/loader.h"
 #include "loading/loaders/loader_state.h"
 #include "objects/exceptions.h"
@@ -36,6 +37,7 @@ Result<void> create_primitive_class(Thread& thread, BasicType type) {
   BROMO_TRY(build_subtype_tables(thread, cls, {}, true));
   BROMO_TRY(create_mirror(thread, cls, nullptr));
   cls.storage->add_class(cls);
+  assign_identity(cls);
   primitive_classes[to_number(type)] = &cls;
   if (type != BasicType::kVoid) BROMO_TRY(array_class_of(thread, cls));
   return {};

@@ -3,6 +3,7 @@
 #include "classfile/attributes.h"
 #include "loading/access.h"
 #include "loading/failures.h"
+#include "loading/life_cycle.h"
 #include "loading/loader.h"
 #include "loading/loaders/namespaces.h"
 #include "loading/member_lookup.h"
@@ -81,7 +82,33 @@ bool link_invoke_quietly(Thread& thread, Method& caller, Op op, CpIndex index, c
          succeeded(thread, link_invoke_instruction(thread, caller, op, index));
 }
 
+template <typename Predicate>
+bool holds_for_all_supertypes(const Class& cls, Predicate holds) {
+  auto holds_above = [&](const Class* supertype) {
+    return supertype == nullptr || holds_for_all_supertypes(*supertype, holds);
+  };
+  return cls.is_initialized() ||
+         (holds(cls) && holds_above(cls.super) && std::ranges::all_of(cls.interfaces, holds_above));
+}
+
+bool links_quietly(const Class& cls) { return cls.is_linked() || !cls.needs_verification; }
+
+bool initializes_quietly(const Class& cls) {
+  return links_quietly(cls) && cls.state <= ClassState::kLinked &&
+         cls.find_method("<clinit>", "()V") == nullptr;
+}
+
 }  // namespace
+
+bool try_link_class_quietly(Thread& thread, Class& cls) {
+  return cls.is_linked() || (holds_for_all_supertypes(cls, links_quietly) &&
+                             succeeded(thread, link_class(thread, cls)));
+}
+
+bool try_initialize_quietly(Thread& thread, Class& cls) {
+  return holds_for_all_supertypes(cls, initializes_quietly) &&
+         succeeded(thread, initialize_class(thread, cls));
+}
 
 bool try_link_quietly(Thread& thread, Method& caller, Op op, CpIndex index) {
   Class& from = *caller.holder;

@@ -21,8 +21,7 @@ void verify(const Selection& selection, const ir::Graph& graph, const Method& me
 }
 
 bool generate_code(ir::Graph& graph, CompiledCode& code) {
-  static const bool kIsReady = cpu::has_level2() && generate_slow_path_stubs(*policy);
-  if (!kIsReady) return false;
+  if (!prepare_backend()) return false;
   Selection selection = Selector(graph, code.identity).run();
   lir::allocate_registers(selection);
   if (options().verify_ir) verify(selection, graph, *code.identity.method);
@@ -30,6 +29,11 @@ bool generate_code(ir::Graph& graph, CompiledCode& code) {
 }
 
 }  // namespace
+
+bool prepare_backend() {
+  static const bool kIsReady = cpu::has_level2() && generate_slow_path_stubs(*policy);
+  return kIsReady;
+}
 
 Tiering* start_compiler() {
   if (options().execution_mode == ExecutionMode::kInterpreted ||

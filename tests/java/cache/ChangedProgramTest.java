@@ -1,0 +1,99 @@
+// modes: default
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import support.Check;
+
+/** Cached code never outlives what it was compiled from. */
+public class ChangedProgramTest {
+  static final String CALLS_LIBRARY = "class Work { static int step(int i) { return Library.value(); } }";
+
+  public static void main(String[] args) throws Exception {
+    inlinedMethodChangesInAJarOfTheSameSizeAndTime();
+    classPathIsReordered();
+    overridingClassAppears();
+    superclassChanges();
+    sameBytesAreInTwoLoaders();
+  }
+
+  static String library(int value) {
+    return "class Library { static int value() { return " + value + "; } }";
+  }
+
+  static void inlinedMethodChangesInAJarOfTheSameSizeAndTime() throws Exception {
+    Project project = new Project("jar", CALLS_LIBRARY, library(1));
+    Path jar = project.pack(project.folder.resolve("classes"), "program.jar");
+    project.classPath = jar.toString();
+    project.warm(1);
+    long size = Files.size(jar);
+    FileTime time = Files.getLastModifiedTime(jar);
+    project.pack(project.compile("classes", library(2)), "program.jar");
+    Files.setLastModifiedTime(jar, time);
+    Check.equal(size, Files.size(jar));
+    project.warm(2);
+  }
+
+  static void classPathIsReordered() throws Exception {
+    Project project = new Project("order", CALLS_LIBRARY, library(1));
+    Path first = project.pack(project.folder.resolve("classes"), "first.jar");
+    Path second = project.pack(project.compile("other", library(2)), "second.jar");
+    project.classPath = first + ":" + second;
+    project.warm(1);
+    project.classPath = second + ":" + first;
+    project.expect(2);
+  }
+
+  static void overridingClassAppears() throws Exception {
+    Project project = new Project("override", "class Base { int value() { return 1; } }", """
+        class Work {
+          static Base base = new Base();
+          static int step(int i) { return base.value(); }
+          static {
+            try {
+              base = (Base) Class.forName("Derived").getDeclaredConstructor().newInstance();
+            } catch (ReflectiveOperationException absent) {
+            }
+          }
+        }""");
+    project.warm(1);
+    project.compile("classes", "class Derived extends Base { int value() { return 2; } }");
+    project.expect(2);
+  }
+
+  static void superclassChanges() throws Exception {
+    Project project = new Project("super", "class Base { int first = 1; }", """
+        class Work extends Base {
+          static Work only = new Work();
+          int second = 10;
+          static int step(int i) { return only.first + only.second; }
+        }""");
+    project.warm(11);
+    project.compile("classes", "class Base { long before = 100, more = 200; int first = 2; }");
+    project.expect(12);
+  }
+
+  static void sameBytesAreInTwoLoaders() throws Exception {
+    Project project = new Project("loaders", """
+        public class Copy implements java.util.function.IntSupplier {
+          static final Object VALUE = Copy.class.getClassLoader().getName();
+          static int value = VALUE.toString().length();
+          public int getAsInt() { return value; }
+        }""", """
+        import java.net.*;
+        import java.util.function.IntSupplier;
+        class Work {
+          static IntSupplier first = load(System.getProperty("first")), second = load("four");
+          static int step(int i) { return first.getAsInt() * 10 + second.getAsInt(); }
+          static IntSupplier load(String name) {
+            URL[] path = {Work.class.getProtectionDomain().getCodeSource().getLocation()};
+            try {
+              return (IntSupplier) new URLClassLoader(name, path, null).loadClass("Copy").newInstance();
+            } catch (ReflectiveOperationException cause) {
+              throw new AssertionError(cause);
+            }
+          }
+        }""");
+    project.warm(14, "-Dfirst=a");
+    project.expect(24, "-Dfirst=ab");
+  }
+}
