@@ -3,7 +3,13 @@
 file(GLOB tool_sources CONFIGURE_DEPENDS tools/bromo/*.cc)
 add_executable(bromo ${tool_sources})
 target_include_directories(bromo PRIVATE src)
-target_compile_options(bromo PRIVATE ${bromo_warnings})
+find_library(httplib_library cpp-httplib REQUIRED)
+target_link_libraries(bromo PRIVATE ${httplib_library})
+# Debian's cpp-httplib is built with these, and they change the layout of its classes.
+target_compile_definitions(bromo PRIVATE
+  CPPHTTPLIB_OPENSSL_SUPPORT CPPHTTPLIB_ZLIB_SUPPORT CPPHTTPLIB_BROTLI_SUPPORT)
+# The inspector's page comes in through #embed.
+target_compile_options(bromo PRIVATE ${bromo_warnings} -Wno-c23-extensions)
 target_compile_definitions(bromo PRIVATE BROMO_VERSION="${PROJECT_VERSION}")
 # The tool looks for the VM in ../lib/server, here as in an installed home.
 set_target_properties(bromo PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/stage/bin)

@@ -26,7 +26,8 @@ need_packages() {
 # Installs what building needs, and the packages given.
 need_toolchain() {
   need_packages clang-19 lld-19 cmake ninja-build python3 openjdk-17-jdk-headless \
-    libcli11-dev libdeflate0 libfmt-dev libgtest-dev libxbyak-dev libxxhash-dev libzydis-dev "$@"
+    libcli11-dev libcpp-httplib-dev libdeflate0 libfmt-dev libgtest-dev libxbyak-dev libxxhash-dev \
+    libzydis-dev "$@"
 }
 
 # build_preset PRESET [TARGET...]

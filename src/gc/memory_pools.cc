@@ -19,6 +19,10 @@ PoolUsages after_collection;
 std::array<CollectorStatus, kCollectorCount> collectors;
 std::atomic<void (*)(const CollectionRecord&)> collection_listener = nullptr;
 
+constexpr size_t kPausesKept = 256;
+constinit std::vector<Pause> pauses;  // A ring.
+uint64_t pause_count = 0;
+
 }  // namespace
 
 void gc::note_peak_usage(const PoolUsages& usages) {
@@ -43,6 +47,13 @@ void gc::note_collection(CollectionRecord& record) {
     std::copy_n(record.after.begin(), pools, after_collection.begin());
   }
   if (auto* listener = collection_listener.load()) listener(record);
+}
+
+void gc::note_pause(Pause pause) {
+  std::scoped_lock lock(statistics_mutex);
+  if (pauses.size() < kPausesKept) pauses.emplace_back();
+  pause.number = ++pause_count;
+  pauses[(pause_count - 1) % kPausesKept] = std::move(pause);
 }
 
 void gc::note_old_usage_after_cycle() {
@@ -76,6 +87,15 @@ CollectorStatus collector_status(size_t collector) {
   status.last.collector = collector;
   return status;
 }
+
+std::vector<Pause> recent_pauses() {
+  std::scoped_lock lock(statistics_mutex);
+  std::vector<Pause> in_order = pauses;
+  std::ranges::rotate(in_order, std::ranges::min_element(in_order, {}, &Pause::number));
+  return in_order;
+}
+
+std::string region_map() { return the_collector->region_map(); }
 
 void set_collection_listener(void (*listener)(const CollectionRecord&)) {
   collection_listener = listener;

@@ -5,7 +5,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "gc/heap.h"
 
@@ -35,6 +37,28 @@ struct CollectionRecord {
   PoolUsages before, after;
 };
 
+// What a young collection did with the objects that it found alive.
+struct Survival {
+  std::array<size_t, 16> bytes_by_age = {};  // In survivor space.
+  size_t promoted_bytes = 0;
+  uint32_t tenuring_threshold = 0;
+  bool has_failed = false;  // The old generation had no room.
+};
+
+// Any pause, whether or not a collector's bean counts it.
+struct Pause {
+  struct Phase {
+    std::string_view name;
+    int64_t nanos;
+  };
+
+  uint64_t number = 0;     // From 1.
+  std::string_view title;  // As in the log: "Young", "Full", "Remark".
+  CollectionRecord record;
+  std::vector<Phase> phases;
+  Survival survival;
+};
+
 struct CollectorStatus {
   std::string_view name;
   int64_t total_nanos = 0;
@@ -52,6 +76,11 @@ uint64_t total_allocated_bytes();
 PoolStatus pool_status(size_t pool);
 void reset_peak_usage(size_t pool);
 CollectorStatus collector_status(size_t collector);
+
+// The last few hundred, oldest first.
+std::vector<Pause> recent_pauses();
+// A letter for each of G1's regions: Free, Eden, Survivor, Old or Humongous. Otherwise empty.
+std::string region_map();
 
 // The listener runs at the end of each collection, while the world is still stopped. It may queue
 // the record and wake a thread, but not touch the heap or take a lock that is held at a safepoint.

@@ -1,5 +1,7 @@
 // OutOfMemoryError and StackOverflowError, which must be raised when nothing else can be.
 // Each is a new object with a stack trace if there is room for one, and otherwise a shared spare.
+#include "objects/exhaustion.h"
+
 #include <array>
 
 #include "objects/backtrace.h"
@@ -66,6 +68,16 @@ Thrown raise_out_of_memory(Thread& thread, Exhausted what) {
   if (!is_raising) on_exhaustion(thread, kMessages[to_number(what)]);
   if (what == Exhausted::kHeap) *ballast.slot() = nullptr;
   return raise_like(thread, spare_out_of_memory[to_number(what)]);
+}
+
+std::optional<Exhausted> exhaustion_behind(Object* throwable) {
+  for (size_t i = 0; i < spare_out_of_memory.size(); i++) {
+    Object* spare = spare_out_of_memory[i].get();
+    if (throwable->cls() == spare->cls() && detail_message(throwable) == detail_message(spare)) {
+      return static_cast<Exhausted>(i);
+    }
+  }
+  return std::nullopt;
 }
 
 Thrown raise_stack_overflow(Thread& thread) {

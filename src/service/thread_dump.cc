@@ -58,13 +58,6 @@ std::string describe_source(TraceEntry entry) {
   return line < 0 ? std::string(*file) : fmt::format("{}:{}", *file, line);
 }
 
-std::string describe_position(TraceEntry entry) {
-  const Module& module = module_of(*entry.method->holder);
-  const std::string version = module.version.empty() ? "" : "@" + module.version;
-  return fmt::format("{}.{}({}{})", entry.method->holder->external_name(), entry.method->name(),
-                     module.is_named() ? module.name + version + "/" : "", describe_source(entry));
-}
-
 std::string describe_thread(const ThreadSnapshot& snapshot) {
   Object* object = snapshot.thread_object.get();
   const StatusText status = describe_status(snapshot.status);
@@ -117,6 +110,15 @@ std::string heading() {
 }
 
 }  // namespace
+
+std::string describe_position(TraceEntry entry) {
+  const Module& module = module_of(*entry.method->holder);
+  const std::string version = module.version.empty() ? "" : "@" + module.version;
+  return fmt::format("{}.{}({}{})", entry.method->holder->external_name(), entry.method->name(),
+                     module.is_named() ? module.name + version + "/" : "", describe_source(entry));
+}
+
+std::string_view state_name(ThreadStatus status) { return describe_status(status).state; }
 
 std::string thread_dump(Thread& thread, bool with_synchronizers) {
   const HandleScope scope(thread);

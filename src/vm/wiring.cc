@@ -17,10 +17,12 @@
 #include "loading/loader.h"
 #include "loading/unloading.h"
 #include "objects/exceptions.h"
+#include "objects/exhaustion.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
 #include "runtime/dependencies.h"
 #include "runtime/method_entry.h"
+#include "service/explain/explain.h"
 #include "service/heap_dump/heap_dump.h"
 #include "service/services.h"
 #include "x64/backend/backend.h"
@@ -74,6 +76,7 @@ void wire_layers() {
   heap::set_class_unloader(unload_dead_classes);
   on_class_linked = invalidate_class_dependents;
   on_exhaustion = obey_exhaustion_flags;
+  after_uncaught_exception = explain_uncaught;
   before_exit = [] {
     stop_services();
     cache::close_store();

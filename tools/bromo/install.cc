@@ -63,7 +63,7 @@ void check_home(const fs::path& home, const fs::path& host) {
   if (std::ranges::mismatch(host, home).in1 == host.end()) {
     refuse(home, "is part of the host JDK; choose a folder outside it");
   }
-  if (!fs::exists(home) || fs::exists(home / kMarker)) return;
+  if (!fs::exists(home) || is_bromo_home(home)) return;
   if (!fs::is_directory(home)) refuse(home, "is not a folder");
   // A build tool may have made the folders that lead to its output.
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(home)) {
@@ -109,6 +109,8 @@ void remove_links_into(const fs::path& earlier, const fs::path& folder) {
 }
 
 }  // namespace
+
+bool is_bromo_home(const fs::path& folder) { return fs::exists(folder / kMarker); }
 
 fs::path install(const fs::path& host_jdk, const fs::path& home_given) {
   const fs::path tool = fs::read_symlink("/proc/self/exe");

@@ -9,4 +9,6 @@ namespace bromo {
 std::filesystem::path install(const std::filesystem::path& host_jdk,
                               const std::filesystem::path& home);
 
+bool is_bromo_home(const std::filesystem::path& folder);
+
 }  // namespace bromo

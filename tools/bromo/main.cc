@@ -2,10 +2,14 @@
 #include <CLI/CLI.hpp>
 #include <exception>
 #include <iostream>
+#include <memory>
 #include <string>
+#include <vector>
 
+#include "attach.h"
 #include "boot_image.h"
 #include "cache_commands.h"
+#include "inspect.h"
 #include "install.h"
 
 namespace {
@@ -21,30 +25,66 @@ void add_cache_commands(CLI::App& app) {
       ->required();
 }
 
+void add_install(CLI::App& app) {
+  struct Arguments {
+    std::string host, home;
+    bool quiet = false, no_image = false;
+  };
+  const auto given = std::make_shared<Arguments>();
+  CLI::App* command = app.add_subcommand("install", "Make a JAVA_HOME that runs on Bromo");
+  command->add_option("--jdk", given->host, "The OpenJDK that supplies the class library")
+      ->required();
+  command->add_option("DIR", given->home, "A new or empty folder, or a Bromo home to update")
+      ->required();
+  command->add_flag("-q,--quiet", given->quiet, "Print nothing on success");
+  command->add_flag("--no-image", given->no_image, "Make no boot image, so programs start slower");
+  command->callback([given] {
+    const std::string made = bromo::install(given->host, given->home).string();
+    if (!given->no_image) bromo::make_boot_image(made);
+    if (!given->quiet)
+      std::cout << "Bromo is installed. To use it, set JAVA_HOME to " << made << '\n';
+  });
+}
+
+void add_explain(CLI::App& app) {
+  struct Arguments {
+    std::string pid;
+    bool json = false;
+  };
+  const auto given = std::make_shared<Arguments>();
+  CLI::App* command =
+      app.add_subcommand("explain", "Show what retains a process's heap, and advise on tuning");
+  command->add_option("PID", given->pid, "A Bromo process of this user")->required();
+  command->add_flag("--json", given->json, "Print JSON");
+  command->callback([given] {
+    const bromo::AttachedVm vm(bromo::parse_pid(given->pid));
+    std::cout << vm.ask({"jcmd", given->json ? "GC.explain -json" : "GC.explain"});
+  });
+}
+
+void add_inspect(CLI::App& app, int& status) {
+  struct Arguments {
+    std::vector<std::string> target;
+    uint16_t port = 0;
+  };
+  const auto given = std::make_shared<Arguments>();
+  CLI::App* command = app.add_subcommand("inspect", "Serve a live view of a process, on loopback");
+  command->add_option("TARGET", given->target, "A PID, or `--` and a command to start")->required();
+  command->add_option("--port", given->port, "Without it, any free port");
+  command->callback([given, &status] { status = bromo::inspect(given->target, given->port); });
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Manages the Bromo Java virtual machine.", "bromo");
   app.set_version_flag("--version", "Bromo " BROMO_VERSION);
   app.require_subcommand(1);
-
-  std::string host;
-  std::string home;
-  bool quiet = false;
-  bool no_image = false;
-  CLI::App* install = app.add_subcommand("install", "Make a JAVA_HOME that runs on Bromo");
-  install->add_option("--jdk", host, "The OpenJDK 17 that supplies the class library")->required();
-  install->add_option("DIR", home, "A new or empty folder, or a Bromo home to update")->required();
-  install->add_flag("-q,--quiet", quiet, "Print nothing on success");
-  install->add_flag("--no-image", no_image, "Make no boot image, so programs start slower");
-  install->callback([&] {
-    const std::string made = bromo::install(host, home).string();
-    if (!no_image) bromo::make_boot_image(made);
-    if (!quiet) std::cout << "Bromo is installed. To use it, set JAVA_HOME to " << made << '\n';
-  });
-
+  int status = 0;
+  add_install(app);
   add_cache_commands(app);
-
+  add_explain(app);
+  add_inspect(app, status);
   CLI11_PARSE(app, argc, argv);
-  return 0;
+  return status;
 }
 
 }  // namespace

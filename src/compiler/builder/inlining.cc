@@ -8,6 +8,7 @@
 #include "code/stubs.h"
 #include "compiler/simplify/types.h"
 #include "model/class.h"
+#include "runtime/stepping.h"
 
 namespace bromo::ir {
 namespace {
@@ -74,6 +75,7 @@ std::string_view InliningPolicy::find_objection(const CallSite& site) const {
   const Method& target = site.target;
   if (!compilation_.facts.has_usable_bytecode(target)) return "no bytecode";
   if (target.has(VmAnnotation::kDontInline)) return "@DontInline";
+  if (is_kept_interpreted(target)) return "being debugged";
   if (site.depth > kMaxDepth) return "too deep";
   if (compilation_.graph.node_count() > kLargestGraph) return "graph is full";
   if (target.has(VmAnnotation::kForceInline)) return "";

@@ -13,6 +13,7 @@
 #include "runtime/compiled/compilation_log.h"
 #include "runtime/compiled/deoptimization.h"
 #include "runtime/compiled/deoptimization_stress.h"
+#include "runtime/stepping.h"
 
 namespace bromo {
 namespace {
@@ -205,7 +206,9 @@ std::optional<CompileRequest> TieringPolicy::next_request(Method& method,
 void TieringPolicy::promote(Thread& thread, Method& method, const CompiledMethod* code,
                             std::optional<Bci> osr_bci) {
   std::optional<CompileRequest> request = next_request(method, code, osr_bci);
-  if (!request || is_code_heap_full()) return set_budget(method, kUntilOptimized);
+  if (!request || is_code_heap_full() || is_kept_interpreted(method)) {
+    return set_budget(method, kUntilOptimized);
+  }
   set_budget(method, request->tier == Tier::kQuick ? kUntilQuickReminder : kUntilOptimizedReminder);
   is_blocking_ ? queue_.add_and_wait(thread, *request) : queue_.add(*request);
 }

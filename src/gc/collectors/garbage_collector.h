@@ -62,6 +62,7 @@ class GarbageCollector {
   virtual uint64_t max_capacity() const = 0;
   virtual void log_pools(uint32_t gc_id, const PoolUsages& before,
                          const PoolUsages& after) const = 0;
+  virtual std::string region_map() const { return {}; }
   // For the verifier: whether an object can be at this address of the heap.
   virtual bool is_allocated(Address address) const = 0;
 

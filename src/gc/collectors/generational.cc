@@ -151,6 +151,7 @@ bool GenerationalCollector::scavenge(const WorldStopped& pause, const Request& r
   dirty_cards_.clear();
   card_table.take_dirty(old_->occupied(), dirty_cards_);
   for (BumpSpace* space : {&eden_, from_}) role_map.set(space->occupied(), Role::kCollected);
+  record.end_phase("Scan Cards");
   EvacuationResult result = evacuate(pause, {.survivors = *to_,
                                              .old = *old_,
                                              .tenuring_threshold = tenuring_threshold_,
@@ -158,6 +159,8 @@ bool GenerationalCollector::scavenge(const WorldStopped& pause, const Request& r
                                              .soft_policy = soft_policy(request),
                                              .worker_count = worker_count,
                                              .lists_promoted_objects = is_marking()});
+  record.end_phase("Scavenge");
+  record.note_survival(result, tenuring_threshold_);
   for (BumpSpace* space : {&eden_, from_}) role_map.set(space->occupied(), Role::kYoung);
   if (is_marking()) note_scavenge(dirty_cards_, result.promoted);
   promoted_bytes_.add(static_cast<double>(result.promoted_bytes));

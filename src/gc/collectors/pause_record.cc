@@ -91,16 +91,23 @@ PauseRecord::~PauseRecord() {
     record_.cause = name_of(kind_.cause.value_or(GcCause::kRemark));
     note_collection(record_);
   }
+  note_pause({.title = kind_.title,
+              .record = record_,
+              .phases = std::move(phases_),
+              .survival = survival_});
   if (options().verify_heap) verify_heap(pause_, "after");
 }
 
 Interval PauseRecord::so_far() const { return {record_.start_nanos, uptime_nanos()}; }
 
 void PauseRecord::end_phase(std::string_view name) {
-  if (!is_logged(LogTag::kGcPhases)) return;
   int64_t now = uptime_nanos();
-  log(LogTag::kGcPhases, "GC({}) {} {:.3f}ms", id_, name,
-      millis(now - std::exchange(phase_start_, now)));
+  phases_.push_back({name, now - std::exchange(phase_start_, now)});
+  log(LogTag::kGcPhases, "GC({}) {} {:.3f}ms", id_, name, millis(phases_.back().nanos));
+}
+
+void PauseRecord::note_survival(const EvacuationResult& result, uint32_t tenuring_threshold) {
+  survival_ = {result.ages, result.promoted_bytes, tenuring_threshold, result.has_failed()};
 }
 
 std::string PauseRecord::title() const {

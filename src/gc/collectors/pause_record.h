@@ -33,6 +33,7 @@ class PauseRecord {
   Interval so_far() const;
   // Logs the time since the previous phase ended.
   void end_phase(std::string_view name);
+  void note_survival(const EvacuationResult& result, uint32_t tenuring_threshold);
 
  private:
   struct CpuTimes {
@@ -48,6 +49,8 @@ class PauseRecord {
   Kind kind_;
   uint32_t id_;
   CollectionRecord record_;
+  std::vector<Pause::Phase> phases_;
+  Survival survival_;
   int64_t phase_start_;
   CpuTimes cpu_at_start_;
   size_t metaspace_at_start_ = 0;
@@ -56,6 +59,7 @@ class PauseRecord {
 // Statistics, for gc/memory_pools.h.
 void note_peak_usage(const PoolUsages& usages);
 void note_collection(CollectionRecord& record);
+void note_pause(Pause pause);
 void note_old_usage_after_cycle();
 
 }  // namespace bromo::gc

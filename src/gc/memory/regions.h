@@ -51,6 +51,7 @@ class Regions {
   size_t region_size() const { return size_t{1} << shift_; }
   size_t regions_for(size_t size) const { return align_up(size, region_size()) >> shift_; }
   std::span<Region> all() { return regions_; }
+  std::span<const Region> all() const { return regions_; }
   Region& at(Address address) { return regions_[index_of(address)]; }
   const Region& at(Address address) const { return regions_[index_of(address)]; }
   size_t count(RegionKind kind) const { return counts_[to_number(kind)]; }

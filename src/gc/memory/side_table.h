@@ -35,6 +35,10 @@ class SideTable {
     return {address_of(&(*this)[range.start]), address_of(&(*this)[range.end])};
   }
 
+  void release() {
+    os::unmap(memory_.start, memory_.size());
+    memory_ = {};
+  }
   // Zeroes everything, and gives the memory back.
   void discard() { os::discard(memory_.start, memory_.size()); }
   // Gives back what it can of the entries of `range`, which must be zero.

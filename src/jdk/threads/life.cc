@@ -8,6 +8,7 @@
 #include "jdk/threads/census.h"
 #include "jdk/threads/start.h"
 #include "objects/exceptions.h"
+#include "objects/exhaustion.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
@@ -57,9 +58,13 @@ Result<Handle<>> adopt(Thread& thread, std::string_view name, Handle<> group) {
 }
 
 void report_uncaught_exception(Thread& thread, Handle<> object) {
-  if (dispatch_uncaught.call(thread, object, thread.take_exception()).ok()) return;
-  fmt::print(stderr, "\nException: {} thrown from the UncaughtExceptionHandler in thread \"{}\"\n",
-             thread.take_exception()->cls()->external_name(), java_thread::name(object.get()));
+  Handle<> exception = thread.take_exception();
+  if (!dispatch_uncaught.call(thread, object, exception).ok()) {
+    fmt::print(stderr,
+               "\nException: {} thrown from the UncaughtExceptionHandler in thread \"{}\"\n",
+               thread.take_exception()->cls()->external_name(), java_thread::name(object.get()));
+  }
+  after_uncaught_exception(thread, exception);
 }
 
 // This is what Thread.join waits for.

@@ -11,6 +11,7 @@
 #include "runtime/compiled/compilation_log.h"
 #include "runtime/compiled/deoptimization.h"
 #include "runtime/compiled/dependency_table.h"
+#include "runtime/stepping.h"
 #include "threads/frame.h"
 
 namespace bromo {
@@ -83,14 +84,22 @@ void free_code_if(FunctionRef<bool(CompiledMethod&)> is_dead) {
   });
 }
 
+bool runs_kept_method(const CompiledCode& code) {
+  return is_kept_interpreted(*code.identity.method) ||
+         std::ranges::any_of(code.facts, [](const Fact& fact) {
+           return fact.kind == Fact::Kind::kInlined && is_kept_interpreted(*fact.method);
+         });
+}
+
 }  // namespace
 
 Installation install_code(CompiledCode code, std::vector<Object**> roots) {
+  const bool is_unwanted = runs_kept_method(code);
   std::unique_ptr<CompiledMethod> compiled =
       CompiledMethod::create(std::move(code), std::move(roots));
   if (compiled == nullptr) return {.failure = Installation::Failure::kCodeHeapIsFull};
   // Whoever falsifies a fact after this must wait for our next safepoint to invalidate the code.
-  if (!dependency_table::add_if_facts_hold(*compiled)) {
+  if (is_unwanted || !dependency_table::add_if_facts_hold(*compiled)) {
     return {.failure = Installation::Failure::kFactIsFalse};
   }
   std::lock_guard lock(registry_mutex);
@@ -126,6 +135,14 @@ void invalidate_code(const WorldStopped& pause, std::span<CompiledMethod* const>
   for_each_compiled_frame(pause, [](const Frame& frame) {
     if (frame.compiled().state == State::kInvalid) mark_for_deoptimization(frame);
   });
+}
+
+void invalidate_all_code(const WorldStopped& pause) {
+  std::vector<CompiledMethod*> victims;
+  for (const std::unique_ptr<CompiledMethod>& code : all_code) {
+    if (code->state != State::kInvalid) victims.push_back(code.get());
+  }
+  invalidate_code(pause, victims);
 }
 
 size_t retired_code_size() { return retired_size; }

@@ -32,6 +32,7 @@ bool has_osr_code(Method& method, Tier least_tier);
 bool retire_code(CompiledMethod& code);
 // Retires the code, and marks its frames for deoptimisation.
 void invalidate_code(const WorldStopped& pause, std::span<CompiledMethod* const> victims);
+void invalidate_all_code(const WorldStopped& pause);
 
 // Bytes of code that is out of use but not yet freed.
 size_t retired_code_size();

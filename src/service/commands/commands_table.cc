@@ -7,6 +7,7 @@
 #include "objects/strings.h"
 #include "service/commands/class_histogram.h"
 #include "service/commands/commands.h"
+#include "service/explain/explain.h"
 #include "service/flags_in_force.h"
 #include "service/heap_dump/heap_dump.h"
 #include "service/management/pools.h"
@@ -26,6 +27,11 @@ constinit JavaMethod run_finalizers{"java/lang/System", "runFinalization", "()V"
 
 Text histogram(Thread& thread, const CommandArguments& arguments) {
   return class_histogram(thread, !arguments.contains("-all"));
+}
+
+Text explain(Thread& thread, const CommandArguments& arguments) {
+  return explain_memory(thread,
+                        arguments.contains("-json") ? ReportFormat::kJson : ReportFormat::kText);
 }
 
 Text heap_dump(Thread& thread, const CommandArguments& arguments) {
@@ -96,6 +102,7 @@ Text version(Thread& thread, const CommandArguments& /*unused*/) {
 
 constexpr CommandParameter kNoCollection = {"-all", "Do not collect first."};
 constexpr CommandParameter kHistogramParameters[] = {kNoCollection};
+constexpr CommandParameter kExplainParameters[] = {{"-json", "Print JSON."}};
 constexpr CommandParameter kDumpParameters[] = {
     kNoCollection, {"-overwrite", "Replace the file if it exists."}, {"filename", "The file."}};
 constexpr CommandParameter kThreadParameters[] = {{"-l", "Show java.util.concurrent locks too."}};
@@ -105,6 +112,7 @@ constexpr CommandParameter kFlagParameters[] = {{"-all", "Show those at their de
 // clang-format off
 constexpr Command kCommands[] = {
     {"GC.class_histogram", histogram, kHigh, "Count the objects of each class.", kHistogramParameters},
+    {"GC.explain", explain, kHigh, "Show what retains the heap, and advise on tuning.", kExplainParameters},
     {"GC.heap_dump", heap_dump, kHigh, "Write the heap to a file, in HPROF.", kDumpParameters, kAttachedOnly},
     {"GC.heap_info", heap_info, kLow, "Show the size and use of each memory pool."},
     {"GC.run", collect, kMedium, "Run a full collection."},

@@ -36,8 +36,8 @@ constinit JavaMethod get_info_builder{kExtendedCollector, "getGcInfoBuilder",
                                       "()Lcom/sun/management/internal/GcInfoBuilder;"};
 constinit JavaMethod info_constructor{
     "com/sun/management/GcInfo", "<init>",
-    "(JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;"
-    "Lcom/sun/management/internal/GcInfoBuilder;)V"};
+    "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;"
+    "[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V"};
 
 using BeanRoot = std::atomic<Object**>;
 constinit std::array<BeanRoot, kPoolCount> pool_beans = {};
@@ -151,9 +151,9 @@ Result<Handle<>> new_collection_info(Thread& thread, const CollectionRecord& rec
   Handle<Array> attributes = BROMO_TRY(array_of_objects(thread, workers));
   Handle<> collector = BROMO_TRY(manager_bean(thread, record.collector));
   Handle<> builder = BROMO_TRY(get_info_builder.call<Handle<>>(thread, collector));
-  return info_constructor.construct(thread, record.index, record.start_nanos / kNanosPerMilli,
-                                    record.end_nanos / kNanosPerMilli, before, after, attributes,
-                                    builder);
+  return info_constructor.construct(thread, builder, record.index,
+                                    record.start_nanos / kNanosPerMilli,
+                                    record.end_nanos / kNanosPerMilli, before, after, attributes);
 }
 
 Result<void> describe_last_collection(Thread& thread, Handle<> collector, LastCollection* last) {

@@ -1,11 +1,14 @@
 #include "service/tools/attach_operations.h"
 
+#include "base/text.h"
 #include "objects/exceptions.h"
 #include "objects/strings.h"
 #include "service/commands/class_histogram.h"
 #include "service/commands/commands.h"
 #include "service/flags_in_force.h"
 #include "service/heap_dump/heap_dump.h"
+#include "service/inspect/stepper.h"
+#include "service/inspect/views.h"
 #include "service/thread_dump.h"
 #include "service/tools/java_services.h"
 
@@ -20,10 +23,22 @@ std::string print_flag(std::string_view name) {
   return flag_as_option(*flag, options_in_force()) + "\n";
 }
 
+// For the page of `bromo inspect`.
+Result<JsonObject> inspect(Thread& thread, const AttachArguments& arguments) {
+  const auto [view, first, second] = arguments;
+  if (view == "heap") return inspector::heap_view(parse_size(first).value_or(0));
+  if (view == "classes") return inspector::classes_view(thread, first);
+  if (view == "threads") return inspector::threads_view(thread);
+  if (view == "hot") return inspector::hot_methods_view();
+  if (view == "stepper") return inspector::control_stepper(thread, first, second);
+  return raise(thread, Throwable::kIllegalArgument, "There is no view '{}'", view);
+}
+
 Result<std::string> perform(Thread& thread, std::string_view operation,
                             const AttachArguments& arguments) {
   const auto [first, second, third] = arguments;
   if (operation == "jcmd") return run_command(thread, first);
+  if (operation == "inspect") return BROMO_TRY(inspect(thread, arguments)).text();
   if (operation == "properties") return serialized_system_properties(thread);
   if (operation == "agentProperties") return serialized_agent_properties(thread);
   if (operation == "printflag") return print_flag(first);

@@ -4,6 +4,7 @@
 #include "code/stubs.h"
 #include "runtime/interpreter_calls.h"
 #include "runtime/runtime_calls.h"
+#include "runtime/stepping.h"
 #include "x64/interpreter/interpreter.h"
 
 namespace bromo {
@@ -13,7 +14,7 @@ using namespace frame_layout;
 namespace {
 
 constexpr size_t kCapacity = 32 * kKB;
-constexpr size_t kTableSize = 256;
+constexpr size_t kTableSize = DispatchTables::Table().size();
 
 }  // namespace
 
@@ -51,6 +52,9 @@ void InterpreterGenerator::generate() {
   Address start = install(CodeKind::kInterpreter);
   BROMO_CHECK(start != 0);
   for (Address& target : std::span(table_, kTableSize)) target += start;
+  auto* tables = reinterpret_cast<DispatchTables::Table*>(table_);
+  tables[1] = tables[0];
+  dispatch_tables = {&tables[0], &tables[1], address_in(start, watching_)};
   stubs.interpret = address_in(start, entry_);
   stubs.resume_at_bytecode = address_in(start, resume_at_bytecode_);
   stubs.resume_at_handler = address_in(start, resume_at_handler_);
@@ -71,6 +75,12 @@ void InterpreterGenerator::dispatch(int distance) {
   jmp(qword[rax * sizeof(Address) + address_of(table_)]);
 }
 
+// Through the plain table, for an instruction that watchers have seen already.
+void InterpreterGenerator::dispatch_unwatched() {
+  movzx(eax, byte[bytecode_]);
+  jmp(qword[rax * sizeof(Address) + address_of(table_ + kTableSize)]);
+}
+
 void InterpreterGenerator::emit_shared_paths() {
   L(resume_at_handler_);
   push(rax);
@@ -82,7 +92,11 @@ void InterpreterGenerator::emit_shared_paths() {
   call_out(runtime::link_instruction);
   test(rax, rax);
   jnz(call_special_);
-  dispatch(0);
+  dispatch_unwatched();
+
+  L(watching_);
+  call_out(runtime::run_watchers);
+  dispatch_unwatched();
 
   L(throw_null_pointer_);
   call_out(runtime::throw_null_pointer);

@@ -22,6 +22,7 @@ class InterpreterGenerator : private MacroAssembler {
   void begin(Op op);
   void next();  // Goes on to the instruction after the one begun.
   void dispatch(int distance);
+  void dispatch_unwatched();
   void emit_shared_paths();
   void restore_registers();
   void save_position();
@@ -101,6 +102,7 @@ class InterpreterGenerator : private MacroAssembler {
   Label call_, resume_after_call_;            // For instructions of three bytes,
   Label long_call_, resume_after_long_call_;  // and of five. The Method is in rax.
   Label link_, call_special_;
+  Label watching_;
   Label backward_branch_;
   Label throw_null_pointer_, throw_out_of_bounds_;
 };

@@ -141,6 +141,7 @@ void G1Collector::evacuate_regions(const WorldStopped& pause, const Request& req
                                              .worker_count = worker_count,
                                              .old_ranges = old_ranges});
   record.end_phase("Evacuate Collection Set");
+  record.note_survival(result, tenuring_threshold_);
   if (result.has_failed()) log(LogTag::kGc, "GC({}) To-space exhausted", record.id());
   remember(result);
   keep_stranded(result.stranded);
@@ -288,6 +289,13 @@ PoolUsages G1Collector::pool_usages() const {
   return {MemoryUsage{sizes_.young_initial, std::min(eden_.used(), eden), eden, kUndefinedSize},
           MemoryUsage{0, survivors_.used(), survivors, kUndefinedSize},
           MemoryUsage{sizes_.old_initial, std::min(old_used_.load(), old), old, max_capacity()}};
+}
+
+std::string G1Collector::region_map() const {
+  constexpr std::string_view kLetters = "FESOHH";  // In the order of RegionKind.
+  std::string map;
+  for (const Region& region : regions_.all()) map += kLetters[to_number(region.kind)];
+  return map;
 }
 
 void G1Collector::log_pools(uint32_t gc_id, const PoolUsages& before,

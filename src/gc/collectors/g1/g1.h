@@ -39,6 +39,7 @@ class G1Collector final : public GarbageCollector {
   PoolUsages pool_usages() const override;
   uint64_t max_capacity() const override { return region_count_ * regions_.region_size(); }
   void log_pools(uint32_t gc_id, const PoolUsages& before, const PoolUsages& after) const override;
+  std::string region_map() const override;
   bool is_allocated(Address address) const override;
 
  private:
