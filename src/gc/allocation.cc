@@ -13,6 +13,7 @@
 #include "gc/collectors/garbage_collector.h"
 #include "gc/collectors/policy.h"
 #include "gc/heap.h"
+#include "gc/memory/pages.h"
 #include "gc/memory/role_map.h"
 #include "gc/memory/slot_map.h"
 #include "gc/stress.h"
@@ -28,6 +29,8 @@ constexpr size_t kLargestBufferSize = 32 * kKB;
 constexpr size_t kMostBufferWaste = 512;
 // Compiled code initialises a new object of up to this size without barriers.
 constexpr size_t kLargestWithoutBarriers = 4 * kKB;
+// A program that has allocated this much will gain more from huge pages than they cost.
+constexpr uint64_t kLongRunAllocation = 2 * kGB;
 // One in this many of the stress mode's collections is a full one, and one a concurrent cycle.
 constexpr uint64_t kStressKinds = 16;
 
@@ -46,6 +49,10 @@ class Allocation {
   Chunk run() {
     if (Chunk chunk = attempt(Effort::kNone)) return chunk;
     has_exceeded_overhead_limit = false;
+    // The critical section that a collection waits for may in turn be waiting for this thread.
+    if (is_collection_held_off()) {
+      if (Chunk chunk = attempt(Effort::kFullCollection)) return chunk;
+    }
     std::unique_lock<std::mutex> turn;
     // Whoever has the lock may be waiting for this thread's critical section.
     if (thread_.critical_depth == 0) turn = lock_safely(thread_, collection_mutex);
@@ -115,6 +122,14 @@ void collect_for_stress(Thread& thread) {
   if (!is_done) the_collector->collect_full(pause.world(), {GcCause::kStress});
 }
 
+void count_allocation(size_t size) {
+  static constinit std::atomic<bool> is_long_run = false;
+  uint64_t total = total_allocated.fetch_add(size, std::memory_order_relaxed);
+  if (total >= kLongRunAllocation && !is_long_run.load() && !is_long_run.exchange(true)) {
+    use_huge_pages_throughout();
+  }
+}
+
 // Takes memory for an object from the collector, and perhaps a new buffer with it.
 Address allocate_zeroed(Thread& thread, const Class& cls, size_t size) {
   Chunk chunk = Allocation(thread, cls, size).run();
@@ -128,7 +143,7 @@ Address allocate_zeroed(Thread& thread, const Class& cls, size_t size) {
     thread.allocation_buffer_size = std::min(2 * chunk.size(), kLargestBufferSize);
   }
   thread.allocated_bytes += chunk.size();
-  total_allocated.fetch_add(chunk.size(), std::memory_order_relaxed);
+  count_allocation(chunk.size());
   return chunk.start;
 }
 

@@ -47,6 +47,8 @@ gc::CollectionPause::CollectionPause(Thread& thread, Moves moves) {
   }
 }
 
+bool gc::is_collection_held_off() { return waiting_collections.load() != 0; }
+
 void gc::abandon_critical_section(Thread& thread) {
   while (thread.critical_depth > 0) heap::exit_critical(thread);
 }

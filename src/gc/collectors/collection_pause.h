@@ -28,6 +28,8 @@ class CollectionPause {
   bool may_move_objects_ = false;
 };
 
+bool is_collection_held_off();
+
 // For a thread that ends with one open.
 void abandon_critical_section(Thread& thread);
 

@@ -89,12 +89,12 @@ bool GenerationalCollector::reserve() {
   auto carve = [&](BumpSpace& space, size_t size, Role role) {
     space.set_reserved({rest.start, rest.start + size});
     role_map.set(space.reserved(), role);
+    choose_page_sizes(space.reserved(), /*will_be_old=*/role == Role::kOld);
     rest.start += size;
   };
   carve(*old_, old_size, Role::kOld);
   carve(eden_, eden_size, Role::kYoung);
   for (BumpSpace& survivor : survivors_) carve(survivor, survivor_size, Role::kYoung);
-  prepare_for_old_objects(old_->reserved());
   apply_sizes(0);
 
   pretouch({old_->reserved().start, old_->reserved().start + old_limit()});
@@ -172,14 +172,24 @@ bool GenerationalCollector::scavenge(const WorldStopped& pause, const Request& r
     return false;
   }
 
+  size_t eden_used = eden_.used();
   eden_.reset(0);
   from_->reset(0);
   std::swap(from_, to_);
   if (request.cause == GcCause::kAllocationFailure)
     young_sizer_.record(record.so_far(), old_->used());
   apply_sizes(0);
+  expect_next_scavenge(eden_used, result);
   tenuring_threshold_ = choose_tenuring_threshold(result.ages, to_->capacity(), record.id());
   return true;
+}
+
+// The same share of eden will survive, and a full survivor space will not stay young for long.
+void GenerationalCollector::expect_next_scavenge(size_t eden_used, const EvacuationResult& last) {
+  size_t growth_percent = 100 * eden_.capacity() / std::max(eden_used, eden_.capacity() / 2);
+  to_->expect(last.survivor_bytes() * growth_percent / 100);
+  if (last.promoted_bytes < kWorthPrefaulting) return;
+  old_->expect(last.promoted_bytes * growth_percent / 100 + from_->used());
 }
 
 void GenerationalCollector::collect_full(const WorldStopped& pause, const Request& request) {

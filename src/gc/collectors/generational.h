@@ -60,6 +60,7 @@ class GenerationalCollector : public GarbageCollector {
 
  private:
   YoungLayout layout_of(size_t young_size) const;
+  void expect_next_scavenge(size_t eden_used, const EvacuationResult& last);
   void compact(const WorldStopped& pause, uint32_t worker_count);
   void resize_after_full(const Request& request, Interval pause, size_t old_used_before);
   void apply_sizes(size_t old_needed);

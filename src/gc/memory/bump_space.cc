@@ -31,11 +31,20 @@ void BumpSpace::lower_top(Address top) {
   if (top < old_top) poison({top, old_top});
 }
 
+void BumpSpace::expect(size_t size) {
+  Range fresh{std::max({top_.load(), untouched_, prefaulted_}), std::min(top_ + size, end_)};
+  if (fresh.start + kWorthPrefaulting > fresh.end) return;
+  prefault_in_background(fresh);
+  prefaulted_ = fresh.end;
+}
+
 void BumpSpace::release_beyond(size_t kept) {
   Address start = align_up(std::max(reserved_.start + kept, top_.load()), kHugePageSize);
-  if (start >= untouched_) return;
-  release_pages({start, align_up(untouched_, kHugePageSize)});
-  untouched_ = start;
+  Address end = align_up(std::max(untouched_, prefaulted_), kHugePageSize);
+  if (start >= end) return;
+  release_pages({start, end});
+  untouched_ = std::min(untouched_, start);
+  prefaulted_ = 0;
 }
 
 }  // namespace bromo::gc

@@ -25,6 +25,8 @@ class BumpSpace : public Allocator {
   void set_capacity(size_t capacity) { end_ = reserved_.start + capacity; }
   // Says that the first `used` bytes are all objects, and that the rest is free.
   virtual void reset(size_t used);
+  // Says that about `size` more bytes will be allocated soon.
+  void expect(size_t size);
   // Gives back the free pages beyond the first `kept` bytes.
   void release_beyond(size_t kept);
 
@@ -36,6 +38,7 @@ class BumpSpace : public Allocator {
   std::atomic<Address> top_ = 0;
   Address end_ = 0;
   Address untouched_ = 0;  // Memory above both this and the top is zero.
+  Address prefaulted_ = 0;
 };
 
 }  // namespace bromo::gc

@@ -7,6 +7,8 @@
 
 namespace bromo::gc {
 
+inline constexpr size_t kCacheLineSize = 64;
+
 struct Range {
   size_t size() const { return end - start; }
   bool is_empty() const { return start == end; }

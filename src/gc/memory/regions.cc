@@ -14,7 +14,7 @@ namespace bromo::gc {
 bool Regions::reserve(size_t count, size_t region_size) {
   Range heap = reserve_heap(count * region_size, region_size);
   if (heap.is_empty()) return false;
-  prepare_for_old_objects(heap);
+  choose_page_sizes(heap, /*will_be_old=*/true);
   shift_ = std::countr_zero(region_size);
   regions_.resize(count);
   for (Region& region : regions_) {
@@ -73,6 +73,15 @@ void Regions::free(Region& region) {
   lowest_free_ = std::min(lowest_free_, index_of(region.top));
 }
 
+void Regions::expect(size_t skipped, size_t count) {
+  size_t seen = 0;
+  for (Region& region : all().subspan(lowest_free_)) {
+    if (region.kind != RegionKind::kFree || seen++ < skipped) continue;
+    if (seen > count) return;
+    if (!std::exchange(region.is_touched, true)) prefault_in_background(region.range);
+  }
+}
+
 void Regions::release_free(size_t kept) {
   for (Region& region : regions_) {
     if (region.kind != RegionKind::kFree) continue;
@@ -85,9 +94,13 @@ void Regions::release_free(size_t kept) {
 }
 
 Chunk RegionAllocator::allocate(size_t size, size_t preferred) {
+  return allocate_within(budget_, size, preferred);
+}
+
+Chunk RegionAllocator::allocate_within(size_t budget, size_t size, size_t preferred) {
   std::scoped_lock lock(mutex_);
   if (current_ == nullptr || current_->top + size > current_->range.end) {
-    if (taken_ >= budget_ || size > regions_.region_size()) return {};
+    if (taken_ >= budget || size > regions_.region_size()) return {};
     Chunk fresh = regions_.take(kind_, size);
     if (!fresh) return {};
     taken_++;

@@ -63,6 +63,9 @@ class Regions {
   // The rest is only for pauses. Each of these two includes the rest of a humongous object.
   void free(Region& region);
   void assign(Region& region, RegionKind kind, Address top);
+  // Says that the lowest `count` free regions will be taken soon, and the first `skipped` of them by
+  // the program, which faults them in itself.
+  void expect(size_t skipped, size_t count);
   // Gives back the pages of all free regions but the first `kept`.
   void release_free(size_t kept);
 
@@ -84,19 +87,20 @@ class RegionAllocator final : public Allocator {
   RegionAllocator(Regions& regions, RegionKind kind) : regions_(regions), kind_(kind) {}
 
   Chunk allocate(size_t size, size_t preferred) override;
+  Chunk allocate_beyond_budget(size_t size) { return allocate_within(SIZE_MAX, size, size); }
   void give_back(Range rest) override;
 
-  // The rest is only for pauses, but for these two.
   size_t used() const { return used_; }
   size_t budget() const { return budget_; }
 
-  // Leaves the current region, and allows `budget` new ones.
+  // The rest is only for pauses. This leaves the current region, and allows `budget` new ones.
   void restart(size_t budget);
-  const Region* current() const { return current_; }
   // While the snapshot is being marked, what is allocated in the old generation counts as live.
   void set_marks_allocations(bool marks) { marks_allocations_ = marks; }
 
  private:
+  Chunk allocate_within(size_t budget, size_t size, size_t preferred);
+
   Regions& regions_;
   const RegionKind kind_;
   std::mutex mutex_;

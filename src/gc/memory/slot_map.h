@@ -22,7 +22,6 @@ inline constinit SlotMap slot_map;
 template <typename Visitor>
 void for_each_slot_on(std::span<const Card> cards, Visitor visit) {
   constexpr size_t kAhead = 8;
-  constexpr size_t kCacheLineSize = 64;
   for (size_t i = 0; i < cards.size() + kAhead; i++) {
     if (i + kAhead < cards.size()) __builtin_prefetch(&slot_map[start_of(cards[i + kAhead])]);
     if (i < cards.size()) {

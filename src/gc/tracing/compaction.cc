@@ -25,6 +25,14 @@ constexpr size_t kStripeSize = MarkMap::kStripeSize;
 // to the unit that starts in this stripe.
 constinit SideTable<uint32_t, std::countr_zero(kBlockSize)> block_destinations;
 
+// Going from header to header would miss the cache one object at a time.
+void prefetch(Range source) {
+  source.end = std::min(source.end, source.start + kStripeSize);
+  for (Address line = source.start; line < source.end; line += kCacheLineSize) {
+    if (mark_map[line] >> MarkMap::position(line) != 0) __builtin_prefetch(pointer_at<char>(line));
+  }
+}
+
 }  // namespace
 
 Compaction::Compaction() {
@@ -104,6 +112,7 @@ void Compaction::move(const WorldStopped& pause, uint32_t worker_count) {
     size_t earliest = 0;  // All units before it have moved.
     for (size_t index = 0; tasks.claim(index);) {
       const Unit& unit = units_[index];
+      if (unit.source.end > first_moved_) prefetch(unit.source);
       update_references(unit, slots);
       for (; earliest < index && units_[earliest].source.start < unit.destination + unit.size;
            earliest++) {

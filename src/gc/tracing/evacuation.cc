@@ -67,7 +67,9 @@ class Evacuator : public Tracer<Evacuator<kSharing>> {
   }
 
   void prefetch(Address slot) {
-    __builtin_prefetch(load_reference(pointer_at<CompressedRef>(slot)), /*rw=*/1);
+    auto* object = reinterpret_cast<char*>(load_reference(pointer_at<CompressedRef>(slot)));
+    __builtin_prefetch(object, /*rw=*/1);
+    __builtin_prefetch(object + kCacheLineSize);
   }
 
   [[gnu::always_inline]] void process(Address item) {

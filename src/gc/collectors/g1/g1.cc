@@ -72,9 +72,9 @@ Chunk G1Collector::allocate_young(size_t size, size_t preferred) {
   return eden_.allocate(size, preferred);
 }
 
-// Only a humongous object is allocated in the old generation.
+// Only a humongous object is allocated in the old generation. For another, eden overflows instead.
 Chunk G1Collector::allocate_old(size_t size, Effort spent) {
-  if (!is_born_old(size)) return {};
+  if (!is_born_old(size)) return eden_.allocate_beyond_budget(size);
   if (spent == Effort::kNone) {
     size_t needed = regions_.regions_for(size) + policy_.evacuation_reserve();
     if (is_cycle_due(size) || regions_.count(RegionKind::kFree) < needed) return {};
@@ -160,6 +160,9 @@ void G1Collector::evacuate_regions(const WorldStopped& pause, const Request& req
   tenuring_threshold_ = choose_tenuring_threshold(
       result.ages, policy_.survivor_budget() * regions_.region_size(), record.id());
   restart_allocation();
+  if (copied >= kWorthPrefaulting) {
+    regions_.expect(eden_.budget(), eden_.budget() + 2 * regions_.regions_for(copied));
+  }
 }
 
 // Sets the roles, and lists in `dirty_cards_` all that may refer into the set from outside it.

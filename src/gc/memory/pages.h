@@ -1,0 +1,33 @@
+// The physical memory behind the heap.
+//
+// A fresh page costs more than collecting it does: about 0.45 ms per MB in small pages. Huge pages
+// cost a tenth of that when the machine has them at hand, but four times as much under a hypervisor
+// that has taken them back. So a space starts in small pages, and goes over to huge ones where it
+// is large or the program has run long, and they pay for themselves in address translation.
+#pragma once
+
+#include <cstddef>
+
+#include "gc/memory/range.h"
+
+namespace bromo::gc {
+
+inline constexpr size_t kHugePageSize = 2 * kMB;
+// Less is not worth waking a thread for.
+inline constexpr size_t kWorthPrefaulting = 4 * kMB;
+
+// For a space that fills from the bottom. An old one's side tables are read at random, and gain
+// from huge pages as much as it does.
+void choose_page_sizes(Range space, bool will_be_old);
+// Replaces the heap's small pages, in the background.
+void use_huge_pages_throughout();
+
+// With -XX:+AlwaysPreTouch, makes the kernel supply the pages of a range now.
+void pretouch(Range range);
+// Has another processor fault in pages that will soon be needed, so that no pause has to. It
+// changes nothing in them.
+void prefault_in_background(Range range);
+// Gives the pages of a free range back to the kernel. They read as zero afterwards.
+void release_pages(Range range);
+
+}  // namespace bromo::gc
