@@ -21,6 +21,9 @@ constexpr size_t kLeastOldRoom = 16 * kMB;
 constexpr size_t kAmpleOldRoom = 48 * kMB;
 constexpr uint32_t kCollectionsBeforeOverheadError = 5;
 constexpr size_t kBytesPerWorker = 1 * kMB;
+// In a short program the compiler has the other processors, and a helper that loses its own to it
+// holds up the pause for a whole time slice.
+constexpr size_t kFrugalBytesPerWorker = 12 * kMB;
 
 // The room that leaves `free_percent` of the whole free.
 size_t room_for(size_t live, uint64_t free_percent) {
@@ -141,7 +144,9 @@ uint32_t concurrent_worker_count() {
 
 uint32_t worker_count_for(size_t bytes_to_trace) {
   if (options().parallel_gc_threads != 0) return max_worker_count();
-  return std::min<size_t>(max_worker_count(), 1 + bytes_to_trace / kBytesPerWorker);
+  bool is_frugal = options().collector == Collector::kDefault;
+  size_t helpers = bytes_to_trace / (is_frugal ? kFrugalBytesPerWorker : kBytesPerWorker);
+  return std::min<size_t>(max_worker_count(), 1 + helpers);
 }
 
 }  // namespace bromo::gc

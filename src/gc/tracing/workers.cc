@@ -12,7 +12,8 @@ namespace bromo::gc {
 namespace {
 
 constexpr size_t kStackSize = 1 * kMB;
-constexpr uint32_t kSpinsBeforeYielding = 64;
+// About 100 microseconds. Yielding can cost a time slice, if another thread wants the processor.
+constexpr uint32_t kSpinsBeforeYielding = 4000;
 
 class Helpers {
  public:

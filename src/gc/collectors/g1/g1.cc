@@ -110,7 +110,6 @@ bool G1Collector::collect_young(const WorldStopped& pause, const Request& reques
 
 bool G1Collector::start_cycle(const WorldStopped& pause, GcCause cause) {
   if (!cycle_.prepare()) return false;
-  policy_.drop_candidates();
   // The cycle takes what is young for live, so a caller who wants references cleared gets none.
   if (cause != GcCause::kHumongousAllocation) tenuring_threshold_ = 0;
   evacuate_regions(pause, {cause}, /*starts_cycle=*/true);

@@ -22,6 +22,7 @@ constexpr size_t kRebuildStep = 256 * kKB;
 // Right after an evacuation: the snapshot is the roots and the survivors, which are traced now
 // since they will move.
 void G1Collector::mark_initially(const WorldStopped& pause) {
+  policy_.drop_candidates();
   marking_ = Marking::start({soft_policy({}), max_worker_count()});
   std::vector<Card> cards;
   for (const Part& part : old_parts()) card_table.list_dirty(part.occupied, cards);
