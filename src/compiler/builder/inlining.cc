@@ -98,7 +98,7 @@ std::string_view InliningPolicy::weigh_quickly(const CallSite& site) const {
 }
 
 std::string_view InliningPolicy::weigh(const CallSite& site) const {
-  const Method& target = site.target;
+  Method& target = site.target;
   if (site.unforced_depth > kMaxUnforcedDepth) return "too deep";
   uint32_t graph_size = compilation_.graph.node_count();
   if (graph_size > kFullGraph) return "graph is full";

@@ -21,7 +21,7 @@ bool has_level3() {
 Digest features() {
   Digest digest = combine(options().use_avx);
   for (int leaf : {CPUID_INDEX_1, CPUID_INDEX_7, CPUID_INDEX_80000001}) {
-    digest = combine(digest, __x86_get_cpuid_leaf(leaf)->active_array);
+    digest = combine(digest, __x86_get_cpuid_feature_leaf(leaf)->active_array);
   }
   return digest;
 }
