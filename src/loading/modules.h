@@ -33,7 +33,7 @@ struct Package {
   std::vector<const Module*> exported_to;
   // Where the boot loader found a class of this package. Null if it has found none.
   std::atomic<const std::string*> boot_location = nullptr;
-  // The last class that one of the JDK's other loaders has found here by itself.
+  // The last class that any other loader has found here on its path. See loaders/shortcut.h.
   std::atomic<const Class*> precedent = nullptr;
 };
 

@@ -47,7 +47,8 @@ Result<Address> native_entry(Thread& thread, Method& method) {
 }
 
 BuiltinFunction builtin_of(const Method& method) {
-  bool may_have_one = method.flags.is_native() || method.has(VmAnnotation::kIntrinsicCandidate);
+  bool may_have_one = method.flags.is_native() || method.has(VmAnnotation::kIntrinsicCandidate) ||
+ (method.flags.has(AccessFlags::kBridge) && method.holder->is_trusted);
   return may_have_one ? entry_services.find_builtin(method) : nullptr;
 }
 

@@ -34,7 +34,7 @@ class Tiering {
 // What the layers above supply. `vm` sets it before any Java code runs.
 struct EntryServices {
   Tiering* tiering;
-  // For a native or @IntrinsicCandidate method of the boot loader. Null if there is none.
+  // For a native, bridge or @IntrinsicCandidate method of the boot loader. Null if there is none.
   BuiltinFunction (*find_builtin)(const Method& method);
   // The JNI function of a native method. Throws UnsatisfiedLinkError.
   Result<void*> (*find_jni_function)(Thread& thread, Method& method);

@@ -26,6 +26,7 @@ constexpr BuiltinClass kBuiltinClasses[] = {
     {"java/lang/ref/Reference", referent_builtins},
     {"java/lang/reflect/Array", reflect_array_builtins},
     {"java/math/BigInteger", big_integer_builtins},
+    {"java/net/URLClassLoader$1", url_class_loader_builtins},
     {"jdk/internal/misc/ScopedMemoryAccess", scoped_memory_builtins},
     {"jdk/internal/misc/Unsafe", unsafe_builtins},
     {"jdk/internal/misc/Unsafe", unsafe_memory_builtins},

@@ -24,6 +24,7 @@ Builtins float_builtins();                  // java/lang/Float
 Builtins double_builtins();                 // java/lang/Double
 Builtins strict_math_builtins();            // java/lang/StrictMath
 Builtins big_integer_builtins();            // java/math/BigInteger
+Builtins url_class_loader_builtins();  // java/net/URLClassLoader$1
 Builtins unsafe_builtins();                 // jdk/internal/misc/Unsafe
 Builtins unsafe_memory_builtins();          // jdk/internal/misc/Unsafe
 Builtins scoped_memory_builtins();          // jdk/internal/misc/ScopedMemoryAccess

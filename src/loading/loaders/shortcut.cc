@@ -1,134 +1,111 @@
 #include "loading/loaders/shortcut.h"
 
-#include <unistd.h>
-
-#include <algorithm>
-
 #include "base/log.h"
 #include "classfile/descriptor.h"
 #include "loading/building/definition.h"
 #include "loading/loaders/loader_state.h"
 #include "loading/sources/boot_sources.h"
-#include "loading/sources/open_jar.h"
+#include "loading/sources/class_path.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
 
 namespace bromo {
 namespace {
 
-constexpr std::string_view kJarLoader = "jdk/internal/loader/URLClassPath$JarLoader";
-constexpr std::string_view kFileLoader = "jdk/internal/loader/URLClassPath$FileLoader";
-
-constinit JavaField<> class_path_field{"jdk/internal/loader/BuiltinClassLoader", "ucp"};
-constinit JavaField<> open_entries_field{"jdk/internal/loader/URLClassPath", "loaders"};
-constinit JavaField<Array*> list_elements_field{"java/util/ArrayList", "elementData"};
-constinit JavaField<> base_url_field{"jdk/internal/loader/URLClassPath$Loader", "base"};
-constinit JavaField<> jar_url_field{kJarLoader, "csu"};
-constinit JavaField<> jar_file_field{kJarLoader, "jar"};
-constinit JavaField<> jar_index_field{kJarLoader, "index"};
-constinit JavaField<> folder_field{kFileLoader, "dir"};
-constinit JavaField<> file_path_field{"java/io/File", "path"};
+constinit JavaField<> builtin_path_field{"jdk/internal/loader/BuiltinClassLoader", "ucp"};
+constinit JavaField<> url_path_field{"java/net/URLClassLoader", "ucp"};
+constinit JavaField<> url_protocol_field{"java/net/URL", "protocol"};
 constinit JavaField<> url_file_field{"java/net/URL", "file"};
 constinit JavaField<> code_source_field{"java/security/ProtectionDomain", "codesource"};
 constinit JavaField<> location_field{"java/security/CodeSource", "location"};
 
-// Where on the class path a class file is: in a jar, or else at `path`.
-struct Place {
-  Object* url = nullptr;
-  std::optional<JarEntry> entry;
-  std::string path;
-};
-
-JarSearch search_entry(Object* path_entry, const std::string& file_name, Place& place) {
-  std::string_view kind = path_entry->cls()->name;
-  if (kind == kFileLoader) {
-    place.url = base_url_field.get(path_entry);
-    place.path = string_text(file_path_field.get(folder_field.get(path_entry))) + "/" + file_name;
-    bool is_ascii = std::ranges::all_of(place.path, [](char character) { return character > 0; });
-    if (!is_ascii) return JarSearch::kLeftToLibrary;
-    return access(place.path.c_str(), F_OK) == 0 ? JarSearch::kFound : JarSearch::kAbsent;
-  }
-  if (kind != kJarLoader || jar_file_field.get(path_entry) == nullptr) {
-    return JarSearch::kLeftToLibrary;
-  }
-  JarEntry entry{};
-  JarSearch result = search_jar(jar_file_field.get(path_entry), file_name, entry);
-  // An INDEX.LIST may send the search on to other jars.
-  if (result == JarSearch::kAbsent && jar_index_field.get(path_entry) != nullptr) {
-    return JarSearch::kLeftToLibrary;
-  }
-  if (result == JarSearch::kFound) place = {jar_url_field.get(path_entry), entry};
-  return result;
+// Null if the class's package has none.
+const Class* precedent_for(const Loader& loader, std::string_view name) {
+  const Package* package = find_package(loader, package_of(name));
+  return package != nullptr ? package->precedent.load() : nullptr;
 }
 
-// Searches the entries that the loader has opened, which are always the first of its path. Another
-// thread may be appending to their list.
-std::optional<Place> search_class_path(const Loader& loader, const std::string& file_name) {
-  Object* class_path = class_path_field.get(*loader.object);
-  if (class_path == nullptr) return std::nullopt;
-  Array* entries = list_elements_field.get(open_entries_field.get(class_path));
-  for (int32_t i = 0; i < entries->length(); i++) {
-    Object* path_entry = load_element(entries, i);
-    if (path_entry == nullptr) break;
-    Place place;
-    JarSearch result = search_entry(path_entry, file_name, place);
-    if (result == JarSearch::kFound) return place;
-    if (result == JarSearch::kLeftToLibrary) break;
-  }
-  return std::nullopt;
-}
-
-Object* location_of(Object* protection_domain) {
-  Object* code_source = code_source_field.get(protection_domain);
+Object* location_of(Object* domain) {
+  Object* code_source = domain != nullptr ? code_source_field.get(domain) : nullptr;
   return code_source != nullptr ? location_field.get(code_source) : nullptr;
+}
+
+std::string source_for_log(Object* url) {
+  if (!is_logged(LogTag::kClassLoad)) return {};
+  return string_text(url_protocol_field.get(url)) + ":" + string_text(url_file_field.get(url));
+}
+
+// Null unless the precedent came from the same jar or folder, and the class file can be read.
+Result<Class*> define_like(Thread& thread, const Class& precedent, std::string_view name,
+                           const Place& place) {
+  Handle<> domain = protection_domain_of(thread, precedent);
+  if (location_of(domain.get()) != place.url.get()) return nullptr;
+  std::string source = source_for_log(place.url.get());
+  Definition definition{.loader = *precedent.loader,
+                        .name = name,
+                        .protection_domain = domain,
+                        .source = source,
+                        .is_found_by_vm = true};
+  if (!place.entry) {
+    ClassBytes bytes = ClassBytes::read_file(place.path);
+    return bytes.empty() ? Result<Class*>(nullptr) : define(thread, definition, bytes.span());
+  }
+  std::optional<StoredEntry> stored = StoredEntry::read(thread, *place.entry);
+  if (!stored) return nullptr;
+  return define(thread, definition, stored->identity(), [&] { return stored->contents(); });
 }
 
 // Whether the application loader's parents certainly have no such class.
 Result<bool> is_unknown_to_parents(Thread& thread, const Loader& loader, std::string_view name) {
   const Loader& platform = parent_of(thread, loader);
-  if (class_path_field.get(*platform.object) != nullptr) return false;
+  if (builtin_path_field.get(*platform.object) != nullptr) return false;
   return platform.classes.find(name) == nullptr &&
          BROMO_TRY(load_boot_class_or_null(thread, name)) == nullptr;
 }
 
-Result<Class*> load_from_class_path(Thread& thread, Loader& loader, std::string_view name,
-                                    Handle<> domain) {
+Result<Class*> load_from_class_path(Thread& thread, const Class& precedent, std::string_view name) {
+  const Loader& loader = *precedent.loader;
   if (loader.kind != LoaderKind::kApplication ||
       !BROMO_TRY(is_unknown_to_parents(thread, loader, name))) {
     return nullptr;
   }
-  std::optional<Place> place = search_class_path(loader, std::string(name) + ".class");
-  if (!place || place->url != location_of(domain.get())) return nullptr;
-  std::string source =
-      is_logged(LogTag::kClassLoad) ? "file:" + string_text(url_file_field.get(place->url)) : "";
-  Definition definition{.loader = loader,
-                        .name = name,
-                        .protection_domain = domain,
-                        .source = source,
-                        .is_found_by_vm = true};
-  if (!place->entry) {
-    ClassBytes bytes = ClassBytes::read_file(place->path);
-    return bytes.empty() ? Result<Class*>(nullptr) : define(thread, definition, bytes.span());
+  Handle<> class_path = thread.handle(builtin_path_field.get(*loader.object));
+  Place place;
+  if (class_path.is_null() ||
+      search_class_path(thread, class_path, file_name_of(name), place) != Search::kFound) {
+    return nullptr;
   }
-  std::optional<StoredEntry> stored = StoredEntry::read(thread, *place->entry);
-  if (!stored) return nullptr;
-  return define(thread, definition, stored->identity(), [&] { return stored->contents(); });
+  return define_like(thread, precedent, name, place);
 }
 
 }  // namespace
 
 Result<Class*> load_by_shortcut(Thread& thread, Loader& loader, std::string_view name) {
   if (!loader.is_builtin() || has_security_manager()) return nullptr;
-  const Package* package = find_package(loader, package_of(name));
-  const Class* precedent = package != nullptr ? package->precedent.load() : nullptr;
+  const Class* precedent = precedent_for(loader, name);
   if (precedent == nullptr || name.find('.') != std::string_view::npos) return nullptr;
   HandleScope scope(thread);
-  Handle<> domain = protection_domain_of(thread, *precedent);
-  if (domain.is_null()) return nullptr;
-  const Module& module = *package->module;
-  if (!module.is_named()) return load_from_class_path(thread, loader, name, domain);
+  const Module& module = module_of(*precedent);
+  if (!module.is_named()) return load_from_class_path(thread, *precedent, name);
   if (!module.location.starts_with("jrt:/") || is_patched(module)) return nullptr;
-  return load_from_image(thread, module, name, domain);
+  return load_from_image(thread, module, name, protection_domain_of(thread, *precedent));
+}
+
+Result<Class*> find_on_url_path(Thread& thread, Loader& loader, std::string_view name,
+                                FunctionRef<Result<Class*>()> in_java) {
+  // A second definition is an error, which the long way reports.
+  if (has_security_manager() || loader.classes.find(name) != nullptr) return in_java();
+  Handle<> class_path = thread.handle(url_path_field.get(*loader.object));
+  Place place;
+  Search result = search_class_path(thread, class_path, file_name_of(name), place);
+  if (result == Search::kAbsent) return nullptr;
+  const Class* precedent = result == Search::kFound ? precedent_for(loader, name) : nullptr;
+  if (precedent != nullptr) {
+    if (Class* cls = BROMO_TRY(define_like(thread, *precedent, name, place))) return cls;
+  }
+  Class* cls = BROMO_TRY(in_java());
+  if (cls != nullptr) cls->package->precedent = cls;
+  return cls;
 }
 
 }  // namespace bromo

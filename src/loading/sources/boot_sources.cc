@@ -23,8 +23,6 @@ void add_entries(SearchPath& search_path, const std::vector<std::string>& paths)
   for (const std::string& path : paths) search_path.emplace_back(path);
 }
 
-std::string file_name_of(std::string_view class_name) { return std::string(class_name) + ".class"; }
-
 Class* note_location(Class* cls, const std::string& location) {
   if (cls != nullptr) cls->package->boot_location.store(&location, std::memory_order_release);
   return cls;
@@ -75,6 +73,8 @@ Result<Class*> load_from_boot_sources(Thread& thread, std::string_view name) {
 // A cache serves one JDK, in which a name is enough to tell one class file from all others.
 Result<Class*> load_from_image(Thread& thread, const Module& module, std::string_view name,
                                Handle<> protection_domain) {
+  // The library's own reader shares the VM's mapping of the image, and is slow to make another.
+  if (name == "jdk/internal/jimage/NativeImageBuffer") open_image();
   Definition definition{.loader = *module.loader,
                         .name = name,
                         .protection_domain = protection_domain,

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace bromo {
 
@@ -24,5 +25,9 @@ class ClassBytes {
   std::unique_ptr<uint8_t[]> data_;
   size_t size_ = 0;
 };
+
+inline std::string file_name_of(std::string_view class_name) {
+  return std::string(class_name) + ".class";
+}
 
 }  // namespace bromo

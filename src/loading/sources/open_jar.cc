@@ -121,23 +121,21 @@ class Inflater {
 
 }  // namespace
 
-JarSearch search_jar(Object* jar_file, std::string_view name, JarEntry& entry) {
+Search search_jar(Object* jar_file, std::string_view name, JarEntry& entry) {
   Object* source = source_field.get(resource_field.get(jar_file));
-  bool is_ascii = std::ranges::all_of(name, [](char character) { return character > 0; });
-  if (source == nullptr || is_closed_field.get(jar_file) || !is_ascii ||
-      has_versioned_entry(source, name)) {
-    return JarSearch::kLeftToLibrary;
+  if (source == nullptr || is_closed_field.get(jar_file) || has_versioned_entry(source, name)) {
+    return Search::kLeftToLibrary;
   }
   const DirectoryHeader* header = find_header(source, name);
-  if (header == nullptr) return JarSearch::kAbsent;
+  if (header == nullptr) return Search::kAbsent;
   Object* file = file_field.get(source);
   if (file == nullptr || signatures_field.get(source) != nullptr || !is_usual(*header)) {
-    return JarSearch::kLeftToLibrary;
+    return Search::kLeftToLibrary;
   }
   entry = {descriptor_number_field.get(descriptor_field.get(file)),
            static_cast<uint64_t>(first_header_field.get(source)) + header->header_offset,
            header->stored_size, header->size, header->method == kDeflated};
-  return JarSearch::kFound;
+  return Search::kFound;
 }
 
 std::optional<StoredEntry> StoredEntry::read(Thread& thread, const JarEntry& entry) {

@@ -20,14 +20,14 @@ struct JarEntry {
   bool is_deflated;
 };
 
-enum class JarSearch : uint8_t {
+enum class Search : uint8_t {
   kAbsent,
   kFound,
-  // The jar is closed, or the entry is signed, has a version for a later release, or is unusual.
+  // For example, the jar is closed or signed, or has versions of the entry for later releases.
   kLeftToLibrary,
 };
-// Never reaches a safepoint.
-JarSearch search_jar(Object* jar_file, std::string_view name, JarEntry& entry);
+// `name` is ASCII. Never reaches a safepoint.
+Search search_jar(Object* jar_file, std::string_view name, JarEntry& entry);
 
 // An entry's bytes as they lie in the file, which identify it without being inflated.
 class StoredEntry {

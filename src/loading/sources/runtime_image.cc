@@ -38,16 +38,23 @@ struct Image {
   void* file;
 };
 
+const Image& the_image() {
+  static const Image kImage;
+  return kImage;
+}
+
 }  // namespace
 
+void open_image() { the_image(); }
+
 ClassBytes read_from_image(const std::string& module, const std::string& file_name) {
-  static const Image kImage;
+  const Image& image = the_image();
   int64_t size = 0;
   int64_t location =
-      kImage.find_resource(kImage.file, module.c_str(), "", file_name.c_str(), &size);
+      image.find_resource(image.file, module.c_str(), "", file_name.c_str(), &size);
   if (location == 0) return {};
   ClassBytes bytes(static_cast<size_t>(size));
-  kImage.get_resource(kImage.file, location, bytes.data(), size);
+  image.get_resource(image.file, location, bytes.data(), size);
   return bytes;
 }
 

@@ -11,4 +11,7 @@ namespace bromo {
 // its classes in the cache never comes to. Thread-safe.
 ClassBytes read_from_image(const std::string& module, const std::string& file_name);
 
+// Unless it is open already.
+void open_image();
+
 }  // namespace bromo
