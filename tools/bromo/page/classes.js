@@ -18,7 +18,7 @@ function describeLoader(loader, all) {
   const more = loader.matches - loader.classes.length;
   if (more > 0) list.append(element('small', '', `and ${more} more`));
   const children = all.filter(({ parent }) => parent === loader.id);
-  const summary = [element('b', '', loader.name), element('small', '', ` ${loader.count} classes`)];
+  const summary = [element('b', '', loader.name), element('small', '', ` ${loader.count} defined`)];
   return foldout(`loader ${loader.id}`, true, summary, list,
     ...children.map((child) => describeLoader(child, all)));
 }

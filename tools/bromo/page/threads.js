@@ -9,12 +9,13 @@ function describeThread({ id, name, state, cpuNanos, deadlocked, frames, lock, o
     element('small', '', ` ${Math.round(cpuNanos / 1e6)} ms of processor time`),
   ];
   const awaited = lock ? `Waits for a ${lock}${owner ? `, held by ${owner}` : ''}` : '';
-  return foldout(`thread ${id}`, name === 'main' || deadlocked, summary,
+  return foldout(`thread ${id}`, id === 1 || deadlocked, summary,
     element('div', 'faint', awaited), element('pre', '', frames.join('\n')));
 }
 
 export async function showThreads() {
-  byId('threads').replaceChildren(...(await ask('threads')).threads.map(describeThread));
+  const { threads } = await ask('threads');
+  byId('threads').replaceChildren(...threads.map(describeThread));
   const { total, methods } = await ask('hot');
   byId('samples').textContent = `${total} samples`;
   fillTable(byId('hot'), ['Method', 'Share', 'Tier', 'Code discarded'],
