@@ -1,6 +1,5 @@
 #include "compiler/pipeline.h"
 
-#include "base/log.h"
 #include "base/options.h"
 #include "compiler/builder/builder.h"
 #include "compiler/ir/control_flow.h"
@@ -15,6 +14,11 @@ namespace {
 
 using namespace ir;
 
+bool is_disabled(std::string_view pass) {
+  const std::string& list = options().disabled_passes;
+  return !list.empty() && ("," + list + ",").find(fmt::format(",{},", pass)) != std::string::npos;
+}
+
 class Pipeline {
  public:
   explicit Pipeline(const Compilation& compilation)
@@ -23,32 +27,33 @@ class Pipeline {
         method_(*compilation.request.method) {}
 
   void tidy() {
+    remove_redundant_phis(graph_);
     analyze_control_flow(graph_);
     check_after("parsing");
-    run("remove_redundant_phis", remove_redundant_phis);
   }
 
   void optimize() {
     bool has_loops = !graph_.loops.empty();
-    if (has_loops) run("simplify", simplify, &facts_);
-    run("remove_dead_code", remove_dead_code);
-    bool needs_simplifying = run("remove_allocations", remove_allocations);
+    if (has_loops) try_pass("simplify", simplify, &facts_);
+    try_pass("remove_dead_code", remove_dead_code);
+    bool needs_simplifying =
+        options().do_escape_analysis && try_pass("remove_allocations", remove_allocations);
     if (has_loops) {
-      if (needs_simplifying) run("simplify", simplify, &facts_);
-      if (run("hoist_invariants", hoist_invariants)) run("simplify", simplify, &facts_);
-      run("remove_range_checks", remove_range_checks);
-      run("remove_polls", remove_polls);
-      run("remove_dead_code", remove_dead_code);
+      if (needs_simplifying) try_pass("simplify", simplify, &facts_);
+      if (try_pass("hoist_invariants", hoist_invariants)) try_pass("simplify", simplify, &facts_);
+      try_pass("remove_range_checks", remove_range_checks);
+      try_pass("remove_polls", remove_polls);
+      try_pass("remove_dead_code", remove_dead_code);
     }
-    run("convert_branches_to_selects", convert_branches_to_selects);
-    run("unroll_loops", unroll_loops);
-    run("simplify_and_lower", simplify_and_lower, &facts_);
+    try_pass("convert_branches_to_selects", convert_branches_to_selects);
+    try_pass("unroll_loops", unroll_loops);
+    try_pass("simplify_and_lower", simplify_and_lower, &facts_);
   }
 
   void finish() {
+    try_pass("simplify_initialization", simplify_initialization);
     run("finish_states", finish_states);
     run("remove_dead_code", remove_dead_code);
-    log_graph<LogLevel::kDebug>("all passes");
   }
 
  private:
@@ -59,15 +64,15 @@ class Pipeline {
     return has_changed;
   }
 
-  template <LogLevel kLevel>
-  void log_graph(std::string_view step) const {
-    if (!is_logged(LogTag::kJitCompilation, kLevel)) return;
-    log<kLevel>(LogTag::kJitCompilation, "{} after {}:\n{}", method_.source_name(), step,
-                to_text(graph_));
+  template <typename Pass, typename... Arguments>
+  bool try_pass(std::string_view name, Pass pass, Arguments... arguments) {
+    return !is_disabled(name) && run(name, pass, arguments...);
   }
 
   void check_after(std::string_view step) const {
-    log_graph<LogLevel::kTrace>(step);
+    if (options().print_ir) {
+      fmt::print("{} after {}:\n{}\n", method_.source_name(), step, to_text(graph_));
+    }
     if (!options().verify_ir) return;
     if (std::string fault = find_fault(graph_); !fault.empty()) {
       fatal("bad IR for {} after {}: {}\n{}", method_.source_name(), step, fault, to_text(graph_));

@@ -4,9 +4,11 @@
 #include <cmath>
 
 #include "base/log.h"
+#include "base/options.h"
 #include "classfile/instruction.h"
 #include "code/stubs.h"
 #include "compiler/simplify/types.h"
+#include "compiler/tiering/method_filter.h"
 #include "model/class.h"
 #include "runtime/stepping.h"
 
@@ -16,9 +18,7 @@ namespace {
 // Sizes of methods are in bytes of bytecode, and sizes of graphs in nodes made so far.
 constexpr size_t kTrivialSize = 10;
 constexpr size_t kQuickSize = 30;
-constexpr size_t kSmallSize = 35;
 constexpr size_t kWarmSize = 100;
-constexpr size_t kHotSize = 325;
 
 constexpr uint32_t kQuickGraph = 1500;
 constexpr uint32_t kRoomyGraph = 2500;
@@ -28,7 +28,6 @@ constexpr uint32_t kLargestGraph = 20000;
 constexpr uint32_t kLargeCallee = 900;
 
 constexpr uint32_t kQuickDepth = 4;
-constexpr uint32_t kMaxUnforcedDepth = 15;
 constexpr uint32_t kMaxDepth = 64;
 
 // Relative to InliningPolicy::hot_frequency_.
@@ -76,12 +75,16 @@ std::string_view InliningPolicy::find_objection(const CallSite& site) const {
   if (!compilation_.facts.has_usable_bytecode(target)) return "no bytecode";
   if (target.has(VmAnnotation::kDontInline)) return "@DontInline";
   if (is_kept_interpreted(target)) return "being debugged";
+  if (!options().inline_calls || has_compile_command(target, "dontinline") ||
+      has_compile_command(target, "exclude")) {
+    return "forbidden by a flag";
+  }
   if (site.depth > kMaxDepth) return "too deep";
   if (compilation_.graph.node_count() > kLargestGraph) return "graph is full";
-  if (target.has(VmAnnotation::kForceInline)) return "";
+  if (target.has(VmAnnotation::kForceInline) || has_compile_command(target, "inline")) return "";
   if (site.recursion_depth > (compilation_.is_optimizing() ? 1 : 0)) return "recursive";
   if (target.shape->code.size() <= kTrivialSize && !target.flags.is_synchronized() &&
-      site.unforced_depth <= kMaxUnforcedDepth) {
+      site.unforced_depth <= options().max_inline_level) {
     return "";
   }
   return compilation_.is_optimizing() ? weigh(site) : weigh_quickly(site);
@@ -99,7 +102,7 @@ std::string_view InliningPolicy::weigh_quickly(const CallSite& site) const {
 
 std::string_view InliningPolicy::weigh(const CallSite& site) const {
   Method& target = site.target;
-  if (site.unforced_depth > kMaxUnforcedDepth) return "too deep";
+  if (site.unforced_depth > options().max_inline_level) return "too deep";
   uint32_t graph_size = compilation_.graph.node_count();
   if (graph_size > kFullGraph) return "graph is full";
 
@@ -108,13 +111,16 @@ std::string_view InliningPolicy::weigh(const CallSite& site) const {
   if (graph_size > kRoomyGraph) heat /= 4;
   if (heat < kCold) return "cold";
   size_t size = target.shape->code.size();
-  if (size > (heat >= kHot ? kHotSize : heat >= kWarm ? kWarmSize : kSmallSize)) return "too large";
+  if (size > (heat >= kHot    ? options().freq_inline_size
+              : heat >= kWarm ? kWarmSize
+                              : options().max_inline_size))
+    return "too large";
 
   const Profile* profile = compilation_.facts.profile_of(target);
   if (profile != nullptr && profile->optimized_size > kLargeCallee * (is_telling ? 2 : 1)) {
     return "large once optimised";
   }
-  if (size > kSmallSize && profile == nullptr && target.entry.load() == stubs.prepare_entry)
+  if (size > options().max_inline_size && profile == nullptr && target.entry.load() == stubs.prepare_entry)
     return "never called";
   return "";
 }

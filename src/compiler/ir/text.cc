@@ -45,9 +45,11 @@ std::string list_text(std::span<Node* const> values) {
 std::string access_text(const Node& node) {
   static constexpr char kKinds[][8] = {"field", "element", "raw"};
   const Access& access = node.access;
-  return fmt::format(" {}:{}:{}{}{}", kKinds[to_number(access.kind)], descriptor_char(access.type),
-                     access.offset, access.has(Access::kOrdered) ? ":ordered" : "",
-                     access.has(Access::kImmutable) ? ":immutable" : "");
+  return fmt::format(" {}:{}:{}{}{}{}", kKinds[to_number(access.kind)],
+                     descriptor_char(access.type), access.offset,
+                     access.has(Access::kOrdered) ? ":ordered" : "",
+                     access.has(Access::kImmutable) ? ":immutable" : "",
+                     access.has(Access::kNoBarrier) ? ":no_barrier" : "");
 }
 
 // What stands between the opcode and the inputs.
@@ -55,17 +57,12 @@ std::string detail_text(const Node& node) {
   using enum Opcode;
   if (has_test(node.opcode)) return fmt::format(" {}", name_of(node.condition));
   if (has_address(node.opcode)) return access_text(node);
+  if (has_number(node.opcode)) return fmt::format(" {}", node.bits);
   switch (node.opcode) {
-    case kParameter:
-    case kOsrLocal:
-    case kHeldLock:
-    case kRound:
-    case kCompare:
-      return fmt::format(" {}", node.bits);
     case kCall:
     case kCallVirtual:
     case kCallInterface:
-      return " " + name_of(*node.method);
+      return node.method == nullptr ? "" : " " + name_of(*node.method);
     case kCallRuntime:
     case kCallLeaf:
       return fmt::format(" {}", name_of(node.helper));
@@ -116,6 +113,12 @@ std::string to_text(const Node& node) {
   text += detail_text(node) + list_text(node.inputs.span());
   if (node.is(Opcode::kGuard) || node.is(Opcode::kDeoptimize)) {
     text += fmt::format(" else {}", name_of(node.trap.reason));
+  }
+  if (node.is(Opcode::kBranch) && node.probability != 0.5F) {
+    text += fmt::format(" chance {:.2}", node.probability);
+  }
+  if (node.is(Opcode::kSwitch)) {
+    for (auto [key, successor] : node.table->cases) text += fmt::format(" {}:{}", key, successor);
   }
   if (node.state != nullptr) text += state_text(*node.state);
   return text;

@@ -80,8 +80,8 @@ bool convert_branches_to_selects(Graph& graph) {
   bool has_changed = false;
   for (uint32_t i = graph.blocks.size(); i-- > 0;) has_changed |= convert(graph, graph.blocks[i]);
   if (!has_changed) return false;
-  analyze_control_flow(graph);
   remove_redundant_phis(graph);
+  analyze_control_flow(graph);
   return true;
 }
 

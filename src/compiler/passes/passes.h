@@ -10,6 +10,7 @@ class Facts;
 
 namespace bromo::ir {
 
+// This one needs no analysis, and also makes any replacements that are pending if it finds a phi.
 bool remove_redundant_phis(Graph& graph);
 bool remove_dead_code(Graph& graph);
 // `facts` may be null.
@@ -25,6 +26,7 @@ bool remove_range_checks(Graph& graph);
 bool remove_polls(Graph& graph);
 bool unroll_loops(Graph& graph);
 
+bool simplify_initialization(Graph& graph);
 // Gives frame states the form that the back end expects.
 bool finish_states(Graph& graph);
 

@@ -1,5 +1,8 @@
 // Feeds the whole graph through an Emitter again. Unlike the builder, this knows what each loop
 // writes and how its variables move, and it sees what other passes have uncovered.
+//
+// It also carries known values of memory through merges and around loops in phis, so a field that a
+// loop updates is stored in each iteration but never loaded.
 #include <utility>
 
 #include "compiler/ir/control_flow.h"
@@ -31,9 +34,8 @@ class Simplifier {
       if (is_reached(block)) visit(block);
       if (!is_reached(block) || !emit_.is_reachable()) keep_only_successor(block, nullptr);
     }
+    if (!remove_redundant_phis(graph_)) apply_replacements(graph_);
     if (has_removed_edges_) analyze_control_flow(graph_);
-    apply_replacements(graph_);
-    remove_redundant_phis(graph_);
   }
 
  private:
@@ -48,7 +50,9 @@ class Simplifier {
     }
     if (block->is_loop_header()) {
       infer_loop_phis(block);
-      emit_.start(block, Writes::of(*block->loop));
+      Writes writes = Writes::of(*block->loop);
+      emit_.start(block, writes);
+      if (!writes.is_everything()) carry_memory_around(*block->loop);
     } else {
       emit_.infer_phis(block);
       for (Node* phi : block->phis) {
@@ -56,6 +60,7 @@ class Simplifier {
         if (count == phi->inputs.size()) phi->replacement = phi->input(0);
       }
       emit_.start(block);
+      if (block->predecessors.size() > 1) merge_memory(block);
     }
 
     ArenaVector<Node*> nodes = std::exchange(block->nodes, {});
@@ -66,7 +71,57 @@ class Simplifier {
         keep_only_successor(block, taken);
         node = graph_.new_node(Opcode::kJump, Type::kVoid);
       }
+      if (node->is(Opcode::kJump)) close_memory_phis(block);
       if (Node* result = emit_.add(node); result != node) node->replacement = result;
+    }
+  }
+
+  Node* new_memory_phi(Block* block, const Node& access) {
+    Node* phi = graph_.new_phi(block, type_of(access.access.type));
+    phi->range = range_of(access.access.type);
+    return phi;
+  }
+
+  void merge_memory(Block* block) {
+    KnownMemory& known = emit_.memory_of(block);
+    for (auto [access, first_value] : emit_.memory_of(block->predecessors.front()).entries()) {
+      auto is_known_in = [&](const Block* from) { return emit_.memory_of(from).find(*access); };
+      if (known.find(*access) || !std::ranges::all_of(block->predecessors, is_known_in)) continue;
+      Node* phi = new_memory_phi(block, *access);
+      for (const Block* from : block->predecessors) {
+        phi->inputs.push_back(graph_.arena(), emit_.memory_of(from).find(*access));
+      }
+      known.remember(graph_.arena(), access, phi);
+    }
+  }
+
+  static bool stores_to(const Loop& loop, const Node& place) {
+    return std::ranges::any_of(loop.blocks, [&](const Block* block) {
+      return std::ranges::any_of(block->nodes, [&](const Node* node) {
+        return node->is(Opcode::kStore) && node->access.offset == place.access.offset &&
+               resolve(node->base()) == place.base() && node->index() == place.index();
+      });
+    });
+  }
+
+  void carry_memory_around(const Loop& loop) {
+    KnownMemory& known = emit_.memory_of(loop.header);
+    for (auto [access, value] : emit_.memory_of(loop.preheader()).entries()) {
+      if (known.find(*access) || !stores_to(loop, *access)) continue;
+      Node* phi = new_memory_phi(loop.header, *access);
+      phi->inputs.resize(graph_.arena(), loop.header->predecessors.size(), value);
+      known.remember(graph_.arena(), access, phi);
+      carried_.push_back(graph_.arena(), {access, phi});
+    }
+  }
+
+  // The place was accessed before the loop, so it is safe to load if its value is not known.
+  void close_memory_phis(Block* block) {
+    if (!emit_.is_reachable()) return;
+    Block* next = block->successors.front();
+    for (auto [access, phi] : carried_) {
+      if (phi->block != next) continue;
+      phi->inputs[next->predecessors.index_of(block)] = emit_.add(new_load_like(graph_, *access));
     }
   }
 
@@ -110,6 +165,7 @@ class Simplifier {
 
   Graph& graph_;
   Emitter emit_;
+  ArenaVector<KnownMemory::Entry> carried_;  // With the phis of loop headers.
   bool has_removed_edges_ = false;
 };
 

@@ -94,8 +94,11 @@ class Emitter {
   // Works out what is known of a phi, from what is known of its inputs in the ended predecessors.
   void infer_phis(Block* block);
 
+  // What is known so far in a block that was started.
+  KnownMemory& memory_of(const Block* block) { return memory_[block->id]; }
+
  private:
-  KnownMemory& memory() { return memory_[block_->id]; }
+  KnownMemory& memory() { return memory_of(block_); }
   Node* add_pure(Node* node);
   Node* add_load(Node* node);
   Node* add_store(Node* node);

@@ -49,6 +49,15 @@ bool can_be_reused(const Access& access) {
   return access.kind != Kind::kRaw || access.has(Access::kImmutable);
 }
 
+Node* new_load_like(Graph& graph, const Node& access) {
+  Node* load = graph.clone(access);
+  if (access.is(Opcode::kStore)) load->inputs.erase_at(0);
+  load->opcode = Opcode::kLoad;
+  load->type = type_of(access.access.type);
+  load->info = {};
+  return load;
+}
+
 Writes Writes::of(const Node& node) {
   if (has_address(node.opcode) && node.access.has(Access::kOrdered)) return everything();
   if (node.is(Opcode::kStore)) return Writes(bit_of(node));

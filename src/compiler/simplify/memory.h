@@ -12,6 +12,9 @@ namespace bromo::ir {
 // Whether two such loads with no write between them give the same value.
 bool can_be_reused(const Access& access);
 
+// A load, in no block yet, of the place that `access` loads or stores.
+Node* new_load_like(Graph& graph, const Node& access);
+
 // What a piece of code may write to. Fields share bits, so the answer may be a needless yes.
 class Writes {
  public:
@@ -21,6 +24,7 @@ class Writes {
 
   Writes() = default;
 
+  bool is_everything() const { return bits_ == everything().bits_; }
   bool may_change(const Node& load) const;
 
  private:
@@ -31,6 +35,12 @@ class Writes {
 
 class KnownMemory {
  public:
+  struct Entry {
+    Node* access;
+    Node* value;
+  };
+
+  std::span<const Entry> entries() const { return entries_.span(); }
   // The value that `load` would give, or null.
   Node* find(const Node& load) const;
 
@@ -44,11 +54,6 @@ class KnownMemory {
   void keep_only(const KnownMemory& other);
 
  private:
-  struct Entry {
-    Node* access;
-    Node* value;
-  };
-
   ArenaVector<Entry> entries_;  // Oldest first.
 };
 

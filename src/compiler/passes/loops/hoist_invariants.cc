@@ -39,9 +39,16 @@ class Hoister {
     for (Block* block : loop_.blocks) {
       bool is_worthwhile = block->loop == &loop_ && block->frequency > loop_.preheader()->frequency;
       for (Node* node : block->nodes) {
-        bool is_moved = is_worthwhile && can_move(*node);
-        is_moved ? move(node) : pin_operands(*node);
-        has_changed |= is_moved;
+        if (!is_worthwhile || !is_safe_before_loop(*node)) {
+          pin_operands(*node);
+        } else if (!node->is(kLoad) || !writes_.may_change(*node)) {
+          move(node);
+          has_changed = true;
+        } else if (!writes_.is_everything()) {
+          // With its first value at hand, `simplify` may keep the place in a phi.
+          graph_.insert_before_end(loop_.preheader(), new_load_like(graph_, *node));
+          has_changed = true;
+        }
       }
       block->nodes.erase_if([&](const Node* node) { return node->block != block; });
     }
@@ -74,7 +81,7 @@ class Hoister {
     }
   }
 
-  bool can_move(const Node& node) const {
+  bool is_safe_before_loop(const Node& node) const {
     if (!std::ranges::all_of(node.inputs, [&](Node* each) { return is_invariant(loop_, each); })) {
       return false;
     }
@@ -82,7 +89,7 @@ class Hoister {
     if (node.has(kGuarded) && uses_pinned(node)) return false;
     if (!node.is(kLoad)) return node.has(kPure);
     if (node.access.kind == Access::Kind::kElement && is_length_pinned(node.base())) return false;
-    return can_be_reused(node.access) && !writes_.may_change(node);
+    return can_be_reused(node.access);
   }
 
   bool is_length_pinned(const Node* array) const {
@@ -120,11 +127,13 @@ class Hoister {
 }  // namespace
 
 bool hoist_invariants(Graph& graph) {
-  auto pinned = graph.arena().array<const Loop*>(graph.node_count());
-  auto pinned_length = graph.arena().array<const Loop*>(graph.node_count());
+  ArenaVector<const Loop*> pinned;
+  ArenaVector<const Loop*> pinned_length;
   bool has_changed = false;
   for (uint32_t i = graph.loops.size(); i-- > 0;) {
-    has_changed |= Hoister(graph, *graph.loops[i], pinned, pinned_length).run();
+    pinned.resize(graph.arena(), graph.node_count());
+    pinned_length.resize(graph.arena(), graph.node_count());
+    has_changed |= Hoister(graph, *graph.loops[i], pinned.span(), pinned_length.span()).run();
   }
   return has_changed;
 }

@@ -1,0 +1,90 @@
+#include <gtest/gtest.h>
+
+#include "compiler/ir_example.h"
+#include "compiler/passes/passes.h"
+
+namespace bromo::ir {
+namespace {
+
+TEST(EscapeAnalysis, FieldsBecomeValuesAndStatesDescribeThem) {
+  EXPECT_EQ(after({remove_allocations}, R"(
+    b0:
+      v0 = int parameter 0
+      v1 = ref new class:Point [@0 ]
+      lock v1 [@1 v1 ]
+      branch less v0, 0 -> b1, b2
+    b1:
+      store field:I:8 v0, v1
+      jump -> b3
+    b2:
+      jump -> b3
+    b3: <- b1 b2
+      unlock v1
+      guard not_equal v0, 7 else unreached [@2 v1 ]
+      v2 = int load field:I:8 v1
+      return v2)"),
+            ir(R"(
+    b0:
+      v0 = int parameter 0
+      branch less v0, 0 -> b1, b2
+    b1:
+      jump -> b3
+    b2:
+      jump -> b3
+    b3: <- b1 b2
+      v1 = int phi v0, 0
+      guard not_equal v0, 7 else unreached [@2 v2 ] { v2 8:v1 }
+      return v1)"));
+}
+
+TEST(EscapeAnalysis, AnObjectHeldOnlyByARemovedOneGoesToo) {
+  EXPECT_EQ(after({remove_allocations}, R"(
+    b0:
+      v0 = ref new class:Point [@0 ]
+      v1 = ref new class:Point [@1 v0 ]
+      store field:I:8 5, v1
+      store field:L:12 v1, v0
+      v2 = ref load field:L:12 v0
+      v3 = int load field:I:8 v2
+      return v3)"),
+            ir(R"(
+    b0:
+      return 5)"));
+}
+
+TEST(EscapeAnalysis, AnObjectThatIsPassedToACallStays) {
+  std::string text = ir(R"(
+    b0:
+      v0 = ref new class:Point [@0 ]
+      call v0 [@1 v0 ]
+      v1 = int load field:I:8 v0
+      return v1)");
+  EXPECT_EQ(after({remove_allocations}, text), text);
+}
+
+TEST(Initialization, BarriersAndZerosGoOnlyUntilTheNextSafepoint) {
+  EXPECT_EQ(after({simplify_initialization}, R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = ref new class:Point [@0 ]
+      store field:I:8 0, v1
+      store field:L:12 v0, v1
+      store field:L:12 null, v1
+      call v1 [@1 ]
+      store field:L:16 v0, v1
+      store field:I:8 0, v1
+      return v1)"),
+            ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = ref new class:Point [@0 ]
+      store field:L:12:no_barrier v0, v1
+      store field:L:12:no_barrier null, v1
+      call v1 [@1 ]
+      store field:L:16 v0, v1
+      store field:I:8 0, v1
+      return v1)"));
+}
+
+}  // namespace
+}  // namespace bromo::ir

@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "compiler/ir_example.h"
+#include "compiler/passes/passes.h"
+
+namespace bromo::ir {
+namespace {
+
+// for (v2 = 0; v2 < v1; v2++) with this body, which ends in b2. v0 is a reference.
+std::string counted_loop(std::string_view body) {
+  return fmt::format(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = int parameter 1
+      jump -> b1
+    b1: <- b0 b2
+      v2 = int phi 0, v99
+      poll [@0 v0, v2 ]
+      branch less v2, v1 chance 0.99 -> b2, b3
+    b2:
+      {}
+      v99 = int add v2, 1
+      jump -> b1
+    b3:
+      return)",
+                     body);
+}
+
+constexpr std::string_view kFill = R"(
+      guard not_equal v0, null else null_check [@1 v0, v2 ]
+      v3 = int array_length v0
+      guard below v2, v3 else range_check [@1 v0, v2 ]
+      store element:I:16 v2, v0, v2)";
+
+TEST(Hoisting, AGuardMovesWithTheStateFromBeforeTheLoop) {
+  EXPECT_EQ(after({hoist_invariants}, counted_loop(kFill)), ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = int parameter 1
+      guard not_equal v0, null else hoisted_check [@0 v0, 0 ]
+      v2 = int array_length v0
+      jump -> b1
+    b1: <- b0 b2
+      v3 = int phi 0, v4
+      poll [@0 v0, v3 ]
+      branch less v3, v1 chance 0.99 -> b2, b3
+    b2:
+      guard below v3, v2 else range_check [@1 v0, v3 ]
+      store element:I:16 v3, v0, v3
+      v4 = int add v3, 1
+      jump -> b1
+    b3:
+      return)"));
+}
+
+TEST(Hoisting, ALoadStaysBehindABranchOnItsObject) {
+  std::string text = ir(R"(
+    b0:
+      v0 = ref parameter 0
+      jump -> b1
+    b1: <- b0 b2
+      v1 = int phi 0, v3
+      poll [@0 v0, v1 ]
+      branch not_equal v0, null chance 0.99 -> b2, b3
+    b2:
+      v2 = int load field:I:8 v0
+      v3 = int add v1, v2
+      jump -> b1
+    b3:
+      return v1)");
+  EXPECT_EQ(after({hoist_invariants}, text), text);
+}
+
+TEST(Hoisting, AFieldThatTheLoopUpdatesIsLoadedOnce) {
+  EXPECT_EQ(after({hoist_invariants, simplify_alone}, counted_loop(R"(
+      v3 = int load field:I:8 v0
+      v4 = int xor v3, v2
+      store field:I:8 v4, v0)")),
+            ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = int parameter 1
+      v2 = int load field:I:8 v0
+      jump -> b1
+    b1: <- b0 b2
+      v3 = int phi 0, v6
+      v4 = int phi v2, v5
+      poll [@0 v0, v3 ]
+      branch less v3, v1 chance 0.99 -> b2, b3
+    b2:
+      v5 = int xor v4, v3
+      store field:I:8 v5, v0
+      v6 = int add v3, 1
+      jump -> b1
+    b3:
+      return)"));
+}
+
+TEST(RangeChecks, OnlyTheFirstAndLastIndicesAreChecked) {
+  EXPECT_EQ(after({hoist_invariants, remove_range_checks, remove_polls, simplify_alone},
+                  counted_loop(kFill)),
+            ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = int parameter 1
+      guard not_equal v0, null else hoisted_check [@0 v0, 0 ]
+      v2 = int array_length v0
+      branch greater v1, 0 chance 0.9 -> b1, b2
+    b1:
+      v3 = long convert v1
+      v4 = long add v3, -1L
+      v5 = long convert v2
+      guard above v2, 0 else loop_limit [@0 v0, 0 ]
+      guard below v4, v5 else loop_limit [@0 v0, 0 ]
+      jump -> b3
+    b2:
+      jump -> b3
+    b3: <- b2 b1
+      jump -> b4
+    b4: <- b3 b5
+      v6 = int phi 0, v7
+      branch less v6, v1 chance 0.99 -> b5, b6
+    b5:
+      store element:I:16 v6, v0, v6
+      v7 = int add v6, 1
+      jump -> b4
+    b6:
+      return)"));
+}
+
+TEST(RangeChecks, AnIndexThatIsNotLinearKeepsItsCheck) {
+  std::string result = after({remove_range_checks}, counted_loop(R"(
+      v3 = int mul v2, v2
+      guard below v3, 100 else range_check [@1 ])"));
+  EXPECT_NE(result.find("range_check"), std::string::npos) << result;
+}
+
+TEST(Polls, ALoopThatMayRunLongKeepsItsPoll) {
+  std::string result = after({remove_polls}, counted_loop("store field:I:8 v2, v0"));
+  EXPECT_NE(result.find("poll"), std::string::npos) << result;
+}
+
+TEST(Unrolling, CopiesShareOneIndex) {
+  std::string result =
+      after({remove_polls, unroll_loops}, counted_loop("store element:J:16 0L, v0, v2"));
+  for (int offset = 16; offset < 16 + 8 * 8; offset += 8) {
+    EXPECT_NE(result.find(fmt::format("store element:J:{} 0L, v0, v4", offset)), std::string::npos)
+        << result;
+  }
+}
+
+}  // namespace
+}  // namespace bromo::ir
