@@ -20,6 +20,8 @@ constexpr int32_t kHeaderWords = 1;
 constexpr size_t kUsualDepth = 64;
 
 constinit BootClass object_class{"java/lang/Object"};
+constinit BootClass method_class{"java/lang/reflect/Method"};
+constinit BootClass method_accessor_class{"jdk/internal/reflect/MethodAccessorImpl"};
 constinit JavaField<Array*> throwable_backtrace{"java/lang/Throwable", "backtrace"};
 constinit JavaField<int32_t> throwable_depth{"java/lang/Throwable", "depth"};
 
@@ -69,6 +71,13 @@ Array* backtrace_words(Object* throwable) {
 
 bool is_hidden_frame(const Method& method) {
   return method.has(VmAnnotation::kHidden) || method.holder->is_hidden || method.is_linker();
+}
+
+bool is_intermediary(const Method& method) {
+  const Class& holder = *method.holder;
+  if (method.has(VmAnnotation::kLambdaFormCompiled)) return true;
+  if (method.name() != "invoke" && method.name() != "invoke0") return false;
+  return method_class.is(holder) || method_accessor_class.is_superclass_of(holder);
 }
 
 std::vector<TraceEntry> capture_trace(const Thread& thread, size_t max_depth) {

@@ -17,6 +17,9 @@ struct TraceEntry {
 
 // Whether stack traces leave the method out.
 bool is_hidden_frame(const Method& method);
+// Whether the method only passes on a call that was made by reflection or a method handle.
+// The search for a caller-sensitive method's caller goes past such frames.
+bool is_intermediary(const Method& method);
 
 // The visible frames of a thread that is the caller or stopped, innermost first.
 std::vector<TraceEntry> capture_trace(const Thread& thread, size_t max_depth);

@@ -3,9 +3,6 @@
 namespace bromo {
 namespace {
 
-// No class has this flag, so it can tell a cached zero from an empty cache.
-constexpr uint16_t kIsCached = AccessFlags::kModule;
-
 uint16_t compute_modifiers(Class& cls) {
   constexpr uint16_t kSealedOff = AccessFlags::kAbstract | AccessFlags::kFinal;
   constexpr uint16_t kVisibility =
@@ -27,10 +24,10 @@ uint16_t compute_modifiers(Class& cls) {
 int32_t class_modifiers(Class& cls) {
   uint16_t cached = cls.cached_modifiers.load(std::memory_order_relaxed);
   if (cached == 0) {
-    cached = compute_modifiers(cls) | kIsCached;
+    cached = compute_modifiers(cls) | kModifiersAreCached;
     cls.cached_modifiers.store(cached, std::memory_order_relaxed);
   }
-  return cached & ~kIsCached;
+  return cached & ~kModifiersAreCached;
 }
 
 std::optional<InnerClassEntry> own_inner_class_entry(const Class& cls) {

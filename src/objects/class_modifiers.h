@@ -9,6 +9,9 @@
 
 namespace bromo {
 
+// Added in Class::cached_modifiers, to tell a zero from an empty cache. No class has this flag.
+inline constexpr uint16_t kModifiersAreCached = AccessFlags::kModule;
+
 // Computed on first use. Thread-safe; never reaches a safepoint.
 int32_t class_modifiers(Class& cls);
 

@@ -181,8 +181,13 @@ bool Parser::call_intrinsic(Invocation& call, Method& target) {
   Intrinsic intrinsic = find_intrinsic(target);
   if (intrinsic == nullptr) return false;
   auto state = [&] { return state_before(); };
+  ArenaVector<Method*> callers;
+  for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
+    callers.push_back(graph_.arena(), &scope->method_);
+  }
   IntrinsicCall site{emit_,          facts_, target,
-                     call.arguments, state,  has_trapped(TrapReason::kIntrinsic)};
+                     call.arguments, state,  has_trapped(TrapReason::kIntrinsic),
+                     callers.span()};
   bool is_done = intrinsic(site);
   is_done ? return_to(call, site.result) : emit_.arrive(site.ordinary_call);
   emit_.bind(site.ordinary_call);

@@ -36,6 +36,7 @@ struct IntrinsicCall {
   std::span<Node*> arguments;
   FunctionRef<FrameState*()> state;  // From before the call.
   bool has_failed_before;
+  std::span<Method* const> callers;  // As far as they are being inlined, innermost first.
   Node* result = nullptr;
   Join ordinary_call;
 };

@@ -2,6 +2,8 @@
 #include "compiler/intrinsics/intrinsics.h"
 #include "compiler/simplify/metadata.h"
 #include "compiler/simplify/types.h"
+#include "objects/backtrace.h"
+#include "objects/class_modifiers.h"
 #include "threads/thread.h"
 
 namespace bromo::ir {
@@ -127,6 +129,26 @@ bool class_get_superclass(IntrinsicCall& call) {
   return call.give(values.empty() ? nullptr : values[0]);
 }
 
+bool class_get_modifiers(IntrinsicCall& call) {
+  Node* cls = mirrored(call, call.argument(0));
+  if (cls->is(Opcode::kClassConstant)) {
+    return call.give(call.graph().int_constant(class_modifiers(*cls->cls)));
+  }
+  Node* cached = load_raw(call.emit, BasicType::kChar, cls, offsetof(Class, cached_modifiers));
+  call.expect({kNotEqual, cached, zero(call)}, kUsually);
+  return call.give(call.emit.binary(Opcode::kAnd, cached, ~kModifiersAreCached));
+}
+
+// A constant once the caller-sensitive method is inlined into its caller.
+bool get_caller_class(IntrinsicCall& call) {
+  if (!call.callers[0]->has(VmAnnotation::kCallerSensitive)) return false;
+  for (Method* caller : call.callers.subspan(1)) {
+    if (is_intermediary(*caller)) continue;
+    return call.give(call.emit.constant(call.facts.mirror_of(*caller->holder)));
+  }
+  return false;
+}
+
 bool reflect_get_length(IntrinsicCall& call) {
   call.require_non_null(call.argument(0));
   call.require(is_array(call, class_of(call.emit, call.argument(0))));
@@ -199,7 +221,9 @@ constexpr IntrinsicMethod kClass[] = {
     {"isPrimitive", "", class_is_primitive},
     {"isInterface", "", class_is_interface},
     {"getSuperclass", "", class_get_superclass},
+    {"getModifiers", "", class_get_modifiers},
 };
+constexpr IntrinsicMethod kReflection[] = {{"getCallerClass", "", get_caller_class}};
 constexpr IntrinsicMethod kReflectArray[] = {
     {"getLength", "", reflect_get_length},
     {"newArray", "", reflect_new_array},
@@ -223,6 +247,7 @@ constexpr IntrinsicClass kClasses[] = {
     {"java/lang/Thread", kThread},
     {"java/lang/Class", kClass},
     {"java/lang/reflect/Array", kReflectArray},
+    {"jdk/internal/reflect/Reflection", kReflection},
     {"jdk/internal/misc/Unsafe", kUnsafe},
     {"java/lang/ref/Reference", kReference},
     {"java/lang/ref/PhantomReference", kReference},

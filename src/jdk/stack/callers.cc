@@ -5,23 +5,14 @@
 #include "jdk/jni/vm_entry.h"
 #include "jdk/reflection/values.h"
 #include "loading/loader.h"
+#include "objects/backtrace.h"
 #include "objects/exceptions.h"
 #include "threads/frame.h"
 
 namespace bromo {
 namespace {
 
-constinit BootClass method_class{"java/lang/reflect/Method"};
-constinit BootClass method_accessor_class{"jdk/internal/reflect/MethodAccessorImpl"};
 constinit BootClass platform_loader_class{"jdk/internal/loader/ClassLoaders$PlatformClassLoader"};
-
-// Whether the method only passes on a call that was made by reflection or a method handle.
-bool is_intermediary(const Method& method) {
-  const Class& holder = *method.holder;
-  if (method.has(VmAnnotation::kLambdaFormCompiled)) return true;
-  if (method.name() != "invoke" && method.name() != "invoke0") return false;
-  return method_class.is(holder) || method_accessor_class.is_superclass_of(holder);
-}
 
 Result<Handle<Array>> class_context(Thread& thread) {
   std::vector<Class*> classes;

@@ -19,6 +19,7 @@ public class CallerTest {
 
   public static void main(String[] args) throws Throwable {
     callerIsFoundPastReflection();
+    callerIsTheSameOnceInlined();
     classContextListsTheCallers();
     stackDecidesPermissions();
     privilegedContextIsReadFromItsFrame();
@@ -35,6 +36,24 @@ public class CallerTest {
             .findStatic(Class.class, "forName", methodType(Class.class, String.class))
             .invoke("CallerTest");
     Check.same(CallerTest.class, found);
+  }
+
+  static class Other {
+    static Class<?> direct() {
+      return MethodHandles.lookup().lookupClass();
+    }
+
+    static Class<?> reflective(Method lookup) throws Exception {
+      return ((MethodHandles.Lookup) lookup.invoke(null)).lookupClass();
+    }
+  }
+
+  static void callerIsTheSameOnceInlined() throws Exception {
+    Method lookup = MethodHandles.class.getMethod("lookup");
+    for (int i = 0; i < 30_000; i++) {
+      Check.same(Other.class, Other.direct());
+      Check.same(Other.class, Other.reflective(lookup));
+    }
   }
 
   static class Inspector extends SecurityManager {
