@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "base/digest.h"
 
@@ -32,10 +33,15 @@ bool is_enabled();
 bool is_writable();
 // Whether this run's records are for the boot image, and so for every program.
 bool is_training_image();
+// Whether this run is made only to fill the cache or the image, so that exit may wait for that.
+bool is_warming();
 
-// Empty if there is none. The bytes are read-only, aligned to 16, and mapped until the process
-// ends. Each call checksums them.
+// Each of these checksums the record, and gives nothing if there is none.
+// For shapes and objects. The bytes are read-only, aligned to 16, and mapped until the process
+// ends.
 std::span<const uint8_t> find(RecordKind kind, Digest key);
+// For the other kinds, which are needed only briefly and so should not stay in resident memory.
+std::vector<uint8_t> read(RecordKind kind, Digest key);
 // Much quicker, since it reads no record. It is wrongly true about once in a billion times.
 bool may_contain(RecordKind kind, Digest key);
 // For later runs, in place of any record with that kind and key. This run does not find it.

@@ -29,6 +29,9 @@ class Tiering {
   // The interpreter is at the target of a backward branch, with an empty operand stack. Returns 0,
   // or code to jump to with rbp still the interpreter frame, which that code takes over.
   virtual Address on_hot_loop(Thread& thread, Method& method, Bci target) = 0;
+
+  // Waits for the compilations that have been asked for.
+  virtual void finish_compiling(Thread& thread) = 0;
 };
 
 // What the layers above supply. `vm` sets it before any Java code runs.

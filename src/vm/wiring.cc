@@ -79,6 +79,9 @@ void wire_layers() {
   after_uncaught_exception = explain_uncaught;
   before_exit = [] {
     stop_services();
+    if (cache::is_warming() && entry_services.tiering != nullptr) {
+      entry_services.tiering->finish_compiling(*Thread::current());
+    }
     cache::close_store();
   };
 }

@@ -10,9 +10,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::vector<uint8_t> file(data, data + size);
   const std::optional<Segment> segment = Segment::read(file, {});
   if (!segment) return 0;
-  segment->for_each([&](bromo::Digest key, std::span<const uint8_t> bytes) {
+  segment->for_each([&](const bromo::cache::RecordHeader& header, std::span<const uint8_t> bytes) {
     BROMO_CHECK(bytes.data() >= file.data() && bytes.data() + bytes.size() <= file.data() + size);
-    segment->find(key);
+    segment->find(header.key);
   });
   segment->find({size, size});
   return 0;

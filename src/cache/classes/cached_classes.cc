@@ -88,7 +88,7 @@ Result<bool> answers_still_hold(std::span<const uint8_t> record, ClassHierarchy&
 }
 
 Result<Verdict> verify(const ClassShape& shape, ClassHierarchy& hierarchy) {
-  std::span<const uint8_t> record = find(RecordKind::kVerification, shape.digest);
+  std::vector<uint8_t> record = read(RecordKind::kVerification, shape.digest);
   if (!record.empty() && BROMO_TRY(answers_still_hold(record, hierarchy))) return Verdict{};
   if (!is_writable()) return verify_class(shape, hierarchy);
   RecordingHierarchy recorder(hierarchy);

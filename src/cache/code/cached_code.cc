@@ -115,7 +115,7 @@ class CachedCode final : public CodeMemory {
   }
 
   bool try_to_install(Thread& thread, Versions& versions, const Versions::Candidate& candidate) {
-    std::span<const uint8_t> record = find(RecordKind::kCode, candidate.key);
+    std::vector<uint8_t> record = read(RecordKind::kCode, candidate.key);
     if (record.empty() || !prepare_backend()) {
       versions.take(candidate.key);
       return false;

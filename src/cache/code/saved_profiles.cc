@@ -93,7 +93,7 @@ void save_profile(Method& method) {
 
 void add_saved_profile(Method& method) {
   if (!has_lasting_name(method)) return;
-  std::span<const uint8_t> record = find(RecordKind::kProfile, key_of(method));
+  std::vector<uint8_t> record = read(RecordKind::kProfile, key_of(method));
   if (record.empty()) return;
   RecordReader in(record);
   while (in.read<bool>()) {

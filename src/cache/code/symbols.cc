@@ -26,7 +26,7 @@ T* or_null(Thread& thread, Result<T*> result) {
 
 // JVMS 5.3 lets a VM load early, and the boot loader runs no Java code that could notice.
 Class* load_by_identity(Thread& thread, uint64_t identity) {
-  std::span<const uint8_t> name = find(RecordKind::kClassName, name_key(identity));
+  std::vector<uint8_t> name = read(RecordKind::kClassName, name_key(identity));
   if (name.empty()) return nullptr;
   std::string_view text(reinterpret_cast<const char*>(name.data()), name.size());
   Class* cls = or_null(thread, load_boot_class_or_null(thread, text));

@@ -25,7 +25,7 @@ Versions& Versions::of(Method& method, Digest list_key) {
 }
 
 Versions::Versions(Method& method, Digest list_key) {
-  std::span<const uint8_t> record = find(RecordKind::kCodeIndex, list_key);
+  std::vector<uint8_t> record = read(RecordKind::kCodeIndex, list_key);
   if (record.empty()) return;
   RecordReader in(record);
   versions_.resize(in.read_number());

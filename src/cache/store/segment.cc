@@ -1,5 +1,7 @@
 #include "cache/store/segment.h"
 
+#include <sys/uio.h>
+
 #include <algorithm>
 #include <bit>
 #include <vector>
@@ -9,11 +11,15 @@
 namespace bromo::cache {
 namespace {
 
+bool is_intact(const RecordHeader& header, std::span<const uint8_t> bytes) {
+  if (checksum_of(header.key, bytes) == header.checksum) return true;
+  log(LogTag::kCache, "Ignored a damaged record");
+  return false;
+}
+
 std::optional<std::span<const uint8_t>> intact_bytes(const RecordHeader& header) {
   std::span bytes(reinterpret_cast<const uint8_t*>(&header + 1), header.size);
-  if (checksum_of(header.key, bytes) == header.checksum) return bytes;
-  log(LogTag::kCache, "Ignored a damaged record");
-  return std::nullopt;
+  return is_intact(header, bytes) ? std::optional(bytes) : std::nullopt;
 }
 
 }  // namespace
@@ -60,7 +66,21 @@ std::optional<std::span<const uint8_t>> Segment::find(Digest key) const {
   return intact_bytes(*header);
 }
 
-void Segment::for_each(FunctionRef<void(Digest, std::span<const uint8_t>)> visit) const {
+std::optional<std::vector<uint8_t>> Segment::copy(Digest key, int file) const {
+  const IndexSlot* slot = find_slot(key);
+  if (slot == nullptr || slot->size > records_.size()) return std::nullopt;
+  RecordHeader header{};
+  std::vector<uint8_t> bytes(slot->size);
+  std::array<iovec, 2> parts{{{&header, sizeof(header)}, {bytes.data(), bytes.size()}}};
+  auto start = static_cast<off_t>(slot->position * kRecordAlignment);
+  bool is_whole = preadv(file, parts.data(), parts.size(), start) ==
+                  static_cast<ssize_t>(sizeof(header) + bytes.size());
+  if (!is_whole || header.key != key || !is_intact(header, bytes)) return std::nullopt;
+  return bytes;
+}
+
+void Segment::for_each(
+    FunctionRef<void(const RecordHeader&, std::span<const uint8_t>)> visit) const {
   std::vector<uint32_t> positions;
   for (IndexSlot slot : index_) {
     if (slot.tag != 0) positions.push_back(slot.position);
@@ -69,7 +89,7 @@ void Segment::for_each(FunctionRef<void(Digest, std::span<const uint8_t>)> visit
   for (uint32_t position : positions) {
     const RecordHeader* header = header_at(position);
     if (header == nullptr) continue;
-    if (auto bytes = intact_bytes(*header)) visit(header->key, *bytes);
+    if (auto bytes = intact_bytes(*header)) visit(*header, *bytes);
   }
 }
 

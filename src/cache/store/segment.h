@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "base/function_ref.h"
 #include "cache/store/segment_format.h"
@@ -17,9 +18,11 @@ class Segment {
   size_t size() const { return file_size_; }
   // Nothing if there is no such record, or it is damaged.
   std::optional<std::span<const uint8_t>> find(Digest key) const;
+  // The same, by reading `file` rather than touching the mapping.
+  std::optional<std::vector<uint8_t>> copy(Digest key, int file) const;
   bool may_contain(Digest key) const { return find_slot(key) != nullptr; }
   // The intact records, in the order in which they were written.
-  void for_each(FunctionRef<void(Digest key, std::span<const uint8_t> bytes)> visit) const;
+  void for_each(FunctionRef<void(const RecordHeader&, std::span<const uint8_t> bytes)> visit) const;
 
  private:
   Segment() = default;

@@ -14,10 +14,14 @@ namespace bromo::cache {
 
 inline constexpr size_t kRecordAlignment = 16;
 
+// The kernel maps pages in runs, so records that are used in place are written apart from others.
+enum class Use : uint32_t { kInPlace, kCopied };
+
 struct alignas(kRecordAlignment) RecordHeader {
   Digest key;
   uint64_t checksum;
-  uint64_t size;
+  uint32_t size;
+  Use use;
 };
 
 struct IndexSlot {
@@ -25,6 +29,7 @@ struct IndexSlot {
 
   uint32_t tag;       // Zero for a free slot.
   uint32_t position;  // Of the header, in units of kRecordAlignment.
+  uint32_t size;      // As in the header.
 };
 
 struct Footer {

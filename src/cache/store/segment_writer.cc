@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <bit>
+#include <cstdio>
 #include <cstdlib>
 
 #include "base/bits.h"
@@ -11,49 +12,67 @@
 
 namespace bromo::cache {
 
+namespace {
+
+constexpr size_t kBatchSize = 256 * kKB;
+
+template <typename T>
+void append(std::string& bytes, std::span<T> values) {
+  bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+}
+
+}  // namespace
+
 SegmentWriter::SegmentWriter(const std::string& folder, Digest store_id)
     : store_id_(store_id),
       draft_path_(folder + "/XXXXXX" + std::string(kDraftSuffix)),
-      buffer_(64 * kKB) {
-  int descriptor = mkostemps(draft_path_.data(), kDraftSuffix.size(), O_CLOEXEC);
-  if (descriptor < 0) return;
-  file_ = fdopen(descriptor, "w");
-  if (file_ != nullptr) std::setvbuf(file_, buffer_.data(), _IOFBF, buffer_.size());
-}
+      file_(mkostemps(draft_path_.data(), kDraftSuffix.size(), O_CLOEXEC)),
+      is_ok_(file_ >= 0) {}
 
 SegmentWriter::~SegmentWriter() {
-  if (file_ == nullptr) return;
-  std::fclose(file_);
+  if (file_ < 0) return;
+  close(file_);
   unlink(draft_path_.c_str());
 }
 
-void SegmentWriter::write(const void* data, size_t size) {
-  std::fwrite(data, 1, size, file_);
-  size_ += size;
+void SegmentWriter::add(Digest key, std::span<const uint8_t> bytes, Use use) {
+  if (!is_ok_) return;
+  Batch& batch = batches_[to_number(use)];
+  RecordHeader header{key, checksum_of(key, bytes), static_cast<uint32_t>(bytes.size()), use};
+  auto position = static_cast<uint32_t>(batch.bytes.size() / kRecordAlignment);
+  batch.slots.emplace_back(key, IndexSlot{IndexSlot::tag_of(key), position, header.size});
+  append(batch.bytes, std::span(&header, 1));
+  append(batch.bytes, bytes);
+  batch.bytes.resize(align_up(batch.bytes.size(), kRecordAlignment));
+  if (batch.bytes.size() >= kBatchSize) write(batch);
 }
 
-void SegmentWriter::add(Digest key, std::span<const uint8_t> bytes) {
-  constexpr std::array<uint8_t, kRecordAlignment> kPadding{};
-  if (!is_ok()) return;
-  positions_[key] = static_cast<uint32_t>(size_ / kRecordAlignment);
-  RecordHeader header{key, checksum_of(key, bytes), bytes.size()};
-  write(&header, sizeof(header));
-  write(bytes.data(), bytes.size());
-  write(kPadding.data(), align_up(size_, kRecordAlignment) - size_);
+void SegmentWriter::write(Batch& batch) {
+  for (auto [key, slot] : batch.slots) {
+    slot.position += written_ / kRecordAlignment;
+    slots_.emplace_back(key, slot);
+  }
+  is_ok_ =
+      is_ok_ && ::write(file_, batch.bytes.data(), batch.bytes.size()) == std::ssize(batch.bytes);
+  written_ += batch.bytes.size();
+  batch.bytes.clear();
+  batch.slots.clear();
 }
 
 bool SegmentWriter::publish(const std::string& path) {
-  if (!is_ok()) return false;
-  std::vector<IndexSlot> index(std::bit_ceil(positions_.size() * 3 / 2 + 1));
-  for (auto [key, position] : positions_) {
-    size_t slot = key.low % index.size();
-    while (index[slot].tag != 0) slot = (slot + 1) % index.size();
-    index[slot] = {IndexSlot::tag_of(key), position};
+  for (Batch& batch : batches_) write(batch);
+  std::vector<IndexSlot> index(std::bit_ceil(slots_.size() * 3 / 2 + 2));
+  for (auto [key, slot] : slots_) {
+    size_t at = key.low % index.size();
+    while (index[at].tag != 0 && index[at].tag != slot.tag) at = (at + 1) % index.size();
+    index[at] = slot;
   }
-  write(index.data(), index.size() * sizeof(IndexSlot));
-  Footer footer{store_id_, index.size(), size_ + sizeof(Footer)};
-  write(&footer, sizeof(footer));
-  return std::fflush(file_) == 0 && is_ok() && std::rename(draft_path_.c_str(), path.c_str()) == 0;
+  Batch& last = batches_[0];
+  append(last.bytes, std::span(index));
+  Footer footer{store_id_, index.size(), size() + sizeof(Footer)};
+  append(last.bytes, std::span(&footer, 1));
+  write(last);
+  return is_ok_ && std::rename(draft_path_.c_str(), path.c_str()) == 0;
 }
 
 }  // namespace bromo::cache

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstdio>
+#include <array>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "cache/store/segment_format.h"
@@ -19,23 +18,29 @@ class SegmentWriter {
   SegmentWriter(const SegmentWriter&) = delete;
   SegmentWriter& operator=(const SegmentWriter&) = delete;
 
-  bool is_ok() const { return file_ != nullptr && std::ferror(file_) == 0; }
-  size_t size() const { return size_; }
-  bool contains(Digest key) const { return positions_.contains(key); }
-  // The last record with a key wins.
-  void add(Digest key, std::span<const uint8_t> bytes);
+  bool is_ok() const { return is_ok_; }
+  size_t size() const { return written_ + batches_[0].bytes.size() + batches_[1].bytes.size(); }
+  // The last record with a key wins. Records with one key have one use.
+  void add(Digest key, std::span<const uint8_t> bytes, Use use);
   // Finishes the draft and renames it.
   bool publish(const std::string& path);
 
  private:
-  void write(const void* data, size_t size);
+  // Records that are not written yet, with their slots' positions counted from the batch's start.
+  struct Batch {
+    std::string bytes;
+    std::vector<std::pair<Digest, IndexSlot>> slots;
+  };
+
+  void write(Batch& batch);
 
   Digest store_id_;
   std::string draft_path_;
-  std::vector<char> buffer_;
-  std::FILE* file_ = nullptr;
-  size_t size_ = 0;
-  std::unordered_map<Digest, uint32_t, DigestHash> positions_;
+  int file_;
+  bool is_ok_;
+  size_t written_ = 0;
+  std::array<Batch, 2> batches_;  // By Use.
+  std::vector<std::pair<Digest, IndexSlot>> slots_;
 };
 
 }  // namespace bromo::cache

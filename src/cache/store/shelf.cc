@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <unordered_set>
 
 #include "base/log.h"
 #include "base/os.h"
@@ -24,6 +25,14 @@ constexpr time_t kSecondsBetweenTouches = 600;
 bool is_private(const struct stat& status) {
   return (status.st_uid == geteuid() || status.st_uid == 0) &&
          (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+std::optional<Segment> map_file(int file, size_t size, Digest store_id) {
+  void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
+  if (bytes == MAP_FAILED) return std::nullopt;
+  std::optional<Segment> segment = Segment::read({static_cast<uint8_t*>(bytes), size}, store_id);
+  if (!segment) munmap(bytes, size);
+  return segment;
 }
 
 }  // namespace
@@ -63,24 +72,26 @@ Shelf::Shelf(std::string folder, Digest store_id, Trust trust)
 
 void Shelf::map_segment(const std::string& path, Trust trust) {
   int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (file < 0) return;
   struct stat status{};
-  bool is_trusted =
-      fstat(file, &status) == 0 && (trust == Trust::kAsTheVmItself || is_private(status));
-  auto size = static_cast<size_t>(status.st_size);
-  void* bytes = is_trusted ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
-  close(file);
-  if (!is_trusted) return log(LogTag::kCache, "Ignored {}: someone else can write to it", path);
-  std::optional<Segment> segment;
-  if (bytes != MAP_FAILED) segment = Segment::read({static_cast<uint8_t*>(bytes), size}, store_id_);
-  if (!segment) {
-    log(LogTag::kCache, "Ignored {}: it is damaged, or for another VM or JDK", path);
-    if (bytes != MAP_FAILED) munmap(bytes, size);
-    if (trust == Trust::kIfPrivate) unlink(path.c_str());
+  if (file < 0 || fstat(file, &status) != 0) return;
+  if (trust == Trust::kIfPrivate && !is_private(status)) {
+    log(LogTag::kCache, "Ignored {}: someone else can write to it", path);
+  } else if (std::optional<Segment> segment = map_file(file, status.st_size, store_id_)) {
+    log(LogTag::kCache, "Using {}, of {} KB", path, segment->size() / kKB);
+    segments_.push_back({path, *segment, file});
     return;
+  } else {
+    log(LogTag::kCache, "Ignored {}: it is damaged, or for another VM or JDK", path);
+    if (trust == Trust::kIfPrivate) unlink(path.c_str());
   }
-  log(LogTag::kCache, "Using {}, of {} KB", path, size / kKB);
-  segments_.push_back({path, *segment});
+  close(file);
+}
+
+std::optional<std::vector<uint8_t>> Shelf::copy(Digest key) const {
+  for (const Entry& entry : segments_) {
+    if (auto bytes = entry.segment.copy(key, entry.file)) return bytes;
+  }
+  return std::nullopt;
 }
 
 std::optional<std::span<const uint8_t>> Shelf::find(Digest key) const {
@@ -112,9 +123,12 @@ void Shelf::merge(bool everything, size_t max_size) const {
   }
   std::span merged = std::span(segments_).first(count);
   SegmentWriter writer(folder_, store_id_);
+  std::unordered_set<Digest, DigestHash> seen;
   for (const Entry& entry : merged) {
-    entry.segment.for_each([&](Digest key, std::span<const uint8_t> bytes) {
-      if (!writer.contains(key) && writer.size() + bytes.size() <= max_size) writer.add(key, bytes);
+    entry.segment.for_each([&](const RecordHeader& header, std::span<const uint8_t> bytes) {
+      if (seen.insert(header.key).second && writer.size() + bytes.size() <= max_size) {
+        writer.add(header.key, bytes, header.use);
+      }
     });
   }
   if (!writer.publish(merged.front().path)) return;

@@ -22,6 +22,7 @@ class Shelf {
   const std::string& folder() const { return folder_; }
   bool is_refused() const { return is_refused_; }
   std::optional<std::span<const uint8_t>> find(Digest key) const;
+  std::optional<std::vector<uint8_t>> copy(Digest key) const;
   bool may_contain(Digest key) const;
 
   // A name that sorts after all that exist.
@@ -37,6 +38,7 @@ class Shelf {
   struct Entry {
     std::string path;
     Segment segment;
+    int file;
   };
 
   void map_segment(const std::string& path, Trust trust);

@@ -82,11 +82,20 @@ void open_store() {
 bool is_enabled() { return options().use_cache; }
 bool is_writable() { return can_write; }
 bool is_training_image() { return options().train_boot_image; }
+bool is_warming() { return is_training_image() || std::getenv(kWarmingVariable) != nullptr; }
 
 std::span<const uint8_t> find(RecordKind kind, Digest key) {
   for (const std::optional<Shelf>* shelf : {&own, &image}) {
     if (!*shelf) continue;
     if (auto bytes = (*shelf)->find(full_key(kind, key))) return *bytes;
+  }
+  return {};
+}
+
+std::vector<uint8_t> read(RecordKind kind, Digest key) {
+  for (const std::optional<Shelf>* shelf : {&own, &image}) {
+    if (!*shelf) continue;
+    if (auto bytes = (*shelf)->copy(full_key(kind, key))) return std::move(*bytes);
   }
   return {};
 }
@@ -100,7 +109,8 @@ void put(RecordKind kind, Digest key, std::span<const uint8_t> bytes) {
   std::lock_guard lock(writer_mutex);
   if (!can_write) return;
   if (!writer) start_segment();
-  writer->add(full_key(kind, key), bytes);
+  bool is_mapped = kind == RecordKind::kShape || kind == RecordKind::kObjects;
+  writer->add(full_key(kind, key), bytes, is_mapped ? Use::kInPlace : Use::kCopied);
   bytes_written += bytes.size();
   if (bytes_written >= max_shelf_size()) can_write = false;
 }

@@ -34,6 +34,15 @@ void CompileQueue::add_and_wait(Thread& thread, const CompileRequest& request) {
              [&] { return thread_count_ == 0 || find(request) == tasks_.end(); });
 }
 
+void CompileQueue::wait_until_empty(Thread& thread) {
+  {
+    std::lock_guard lock(mutex_);
+    for (Task& task : tasks_) task.is_awaited = true;
+  }
+  wait_until(thread, task_done_,
+             [&] { return thread_count_ == 0 || std::ranges::none_of(tasks_, &Task::is_awaited); });
+}
+
 void CompileQueue::enqueue(const CompileRequest& request, bool is_awaited) {
   int64_t now = uptime_nanos();
   std::unique_lock lock(mutex_);

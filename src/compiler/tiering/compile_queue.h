@@ -27,6 +27,8 @@ class CompileQueue {
   // The same, and then waits until it has been served.
   void add_and_wait(Thread& thread, const CompileRequest& request);
 
+  void wait_until_empty(Thread& thread);
+
   // Drops the requests for methods that are being unloaded.
   void forget_dead_methods();
 

@@ -26,6 +26,7 @@ class TieringPolicy final : public Tiering {
   void on_first_call(Thread& thread, Method& method) override;
   void on_hot_call(Thread& thread, Method& method) override;
   Address on_hot_loop(Thread& thread, Method& method, Bci target) override;
+  void finish_compiling(Thread& thread) override { queue_.wait_until_empty(thread); }
 
   // Quick code has spent the budget in a loop. This may mark the frame for deoptimisation.
   void on_hot_compiled_loop(Thread& thread, const Frame& frame);

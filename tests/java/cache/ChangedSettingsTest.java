@@ -17,12 +17,13 @@ public class ChangedSettingsTest {
           static final boolean IS_LOUD = System.getenv("LOUD") != null;
           static final Long BOXED = NUMBER;
           static Object kept;
+          static long mixed;
           static long step(int i) {
             int asserted = 0;
             assert (asserted = 1000) > 0;
             kept = new int[i % 64];
-            return (NUMBER + BOXED + i) % 2 - i % 2 + (NUMBER ^ i) / Long.MAX_VALUE + NUMBER % 10
-                + TEXT.length() + (IS_LOUD ? 100 : 0) + asserted;
+            mixed = (NUMBER ^ i) + BOXED * i;
+            return NUMBER % 10 + TEXT.length() + (IS_LOUD ? 100 : 0) + asserted;
           }
         }""");
     secretsStayOutOfTheCache(project);

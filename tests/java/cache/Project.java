@@ -81,7 +81,7 @@ class Project {
   /** Runs twice, and checks that the second run uses the code of the first. */
   void warm(long sum, String... options) throws Exception {
     expect(sum, options);
-    Check.contains("Used Work::step: optimised code", expect(sum, options).output());
+    expect(sum, options).expect(0, "Used Work::step", "optimised code");
   }
 
   static List<Path> filesIn(Path folder) throws IOException {

@@ -23,8 +23,8 @@ std::vector<uint8_t> write_segment() {
   TemporaryFolder folder;
   std::string path = folder.path() + "/1.segment";
   SegmentWriter writer(folder.path(), kStore);
-  writer.add(combine(0), record(99));
-  for (int i = 0; i < kRecordCount; i++) writer.add(combine(i), record(i));
+  writer.add(combine(0), record(99), Use::kInPlace);
+  for (int i = 0; i < kRecordCount; i++) writer.add(combine(i), record(i), static_cast<Use>(i % 2));
   EXPECT_TRUE(writer.publish(path));
   std::string contents = read_text_file(path).value();
   return {contents.begin(), contents.end()};
