@@ -189,11 +189,11 @@ Result<Resolution> link_in_java(Thread& thread, Class& caller,
   return new_site(thread, caller, target, thread.handle(load_element(appendix_box.get(), 0)));
 }
 
-Result<Resolution> link_dynamic(Thread& thread, Class& caller, CpIndex index) {
-  SiteTarget known = BROMO_TRY(link_without_bootstrap(thread, caller, index));
+Result<Resolution> link_dynamic(Thread& thread, Class& caller, uint32_t site) {
+  SiteTarget known = BROMO_TRY(link_without_bootstrap(thread, caller, site));
   if (known.method != nullptr) return new_site(thread, caller, *known.method, known.appendix);
   return link_in_java(thread, caller, [&](Handle<> appendix_box) {
-    return bootstrap(thread, caller, index, link_call_site, appendix_box);
+    return bootstrap(thread, caller, caller.shape->call_sites[site], link_call_site, appendix_box);
   });
 }
 
@@ -215,9 +215,8 @@ Result<Resolution> link_polymorphic(Thread& thread, Class& caller, std::string_v
 
 Result<LinkedSite*> link_dynamic_call_site(Thread& thread, Class& caller, uint32_t site) {
   auto entry = static_cast<uint32_t>(caller.shape->constant_count() + site);
-  return settle<LinkedSite>(thread, caller, entry, [&] {
-    return link_dynamic(thread, caller, caller.shape->call_sites[site]);
-  });
+  return settle<LinkedSite>(thread, caller, entry,
+                            [&] { return link_dynamic(thread, caller, site); });
 }
 
 Result<LinkedSite*> link_polymorphic_call_site(Thread& thread, Class& caller, CpIndex index,

@@ -32,8 +32,7 @@ Frame Frame::caller() const {
 
 Bci Frame::bci() const {
   if (kind() != CodeKind::kInterpreter) return Bci{0};
-  return static_cast<Bci>(at<const uint8_t*>(frame_layout::kBytecodePointer) -
-                          method().shape->code.data());
+  return static_cast<Bci>(at<const uint8_t*>(frame_layout::kBytecodePointer) - method().code);
 }
 
 uint32_t Frame::slot_count() const {

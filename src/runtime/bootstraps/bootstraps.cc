@@ -1,7 +1,6 @@
 #include "runtime/bootstraps/bootstraps.h"
 
 #include <algorithm>
-#include <atomic>
 
 #include "base/options.h"
 #include "classfile/attributes.h"
@@ -9,7 +8,6 @@
 #include "loading/life_cycle.h"
 #include "loading/loader.h"
 #include "loading/resolution.h"
-#include "model/class_storage.h"
 #include "objects/allocation.h"
 #include "objects/exceptions.h"
 #include "runtime/bootstraps/site.h"
@@ -58,21 +56,23 @@ Result<const KnownBootstrap*> identify(Thread& thread, Class& caller, CpIndex in
   return nullptr;
 }
 
-Result<Class*> generate(Thread& thread, Class& caller, const DynamicReference& dynamic) {
+Result<Class*> generate(Thread& thread, Class& caller, uint32_t number,
+                        const DynamicReference& dynamic) {
   BootstrapMethod bootstrap = bootstrap_method(*caller.shape, dynamic.bootstrap_index);
   const KnownBootstrap* known = BROMO_TRY(identify(thread, caller, bootstrap.method_handle));
   if (known == nullptr) return nullptr;
-  Site site{caller, dynamic.name, BROMO_TRY(resolve_signature(thread, caller, dynamic.descriptor)),
+  Site site{caller, number, dynamic.name,
+            BROMO_TRY(resolve_signature(thread, caller, dynamic.descriptor)),
             std::move(bootstrap.arguments)};
   return known->generate(thread, site);
 }
 
 }  // namespace
 
-Result<SiteTarget> link_without_bootstrap(Thread& thread, Class& caller, CpIndex index) {
+Result<SiteTarget> link_without_bootstrap(Thread& thread, Class& caller, uint32_t site) {
   if (!is_enabled()) return SiteTarget{};
-  DynamicReference dynamic = caller.shape->dynamic_at(index);
-  Result<Class*> generated = generate(thread, caller, dynamic);
+  DynamicReference dynamic = caller.shape->dynamic_at(caller.shape->call_sites[site]);
+  Result<Class*> generated = generate(thread, caller, site, dynamic);
   if (is_pending(thread, Throwable::kLinkageError)) {
     thread.take_exception();
     return SiteTarget{};
@@ -103,19 +103,15 @@ Result<Signature> resolve_signature(Thread& thread, Class& from, std::string_vie
   return signature;
 }
 
-std::string generated_class_name(const Class& host, std::string_view kind) {
-  static constinit std::atomic<uint32_t> count = 0;
-  return fmt::format("{}$${}${}", host.name, kind, ++count);
+std::string generated_class_name(const Site& site, std::string_view kind) {
+  return fmt::format("{}$${}${}", site.caller.name, kind, site.number + 1);
 }
 
 void add_site_target(ClassWriter& writer, std::string_view descriptor, const CodeWriter& code) {
   writer.add_method(kTargetFlags, kTargetName, descriptor, code);
 }
 
-Result<Class*> define_in_nest(Thread& thread, const Site& site, Class& host, ClassWriter& writer) {
-  // A class that the host's loader keeps needs no storage of its own, but must not outlast an
-  // unloadable caller of another loader.
-  bool is_strong = host.storage == site.caller.storage || site.caller.storage->is_permanent();
+Result<Class*> define_in_nest(Thread& thread, Class& host, ClassWriter& writer, bool is_strong) {
   HiddenClassOptions hidden{.protection_domain = protection_domain_of(thread, host),
                             .is_nestmate = true,
                             .is_strong = is_strong,

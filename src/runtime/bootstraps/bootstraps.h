@@ -20,8 +20,8 @@ struct SiteTarget {
   Handle<> appendix;
 };
 
-// `index` is an InvokeDynamic entry of `caller`.
-Result<SiteTarget> link_without_bootstrap(Thread& thread, Class& caller, CpIndex index);
+// `site` is an index into ClassShape::call_sites.
+Result<SiteTarget> link_without_bootstrap(Thread& thread, Class& caller, uint32_t site);
 
 // Whether it is such a target. Reflection leaves those out, as the library's lambdas have none.
 bool is_generated_site_target(const Method& method);

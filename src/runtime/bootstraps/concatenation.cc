@@ -6,11 +6,14 @@
 //   byte[] bytes = newArray(position);
 //   return newString(bytes, prepend(prepend(position, bytes, x), bytes, "x = "));
 #include <algorithm>
+#include <mutex>
 #include <optional>
 #include <ranges>
+#include <unordered_map>
 
 #include "classfile/descriptor.h"
 #include "classfile/primitives.h"
+#include "model/class_storage.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
 #include "runtime/bootstraps/site.h"
@@ -162,6 +165,49 @@ std::string erased_descriptor(const Signature& type) {
   return descriptor + ")Ljava/lang/String;";
 }
 
+// Sites that agree in their descriptor and texts share one class, which is never unloaded.
+class SharedClasses {
+ public:
+  static std::string key_of(const Site& site) {
+    std::string key = erased_descriptor(site.type);
+    for (CpIndex text : site.arguments) (key += '\0') += site.shape().text_at(text);
+    return key;
+  }
+
+  Class* find(const std::string& key) {
+    std::lock_guard lock(mutex_);
+    auto found = classes_.find(key);
+    return found == classes_.end() ? nullptr : found->second;
+  }
+
+  // A program that keeps generating and dropping classes must not fill the table for ever.
+  bool has_room_for(const Site& site) {
+    constexpr size_t kLimit = 2048;
+    std::lock_guard lock(mutex_);
+    return site.caller.storage->is_permanent() || classes_.size() < kLimit;
+  }
+
+  // The first of racing threads wins.
+  Class* add(std::string key, Class& cls) {
+    std::lock_guard lock(mutex_);
+    return classes_.try_emplace(std::move(key), &cls).first->second;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<std::string, Class*> classes_;
+};
+
+Result<Class*> define(Thread& thread, const Site& site, std::vector<Piece> pieces, bool is_shared) {
+  Class& helper = *BROMO_TRY(helper_class.load(thread));
+  ClassWriter writer(fmt::format("{}$$Concat", helper.name));
+  ConcatenationWriter concatenation(helper, writer, parameter_slots(site.type.descriptor));
+  const CodeWriter* code = concatenation.write(std::move(pieces));
+  if (code == nullptr) return nullptr;
+  add_site_target(writer, erased_descriptor(site.type), *code);
+  return define_in_nest(thread, helper, writer, is_shared);
+}
+
 }  // namespace
 
 Result<Class*> generate_concatenation(Thread& thread, const Site& site) {
@@ -171,13 +217,12 @@ Result<Class*> generate_concatenation(Thread& thread, const Site& site) {
   std::optional<std::vector<Piece>> pieces = parse_recipe(site);
   if (!pieces || pieces->size() > kMaxPieces) return nullptr;
 
-  Class& helper = *BROMO_TRY(helper_class.load(thread));
-  ClassWriter writer(generated_class_name(helper, "Concat"));
-  ConcatenationWriter concatenation(helper, writer, slots);
-  const CodeWriter* code = concatenation.write(std::move(*pieces));
-  if (code == nullptr) return nullptr;
-  add_site_target(writer, erased_descriptor(site.type), *code);
-  return define_in_nest(thread, site, helper, writer);
+  static SharedClasses shared;
+  std::string key = SharedClasses::key_of(site);
+  if (Class* known = shared.find(key)) return known;
+  bool is_shared = shared.has_room_for(site);
+  Class* cls = BROMO_TRY(define(thread, site, std::move(*pieces), is_shared));
+  return cls != nullptr && is_shared ? shared.add(std::move(key), *cls) : cls;
 }
 
 }  // namespace bromo

@@ -215,9 +215,9 @@ Result<Class*> generate(Thread& thread, const Site& site, bool has_flags) {
   if (has_flags && !BROMO_TRY(reader.read_flagged())) return nullptr;
   if (!reader.is_done() || !BROMO_TRY(is_acceptable(thread, lambda))) return nullptr;
 
-  ClassWriter writer(generated_class_name(site.caller, "Lambda"));
+  ClassWriter writer(generated_class_name(site, "Lambda"));
   write_lambda_class(writer, lambda);
-  return define_in_nest(thread, site, site.caller, writer);
+  return define_in_nest(thread, site.caller, writer);
 }
 
 }  // namespace

@@ -164,11 +164,11 @@ Result<Class*> generate_record_method(Thread& thread, const Site& site) {
   for (const Field* field : *components) {
     BROMO_TRY(resolve_type(thread, site.caller, field->descriptor()));
   }
-  ClassWriter writer(generated_class_name(site.caller, "Record"));
+  ClassWriter writer(generated_class_name(site, "Record"));
   CodeWriter code(writer, parameter_slots(descriptor));
   method->write(code, site.caller, *components);
   add_site_target(writer, descriptor, code);
-  return define_in_nest(thread, site, site.caller, writer);
+  return define_in_nest(thread, site.caller, writer);
 }
 
 }  // namespace bromo

@@ -27,6 +27,7 @@ struct Site {
   }
 
   Class& caller;
+  uint32_t number;  // Among those of the caller.
   std::string_view name;
   Signature type;
   std::vector<CpIndex> arguments;  // The static ones.
@@ -44,12 +45,13 @@ inline BasicType value_type(const Class& type) {
 // As the resolution of a MethodType would, with its access checks.
 Result<Signature> resolve_signature(Thread& thread, Class& from, std::string_view descriptor);
 
-// "a/B$$Lambda$7", with a number that no other has.
-std::string generated_class_name(const Class& host, std::string_view kind);
+// "a/B$$Lambda$7". It is the same in every run, so the cache knows the class again.
+std::string generated_class_name(const Site& site, std::string_view kind);
 // Adds the site's target. It takes the site's arguments, or if there are none it may take an
 // instance of the class instead, which is then made once and passed as the appendix.
 void add_site_target(ClassWriter& writer, std::string_view descriptor, const CodeWriter& code);
-// Defines the class in the nest of `host`. It lives as long as the site's caller, or longer.
-Result<Class*> define_in_nest(Thread& thread, const Site& site, Class& host, ClassWriter& writer);
+// A strong class lives as long as the loader of `host`, and another only as long as its sites.
+Result<Class*> define_in_nest(Thread& thread, Class& host, ClassWriter& writer,
+                              bool is_strong = true);
 
 }  // namespace bromo
