@@ -20,7 +20,7 @@ struct Root {
   const Method* method = nullptr;  // Of a local variable.
 };
 
-// Classes come first, so that a path starts at a static field if it can.
+// An object may be there more than once.
 std::vector<Root> find_roots(const WorldStopped& pause);
 
 // The storage that this loader or hidden class keeps alive, unless it is a root anyway.

@@ -27,6 +27,8 @@ public class ExplainTest {
     exhaust("listeners", "static ExplainTest$Leaks.listeners", "ExplainTest$Order");
     exhaust("queue", "static ExplainTest$Leaks.queue", "LinkedBlockingQueue$Node");
     exhaust("local", "held the memory in their variables");
+    Child.java("-Xmx24m", System.getProperty("test.root") + "/examples/Leak.java")
+        .expect(1, "\n  static Leak$Cache.entries");
   }
 
   static void exhaust(String leak, String... parts) throws Exception {
@@ -71,7 +73,7 @@ public class ExplainTest {
   static class PluginLoader extends ClassLoader {}
 
   static class Leaks {
-    static Map<Integer, Order> byId = new HashMap<>();
+    static final Map<Integer, Order> byId = new HashMap<>();
     static ThreadLocal<List<Order>> session = ThreadLocal.withInitial(LinkedList::new);
     static List<Supplier<String>> listeners = new ArrayList<>();
     static Queue<Order> queue = new LinkedBlockingQueue<>();
