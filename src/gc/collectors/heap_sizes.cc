@@ -15,8 +15,8 @@ constexpr size_t kModestHeap = 128 * kMB;
 // What a container must keep outside the heap, at least: this, and the side tables' share.
 constexpr size_t kOwnMemory = 32 * kMB;
 constexpr size_t kSideTableShare = 16;
-constexpr size_t kFrugalYoung = 10 * kMB;
-constexpr size_t kFrugalOld = 24 * kMB;
+constexpr size_t kFrugalYoung = 5 * kMB;
+constexpr size_t kFrugalOld = 40 * kMB;
 // A flexible young generation needs address space on top of the heap's.
 constexpr size_t kLargestFlexibleYoung = 1536 * kMB;
 

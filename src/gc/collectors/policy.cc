@@ -15,6 +15,11 @@ constexpr double kFrugalTimeShare = 0.03;
 // A frugal young generation grows this large, plus the old one's size, on the plain goal. Beyond
 // that it must be proportionally further from the goal.
 constexpr size_t kCheapYoung = 32 * kMB;
+// A short program pays more for fresh pages than a larger young generation would save it. So the
+// largest frugal size doubles with each such time in pauses, or of running beyond the short.
+constexpr double kPauseNanosPerDoubling = 150e6;
+constexpr double kShortRunNanos = 2e9;
+constexpr double kRunNanosPerDoubling = 600e6;
 constexpr double kEasyShare = 1.0 / 8;  // Of the goal.
 constexpr uint32_t kEasyCollectionsBeforeShrinking = 8;
 constexpr size_t kLeastOldRoom = 16 * kMB;
@@ -60,6 +65,7 @@ Goals Goals::from(const Options& options, const HeapSizes& sizes) {
 }
 
 void YoungSizer::record(Interval pause, size_t old_used) {
+  total_pause_nanos_ += pause.length();
   pause_nanos_.add(static_cast<double>(pause.length()));
   period_nanos_.add(static_cast<double>(pause.end - std::exchange(last_end_, pause.end)));
   double share = pause_nanos_.value() / period_nanos_.value();
@@ -76,7 +82,17 @@ void YoungSizer::record(Interval pause, size_t old_used) {
   // At worst, a pause is proportional to the size.
   factor =
       std::min(factor, std::max(0.5, goals_.pause_nanos / static_cast<double>(pause.length())));
+  if (factor > 1 && goals_.is_frugal) {
+    factor = std::clamp(earned_size(pause.end) / static_cast<double>(size_), 1.0, factor);
+  }
   if (factor != 1) resize(static_cast<size_t>(static_cast<double>(size_) * factor));
+}
+
+double YoungSizer::earned_size(int64_t uptime) const {
+  double long_run = std::max(0.0, static_cast<double>(uptime) - kShortRunNanos);
+  double doublings = static_cast<double>(total_pause_nanos_) / kPauseNanosPerDoubling +
+                     long_run / kRunNanosPerDoubling;
+  return static_cast<double>(initial_) * std::exp2(doublings);
 }
 
 void YoungSizer::resize(size_t size) {

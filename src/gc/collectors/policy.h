@@ -45,16 +45,18 @@ struct Goals {
 class YoungSizer {
  public:
   YoungSizer(const Goals& goals, size_t min, size_t initial, size_t max)
-      : goals_(goals), min_(min), max_(max), size_(initial) {}
+      : goals_(goals), min_(min), initial_(initial), max_(max), size_(initial) {}
 
   size_t size() const { return size_; }
   void record(Interval pause, size_t old_used);
   void resize(size_t size);
 
  private:
+  double earned_size(int64_t uptime) const;
+
   Goals goals_;
-  size_t min_, max_, size_;
-  int64_t last_end_ = 0;
+  size_t min_, initial_, max_, size_;
+  int64_t last_end_ = 0, total_pause_nanos_ = 0;
   MovingAverage pause_nanos_, period_nanos_;
   uint32_t easy_streak_ = 0;
 };

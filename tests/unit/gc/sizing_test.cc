@@ -23,7 +23,7 @@ TEST(HeapSizes, GivenSizesAreObeyedExactly) {
 TEST(HeapSizes, WithNoFlagsTheHeapStartsSmallWhateverTheMachine) {
   HeapSizes sizes = HeapSizes::from({}, 64 * kGB);
   EXPECT_EQ(sizes.max, 16 * kGB);
-  EXPECT_LE(sizes.initial, 40 * kMB);
+  EXPECT_LE(sizes.initial, 48 * kMB);
   EXPECT_EQ(HeapSizes::from({}, 1024 * kGB).max, kLargestHeap);
 }
 
@@ -57,6 +57,17 @@ TEST(YoungSizer, StaysNearTheGoalAndShrinksFarBelowIt) {
 
 TEST(YoungSizer, ThePauseGoalWinsOverThroughput) {
   EXPECT_EQ(young_size_after(1, 400 * kMilli, 500 * kMilli), 16 * kMB);
+}
+
+TEST(YoungSizer, AFrugalOneStaysSmallInAShortRunAndGrowsInALongOne) {
+  YoungSizer sizer({0.03, 200 * kMilli, /*is_frugal=*/true}, 5 * kMB, 5 * kMB, kGB);
+  auto run_until = [&, now = int64_t{0}](int64_t end) mutable {
+    for (; now < end; now += 10 * kMilli) sizer.record({now + 8 * kMilli, now + 10 * kMilli}, 0);
+  };
+  run_until(500 * kMilli);
+  EXPECT_LT(sizer.size(), 10 * kMB);
+  run_until(4000 * kMilli);
+  EXPECT_GT(sizer.size(), 64 * kMB);
 }
 
 TEST(OldSizer, FollowsTheLiveSetBothWays) {
