@@ -2,6 +2,8 @@
 // its block, and free runs are merged with their neighbours and reused best fit first.
 #include "code/code_heap.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <atomic>
 #include <map>
@@ -9,6 +11,7 @@
 #include <set>
 
 #include "base/low_memory.h"
+#include "base/options.h"
 #include "base/os.h"
 #include "code/stubs.h"
 
@@ -80,6 +83,18 @@ void set_owner(Address start, size_t size, CodeBlock* block) {
   }
 }
 
+// A large program's code is spread over more small pages than the processor keeps translations for.
+void use_huge_pages_if_large() {
+  constexpr size_t kLarge = 1 * kMB;
+  constexpr size_t kHugePage = 2 * kMB;
+  constexpr int kCollapse = 25;  // MADV_COLLAPSE, of Linux 6.1.
+  static bool is_done = false;
+  if (used_bytes < kLarge || std::exchange(is_done, true)) return;
+  if (!options().use_transparent_huge_pages) return;
+  madvise(pointer_at<void>(heap_start), heap_capacity, MADV_HUGEPAGE);
+  madvise(pointer_at<void>(heap_start), kHugePage, kCollapse);
+}
+
 void release(Address start, size_t size) {
   if (size == 0) return;
   std::lock_guard lock(mutex);
@@ -109,6 +124,7 @@ CodeBlock* allocate(size_t size, CodeKind kind, CompiledMethod* compiled) {
   auto* block = new CodeBlock{start, static_cast<uint32_t>(size), kind, compiled};
   set_owner(start, run_size_for(size), block);
   used_bytes += run_size_for(size);
+  use_huge_pages_if_large();
   return block;
 }
 

@@ -15,6 +15,7 @@ void for_each_part(Code& code, Archive& archive) {
   archive.item(code.tables.frame_size);
   archive.list(code.tables.sites);
   archive.list(code.tables.null_checks);
+  archive.list(code.tables.raw_accesses);
   archive.list(code.tables.scopes);
   archive.list(code.tables.addresses);
   archive.list(code.tables.records);

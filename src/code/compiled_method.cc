@@ -88,6 +88,13 @@ void CompiledMethod::for_each_reference(Address pc, Address fp, Address callee_f
   }
 }
 
+Address CompiledMethod::raw_access_continuation(Address faulting_pc) const {
+  for (auto [start, end] : tables_.raw_accesses) {
+    if (faulting_pc >= entry() + start && faulting_pc < entry() + end) return entry() + end;
+  }
+  return 0;
+}
+
 Address CompiledMethod::null_check_continuation(Address faulting_pc) const {
   auto offset = static_cast<uint32_t>(faulting_pc - entry());
   const auto& checks = tables_.null_checks;

@@ -54,8 +54,11 @@ class CompiledMethod {
 
   // Where to go on after a fault at `faulting_pc`, or 0 if that is no implicit null check.
   Address null_check_continuation(Address faulting_pc) const;
+  // The same for an access to a mapped file, which is skipped.
+  Address raw_access_continuation(Address faulting_pc) const;
 
   std::atomic<State> state = State::kInUse;
+  std::atomic<bool> is_being_replaced = false;
   std::atomic<uint32_t> trap_count = 0;
   bool is_on_stack = false;                  // Only during a sweep for dead code.
   CompiledMethod* next_of_method = nullptr;  // See CompilationState::first_code.

@@ -98,10 +98,14 @@ struct FrameTables {
     uint32_t offset;  // Of an access that faults on null.
     uint32_t continuation;
   };
+  struct RawAccess {
+    uint32_t start, end;  // Of code that may touch a mapped file.
+  };
 
   uint32_t frame_size = 0;  // From the frame pointer down to the stack pointer.
   std::vector<Site> sites;  // Sorted by offset, as are the null checks.
   std::vector<NullCheck> null_checks;
+  std::vector<RawAccess> raw_accesses;
   std::vector<Scope> scopes;
   std::vector<uint32_t> addresses;  // Of classes and root slots.
   std::vector<uint8_t> records;

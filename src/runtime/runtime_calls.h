@@ -21,6 +21,9 @@ void register_finalizer(Thread& thread, Object* object);
 void enter_monitor(Thread& thread, Object* object);
 // After a failed poll: throws StackOverflowError, or stops for a safepoint.
 void poll(Thread& thread);
+// For a signal handler that has skipped an access to a truncated file in compiled code, which has
+// no state to throw from there. The thread's next poll throws InternalError.
+void defer_unsafe_fault(Thread& thread);
 
 void throw_object(Thread& thread, Object* exception);  // Null throws NullPointerException.
 void throw_null_pointer(Thread& thread);

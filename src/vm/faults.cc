@@ -8,6 +8,7 @@
 #include "code/code_heap.h"
 #include "code/compiled_method.h"
 #include "jdk/natives/unsafe_faults.h"
+#include "runtime/runtime_calls.h"
 #include "vm/crash_report.h"
 
 namespace bromo {
@@ -15,12 +16,16 @@ namespace {
 
 std::array<struct sigaction, NSIG> earlier_actions;
 
-bool resume_after_null_check(greg_t& pc) {
+bool resume_compiled_code(int signal, greg_t& pc) {
   const CodeBlock* block = code_heap::find(pc);
   if (block == nullptr || block->kind != CodeKind::kCompiled) return false;
-  Address continuation = block->compiled->null_check_continuation(pc);
-  if (continuation != 0) pc = static_cast<greg_t>(continuation);
-  return continuation != 0;
+  Address continuation = 0;
+  if (signal == SIGSEGV) continuation = block->compiled->null_check_continuation(pc);
+  if (signal == SIGBUS) continuation = block->compiled->raw_access_continuation(pc);
+  if (continuation == 0) return false;
+  if (signal == SIGBUS) runtime::defer_unsafe_fault(*Thread::current());
+  pc = static_cast<greg_t>(continuation);
+  return true;
 }
 
 bool pass_on(int signal, siginfo_t* info, void* context) {
@@ -36,7 +41,7 @@ bool pass_on(int signal, siginfo_t* info, void* context) {
 
 void handle_fault(int signal, siginfo_t* info, void* context) {
   mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
-  if (signal == SIGSEGV && resume_after_null_check(machine.gregs[REG_RIP])) return;
+  if (resume_compiled_code(signal, machine.gregs[REG_RIP])) return;
   Thread* thread = Thread::current();
   if (signal == SIGBUS && thread != nullptr) recover_from_unsafe_fault(*thread);
   if (!pass_on(signal, info, context)) report_crash_and_abort(*info, machine);

@@ -117,27 +117,48 @@ void ObjectEmitter::compare(const Xbyak::Operand& operand, ClassOperand cls) {
   masm_.cmp(operand, cls.reg().cvt32());
 }
 
-// Class::find_super. The entry is at `table + scratch * sizeof(SuperEntry)`.
-void ObjectEmitter::find_super_entry(const Reg64& table, const Reg64& cls, ClassOperand super,
-                                     const Label& fail) {
-  Label probe;
-  Label found;
-  if (super.constant() != nullptr) {
-    masm_.mov(masm_.scratch32, dword[RegExp(MacroAssembler::kPlaceholder)]);
-    masm_.relocate(Relocation::Kind::kClass, super.constant(), offsetof(Class, hash));
-  } else {
+// Class::find_super. The entry in hand is at `table + scratch * sizeof(SuperEntry)`.
+void ObjectEmitter::probe_first(const Reg64& table, const Reg64& cls, ClassOperand super) {
+  const Class* known = super.constant();
+  if (known == nullptr) {
     masm_.mov(masm_.scratch32, dword[super.reg() + offsetof(Class, hash)]);
+  } else if (known->is_hidden || known->is_array()) {  // Its name may differ from run to run.
+    masm_.mov(masm_.scratch32, dword[RegExp(MacroAssembler::kPlaceholder)]);
+    masm_.relocate(Relocation::Kind::kClass, known, offsetof(Class, hash));
+  } else {
+    masm_.mov(masm_.scratch32, known->hash);
   }
   masm_.mov(table.cvt32(), dword[cls + offsetof(Class, super_table)]);
-  masm_.L(probe);
+  probe(table, cls, super);
+}
+
+void ObjectEmitter::probe(const Reg64& table, const Reg64& cls, ClassOperand super) {
   masm_.and_(masm_.scratch32, dword[cls + offsetof(Class, super_mask)]);
-  Xbyak::Address entry = dword[table + masm_.scratch * sizeof(SuperEntry)];
-  compare(entry, super);
-  masm_.je(found, kShort);
-  masm_.cmp(entry, 0);
+  compare(dword[table + masm_.scratch * sizeof(SuperEntry)], super);
+}
+
+void ObjectEmitter::probe_rest(const Reg64& table, const Reg64& cls, ClassOperand super,
+                               const Label& fail) {
+  Label next;
+  masm_.L(next);
+  masm_.cmp(dword[table + masm_.scratch * sizeof(SuperEntry)], 0);
   masm_.je(fail);
   masm_.inc(masm_.scratch32);
-  masm_.jmp(probe);
+  probe(table, cls, super);
+  masm_.jne(next);
+}
+
+void ObjectEmitter::load_probed_methods(const Reg64& table) {
+  masm_.mov(table.cvt32(),
+            dword[table + masm_.scratch * sizeof(SuperEntry) + offsetof(SuperEntry, methods)]);
+}
+
+void ObjectEmitter::find_super_entry(const Reg64& table, const Reg64& cls, ClassOperand super,
+                                     const Label& fail) {
+  Label found;
+  probe_first(table, cls, super);
+  masm_.je(found, kShort);
+  probe_rest(table, cls, super, fail);
   masm_.L(found);
 }
 
@@ -166,8 +187,7 @@ void ObjectEmitter::check_subtype(const Reg64& cls, ClassOperand super, const Re
 void ObjectEmitter::load_interface_table(const Reg64& result, const Reg64& cls,
                                          ClassOperand interface, const Label& fail) {
   find_super_entry(result, cls, interface, fail);
-  masm_.mov(result.cvt32(),
-            dword[result + masm_.scratch * sizeof(SuperEntry) + offsetof(SuperEntry, methods)]);
+  load_probed_methods(result);
 }
 
 void ObjectEmitter::select_method(const Reg64& method, const Reg64& cls, const Reg64& temp,

@@ -53,6 +53,11 @@ class ObjectEmitter {
   // Leaves in `result` the dispatch table that `cls` has for `interface`.
   void load_interface_table(const Reg64& result, const Reg64& cls, ClassOperand interface,
                             const Label& fail);
+  // The steps of a search among a class's supertypes, for code that keeps only the first in line.
+  // That one sets the zero flag if it finds `super`.
+  void probe_first(const Reg64& table, const Reg64& cls, ClassOperand super);
+  void probe_rest(const Reg64& table, const Reg64& cls, ClassOperand super, const Label& fail);
+  void load_probed_methods(const Reg64& table);
   static RegExp vtable(const Reg64& cls) { return cls + sizeof(Class); }
   // Selects for the resolved method in `method`, however it is dispatched, and leaves that in place
   // at `fail`, where the class does not implement its interface.
@@ -69,6 +74,7 @@ class ObjectEmitter {
   void log_for_snapshot(FunctionRef<void()> load_into_scratch);
   void bump_allocation_top(const Reg64& result, ClassOperand cls, const Label& slow);
   void compare(const Xbyak::Operand& operand, ClassOperand cls);
+  void probe(const Reg64& table, const Reg64& cls, ClassOperand super);
   void find_super_entry(const Reg64& table, const Reg64& cls, ClassOperand super,
                         const Label& fail);
 

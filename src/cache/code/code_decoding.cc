@@ -113,6 +113,7 @@ class Decoder {
     tables.frame_size = number();
     in_.read_list(tables.sites);
     in_.read_list(tables.null_checks);
+    in_.read_list(tables.raw_accesses);
     in_.read_list(tables.records);
     tables.scopes.resize(number());
     for (Scope& scope : tables.scopes) {

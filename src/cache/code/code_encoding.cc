@@ -131,6 +131,7 @@ class Encoder {
     out_.write_number(tables.frame_size);
     out_.write_list(tables.sites);
     out_.write_list(tables.null_checks);
+    out_.write_list(tables.raw_accesses);
     out_.write_list(tables.records);
     out_.write_number(tables.scopes.size());
     for (const Scope& scope : tables.scopes) {

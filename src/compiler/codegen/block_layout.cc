@@ -12,6 +12,7 @@ using lir::kNoBlock;
 // A block is rare if it runs this much less often than the header of its loop, or the entry.
 constexpr float kRareShare = 0.01F;
 constexpr float kJumpBonus = 2;
+constexpr float kExitTestDiscount = 0.25F;
 
 class Chains {
  public:
@@ -85,14 +86,20 @@ class Layout {
       for (BlockIndex successor : block.successors) {
         BlockIndex to = result_.destinations[successor];
         if (is_rare(from) != is_rare(to)) continue;
-        bool is_jump = block.successors.size() == 1;
-        float value = is_jump ? block.frequency * kJumpBonus : blocks_[successor].frequency;
-        edges.push_back({from, to, value});
+        edges.push_back({from, to, value_of(block, blocks_[successor])});
       }
     }
     std::ranges::sort(edges, {},
                       [](const Edge& edge) { return std::pair(-edge.value, edge.from); });
     for (const Edge& edge : edges) chains_.join(edge.from, edge.to);
+  }
+
+  float value_of(const lir::Block& from, const lir::Block& to) const {
+    if (from.successors.size() == 1) return from.frequency * kJumpBonus;
+    bool is_exit_test = std::ranges::any_of(from.successors, [&](BlockIndex successor) {
+      return blocks_[successor].loop_depth < from.loop_depth && !is_rare(successor);
+    });
+    return to.frequency * (is_exit_test ? kExitTestDiscount : 1);
   }
 
   bool is_placed(BlockIndex index) const { return result_.destinations[index] == index; }

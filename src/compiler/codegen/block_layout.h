@@ -1,7 +1,8 @@
 // Orders blocks so that frequent edges fall through and rare blocks come last.
 //
 // Edges join blocks into chains, the most valuable first. A jump that falls through vanishes
-// altogether, so it counts double, which also moves a loop's test to its bottom.
+// altogether, so it counts double. Every loop needs one taken jump, and its exit test can supply
+// that for free, so the edges from there count for less, which moves the test to the loop's bottom.
 // Paper: Pettis and Hansen, "Profile Guided Code Positioning" (1990).
 #pragma once
 

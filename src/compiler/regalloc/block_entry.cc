@@ -161,7 +161,7 @@ bool BlockEntries::is_in_register_on_every_edge(const Candidate& candidate,
 
 bool BlockEntries::is_unsaved_on_some_edge(const Candidate& candidate, BlockIndex index) const {
   if (candidate.phi != nullptr) return true;
-  const std::vector<BlockIndex>& predecessors = function_.blocks[index].predecessors;
+  std::span<const BlockIndex> predecessors = function_.blocks[index].predecessors;
   if (predecessors.size() == 1) return exits_[predecessors[0]].is_unsaved(candidate.arriving);
   return std::ranges::any_of(predecessors, [&](BlockIndex predecessor) {
     const RegisterFile& exit = exits_[predecessor];

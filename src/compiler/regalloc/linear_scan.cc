@@ -20,6 +20,8 @@ class LinearScan {
         states_(function, State{}) {}
 
   void run() {
+    moves_.reserve(2 * function_.instructions.size());
+    function_.gap_moves.reserve(function_.instructions.size());
     BlockEntries block_entries(function_, uses_, exits_, preferences_);
     for (BlockIndex index = 0; index < function_.blocks.size(); index++) {
       entries_[index] = block_entries.choose(index);
@@ -79,7 +81,7 @@ class LinearScan {
     locate_states(operands, Role::kState);
     for_each_register(dying, [&](Register reg) { release(reg); });
     if (result != nullptr && result->reg == kAtHome) result->reg = choose_result(operands);
-    locate_states(operands, Role::kLateState);
+    if (instruction.is_safepoint) locate_states(operands, Role::kLateState);
     if (instruction.is_safepoint) note_safepoint();
     for (const Operand& operand : operands) {
       if (operand.is_late() && operand.is_last_use()) release(states_[operand.value].reg);
@@ -262,30 +264,29 @@ class LinearScan {
   void connect_predecessors(BlockIndex index) {
     const Block& block = function_.blocks[index];
     const RegisterFile& entry = entries_[index];
-    ValueMap<State>& states = states_;
-    for_each_register(entry.occupied, [&](Register reg) { states[entry.holders[reg]].reg = reg; });
+    for_each_register(entry.occupied, [&](Register reg) { states_[entry.holders[reg]].reg = reg; });
     for (BlockIndex predecessor : block.predecessors) connect(predecessor, index);
     for_each_register(entry.occupied,
-                      [&](Register reg) { states[entry.holders[reg]].reg = kAtHome; });
+                      [&](Register reg) { states_[entry.holders[reg]].reg = kAtHome; });
   }
 
   // State::reg says where the block at `to` expects each value.
   void connect(BlockIndex from, BlockIndex to) {
     Block& predecessor = function_.blocks[from];
-    const std::vector<Phi>& phis = function_.blocks[to].phis;
+    const ArenaVector<Phi>& phis = function_.blocks[to].phis;
     const RegisterFile& exit = exits_[from];
     for (const NextUse& use : uses_[to].live_in) {
       Place target{use.value, states_[use.value].reg};
       auto phi = std::ranges::find(phis, use.value, &Phi::result);
       if (phi != phis.end()) {
         Value input = function_.input_of(*phi, to, from);
-        predecessor.exit_moves.push_back({target, {input, exit.find(input)}});
+        predecessor.exit_moves.push_back(*function_.arena, {target, {input, exit.find(input)}});
         if (target.reg == kAtHome) function_[use.value].slot = 0;
         continue;
       }
       Place source{use.value, exit.find(use.value)};
       if (target.reg != kAtHome && target.reg != source.reg) {
-        predecessor.exit_moves.push_back({target, source});
+        predecessor.exit_moves.push_back(*function_.arena, {target, source});
       }
       if (exit.is_unsaved(source.reg) && !entries_[to].is_unsaved(target.reg)) {
         edge_stores_.push_back({from, source});
@@ -311,7 +312,7 @@ class LinearScan {
     }
     for (auto [block, source] : edge_stores_) {
       if (is_stored_at_definition(source.value)) continue;
-      function_.blocks[block].exit_moves.push_back({{source.value}, source});
+      function_.blocks[block].exit_moves.push_back(*function_.arena, {{source.value}, source});
     }
     std::erase_if(stale_slots_, [&](StaleSlot stale) {
       return function_[stale.value].slot == kNoSlot || is_stored_at_definition(stale.value);

@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "base/arena.h"
 #include "base/bits.h"
 
 namespace bromo::lir {
@@ -52,7 +53,7 @@ enum class Role : uint8_t {
   kLateRegister,  // The same, and left intact.
   kAnywhere,      // Read first of all, from any register or from home.
   kState,         // Early, wherever it happens to be: only deoptimisation reads it.
-  kLateState,     // The same, and left intact.
+  kLateState,     // The same, and left intact. Only at a safepoint.
   kTemporary,     // A register of its own. `value` only gives the bank.
   kResult,        // The first operand, if any. A `reg` that is set beforehand is required.
 };
@@ -90,7 +91,7 @@ struct Instruction {
 struct LiveReferences {
   uint32_t instruction;
   RegisterSet registers = 0;
-  std::vector<uint32_t> slots;
+  std::span<uint32_t> slots;
 };
 
 struct Move {
@@ -111,14 +112,14 @@ struct Phi {
 // The last instruction of a block transfers control, and has no result.
 struct Block {
   uint32_t begin = 0, end = 0;  // Its instructions.
-  std::vector<BlockIndex> predecessors, successors;
-  std::vector<Phi> phis;
+  std::span<BlockIndex> predecessors, successors;
+  ArenaVector<Phi> phis;
   float frequency = 1;
   BlockIndex loop = kNoBlock;  // The header of the innermost loop around it, or itself.
   uint16_t loop_depth = 0;
 
   // Set by allocation: what to do, all at once, before the jump to the only successor.
-  std::vector<Move> exit_moves;
+  ArenaVector<Move> exit_moves;
 };
 
 // Blocks are in reverse postorder, and no edge is critical.
@@ -147,6 +148,7 @@ struct Function {
     return allocatable[to_number((*this)[value].bank)];
   }
 
+  Arena* arena = nullptr;  // For the many small lists.
   RegisterSet allocatable[kBankCount] = {};
   std::vector<ValueInfo> values;
   std::vector<Block> blocks;

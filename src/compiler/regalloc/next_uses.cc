@@ -128,22 +128,22 @@ class NextUseAnalysis {
   }
 
   // Sets only grow and distances only shrink, so a size and a sum tell whether anything changed.
-  bool publish(std::vector<NextUse>& live_in) {
+  bool publish(ArenaVector<NextUse>& live_in) {
     size_t old_size = live_in.size();
     uint64_t old_sum = total_distance(live_in);
     live_in.clear();
-    live_in.reserve(listed_.size());
+    live_in.reserve(*function_.arena, listed_.size());
     for (Value value : listed_) {
       uint32_t distance = distance_to(value);
       entries_[value] = {};
       if (distance == Operand::kDead || function_[value].is_constant) continue;
-      live_in.push_back({value, distance});
+      live_in.push_back(*function_.arena, {value, distance});
     }
     listed_.clear();
     return live_in.size() != old_size || total_distance(live_in) != old_sum;
   }
 
-  static uint64_t total_distance(const std::vector<NextUse>& uses) {
+  static uint64_t total_distance(const ArenaVector<NextUse>& uses) {
     uint64_t sum = 0;
     for (const NextUse& use : uses) sum += use.distance;
     return sum;

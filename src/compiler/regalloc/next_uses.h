@@ -27,7 +27,7 @@ struct NextUse {
 
 struct BlockUses {
   // From the top of the block. Its own phis are included if they are live; constants never are.
-  std::vector<NextUse> live_in;
+  ArenaVector<NextUse> live_in;
   // The most values of each bank that are soon to be used, at any one point in the block.
   std::array<uint32_t, kBankCount> pressure{};
   bool has_call = false;

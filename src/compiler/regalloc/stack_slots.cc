@@ -83,15 +83,18 @@ class SlotAssigner {
   bool is_free(uint32_t slot) const { return slot != kNoSlot && owners_[slot] == Value::kNone; }
 
   void list_references(uint32_t instruction) {
-    std::vector<uint32_t>& slots = function_.safepoints[next_safepoint_++].slots;
+    ArenaVector<uint32_t> slots;
+    slots.reserve(*function_.arena, owners_.size());
     for (uint32_t slot = 0; slot < owners_.size(); slot++) {
       Value owner = owners_[slot];
-      if (owner != Value::kNone && function_[owner].is_reference) slots.push_back(slot);
+      if (owner != Value::kNone && function_[owner].is_reference)
+        slots.push_back(*function_.arena, slot);
     }
     for (; !stale_slots_.empty() && stale_slots_[0].instruction == instruction;
          stale_slots_ = stale_slots_.subspan(1)) {
-      std::erase(slots, function_[stale_slots_[0].value].slot);
+      slots.erase_if([&](uint32_t slot) { return slot == function_[stale_slots_[0].value].slot; });
     }
+    function_.safepoints[next_safepoint_++].slots = slots.span();
   }
 
   Function& function_;

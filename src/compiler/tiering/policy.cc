@@ -260,8 +260,7 @@ void TieringPolicy::count_trap(CompiledMethod& code) {
   uint32_t tolerated = kTrapsTolerated << std::min(state.discard_count / 2, kMostBackoff);
   if (++code.trap_count < tolerated || code.state != CompiledMethod::State::kInUse) return;
   if (identity.tier == Tier::kQuick && !identity.osr_bci && !is_code_heap_full()) {
-    code.trap_count = 0;
-    state.discard_count++;
+    if (!code.is_being_replaced.exchange(true)) state.discard_count++;
     return queue_.add({&method, Tier::kQuick, {}, is_possible(method, Tier::kOptimized, false)});
   }
   if (!retire_code(code)) return;

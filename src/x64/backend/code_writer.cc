@@ -56,15 +56,17 @@ std::vector<bool> CodeWriter::find_empty_blocks() const {
 
 bool CodeWriter::write(CompiledCode& code) {
   uint32_t words = selection_.frame_slot(selection_.slot_count) - 1 + selection_.outgoing_slots;
-  code.tables.frame_size = words * frame_layout::kSlotSize;
-  if (code.tables.frame_size > frame_layout::kMaxCompiledFrameSize) return false;
-  emit_prologue(code.tables.frame_size);
+  tables_.frame_size = words * frame_layout::kSlotSize;
+  if (tables_.frame_size > frame_layout::kMaxCompiledFrameSize) return false;
+  emit_prologue(tables_.frame_size);
   emit_blocks();
-  emit_slow_paths(code.tables);
+  emit_slow_paths();
+  emit_traps();
   emit_data();
   BROMO_ASSERT(is_ok());
   if (!is_ok()) return false;
-  build_tables(code.tables);
+  describe_sites();
+  code.tables = std::move(tables_);
   code.bytes.assign(bytes().begin(), bytes().end());
   code.relocations = relocations();
   return true;
@@ -124,7 +126,9 @@ void CodeWriter::emit_block() {
                 lir::Location::of(selection_, gap->move.from));
     }
     if (deoptimization_stress_counter() != nullptr) emit_stress_trap();
+    uint32_t start = offset();
     operation().emit(*this, *operation().node);
+    if (may_reach_mapped_file(*operation().node)) tables_.raw_accesses.push_back({start, offset()});
   }
 }
 
@@ -141,20 +145,26 @@ void CodeWriter::emit_stress_trap() {
 }
 
 // A slow path may add others, so this counts instead of iterating.
-void CodeWriter::emit_slow_paths(FrameTables& tables) {
+void CodeWriter::emit_slow_paths() {
   for (size_t i = 0; i < slow_paths_.size(); i++) {  // NOLINT(modernize-loop-convert)
     SlowPath& path = slow_paths_[i];
     instruction_ = path.instruction;
-    if (path.faulting_offset) {
-      tables.null_checks.push_back({*path.faulting_offset, offset()});
-    } else {
-      L(path.entry);
-    }
+    L(path.entry);
     path.emit(*this, *operation().node);
     if (path.resume.getId() != 0) jmp(path.resume);
   }
-  // No return address may lie past the end of the code.
-  int3();
+}
+
+void CodeWriter::emit_traps() {
+  for (const Trap& trap : traps_) {
+    if (trap.is_fault) {
+      tables_.null_checks.push_back({trap.offset, offset()});
+    } else {
+      rewrite(trap.offset - sizeof(uint32_t), offset() - trap.offset, sizeof(uint32_t));
+    }
+    instruction_ = trap.instruction;
+    emit_trap();
+  }
 }
 
 void CodeWriter::emit_data() {
@@ -171,9 +181,9 @@ void CodeWriter::emit_data() {
   }
 }
 
-void CodeWriter::build_tables(FrameTables& tables) {
-  FrameTableBuilder builder(graph_, selection_, tables);
-  tables.sites.reserve(sites_.size());
+void CodeWriter::describe_sites() {
+  FrameTableBuilder builder(graph_, selection_, tables_);
+  tables_.sites.reserve(sites_.size());
   for (const Site& site : sites_) {
     const Node& node = selection_.operations[site.instruction].state_holder();
     SiteHeader header{.kind = site.kind};
@@ -218,6 +228,11 @@ RegisterOrMemory CodeWriter::operand(const Node* node) {
   }
 }
 
+ClassOperand CodeWriter::class_operand(const Node* node) const {
+  if (node->is(Opcode::kClassConstant)) return *node->cls;
+  return full(node);
+}
+
 Reg64 CodeWriter::temporary(int index) const {
   for (const lir::Operand& operand : selection_.operands_of(instruction_)) {
     if (operand.role == lir::Role::kTemporary && index-- == 0) return Reg64(operand.reg);
@@ -254,10 +269,15 @@ void CodeWriter::jump_if(Flags flags, const Label& target) {
   // clang-format on
 }
 
-void CodeWriter::jump_to_stub_if(Flags flags, Address stub) {
+// Its 32-bit displacement is filled in later.
+void CodeWriter::emit_open_jump(Flags flags) {
   db(0x0f);
   db(0x80 | to_number(flags));
   dd(0);
+}
+
+void CodeWriter::jump_to_stub_if(Flags flags, Address stub) {
+  emit_open_jump(flags);
   relocate(Relocation::Kind::kStub, pointer_at<void>(stub));
 }
 
@@ -303,10 +323,13 @@ void CodeWriter::emit_trap() {
   note_site(is_permanent ? SiteKind::kPermanentTrap : SiteKind::kTrap);
 }
 
+void CodeWriter::trap_if(Flags flags) {
+  emit_open_jump(flags);
+  traps_.push_back({offset(), instruction_, false});
+}
+
 void CodeWriter::note_access() {
-  if (operation().null_check == nullptr) return;
-  trap();
-  slow_paths_.back().faulting_offset = offset();
+  if (operation().null_check != nullptr) traps_.push_back({offset(), instruction_, true});
 }
 
 void CodeWriter::note_site(SiteKind kind) { sites_.push_back({offset(), instruction_, kind}); }

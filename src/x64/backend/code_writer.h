@@ -51,7 +51,6 @@ class CodeWriter : public MacroAssembler {
     Label resume;  // If the instruction binds it, the slow path ends by going there.
     EmitFunction emit;
     uint32_t instruction;
-    std::optional<uint32_t> faulting_offset;
   };
 
   CodeWriter(ir::Graph& graph, const Selection& selection, const CodeIdentity& identity);
@@ -67,6 +66,7 @@ class CodeWriter : public MacroAssembler {
   Reg64 full(const ir::Node* node) const { return reg(node).cvt64(); }
   Xmm xmm(const ir::Node* node) const;
   RegisterOrMemory operand(const ir::Node* node);
+  ClassOperand class_operand(const ir::Node* node) const;
   Reg64 temporary(int index = 0) const;
   RegExp address(const ir::Node& access) const;
   bool is_folded(const ir::Node* node) const { return selection_.is_folded[node->id]; }
@@ -100,6 +100,7 @@ class CodeWriter : public MacroAssembler {
   SlowPath& slow_path(EmitFunction emit);
   // Where to go when the guard, or the like, of the instruction in hand fails.
   const Label& trap();
+  void trap_if(Flags flags);
   void emit_trap();
   // The next machine instruction faults just if the instruction's null check, if any, fails.
   void note_access();
@@ -114,6 +115,12 @@ class CodeWriter : public MacroAssembler {
     uint32_t offset;
     uint32_t instruction;
     SiteKind kind;
+  };
+  // Traps are the commonest slow paths by far, and do without labels, which cost allocations.
+  struct Trap {
+    uint32_t offset;  // The end of the jump to it, or the start of the access that faults.
+    uint32_t instruction;
+    bool is_fault;
   };
   struct PooledConstant {
     uint64_t bits;
@@ -131,14 +138,16 @@ class CodeWriter : public MacroAssembler {
 
   std::vector<bool> find_empty_blocks() const;
   void emit_prologue(uint32_t frame_size);
+  void emit_open_jump(Flags flags);
   void jump_to_stub_if(Flags flags, Address stub);
   void emit_blocks();
   void align_loop_top(size_t position, const std::vector<uint32_t>& positions);
   void emit_block();
   void emit_stress_trap();
-  void emit_slow_paths(FrameTables& tables);
+  void emit_slow_paths();
+  void emit_traps();
   void emit_data();
-  void build_tables(FrameTables& tables);
+  void describe_sites();
 
   // In moves.cc.
   Xbyak::Address memory_of(lir::Location location) const;
@@ -160,7 +169,9 @@ class CodeWriter : public MacroAssembler {
   std::deque<SlowPath> slow_paths_;
   std::deque<PooledConstant> constants_;
   std::deque<JumpTable> jump_tables_;
+  std::vector<Trap> traps_;
   std::vector<Site> sites_;
+  FrameTables tables_;
 };
 
 }  // namespace bromo

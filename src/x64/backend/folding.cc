@@ -17,7 +17,7 @@ bool is_load(const Node& node) { return node.is(Opcode::kLoad) || node.is(Opcode
 bool is_plain_load(const Node& node) {
   if (!node.is(Opcode::kLoad)) return node.is(Opcode::kArrayLength);
   return node.access.type != BasicType::kReference && size_in_bytes(node.access.type) >= 4 &&
-         !node.access.has(ir::Access::kOrdered);
+         !node.access.has(ir::Access::kOrdered) && !may_reach_mapped_file(node);
 }
 
 bool is_scaling(const Node& node) {
@@ -144,6 +144,14 @@ std::vector<bool> find_foldable_nodes(ir::Graph& graph) { return Folder(graph).r
 bool has_folded_load(const Node& user, const std::vector<bool>& is_folded) {
   return std::ranges::any_of(
       user.inputs, [&](const Node* input) { return is_load(*input) && is_folded[input->id]; });
+}
+
+bool may_reach_mapped_file(const Node& node) {
+  if (node.opcode < Opcode::kLoad || node.opcode > Opcode::kFetchAdd) return false;
+  if (node.access.kind != ir::Access::Kind::kRaw) return false;
+  const Node& base = *node.base();
+  if (base.type == ir::Type::kReference) return !base.info.is_non_null;
+  return base.type == ir::Type::kLong && !base.is(Opcode::kCurrentThread);
 }
 
 AddressParts address_parts(const Node& access) {

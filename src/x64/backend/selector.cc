@@ -40,6 +40,12 @@ bool faults_on_null(const Node& node, const Node* object) {
          static_cast<uint32_t>(node.access.offset) < kPageSize - sizeof(uint64_t);
 }
 
+std::span<lir::BlockIndex> indices_of(const ArenaVector<ir::Block*>& blocks, Arena& arena) {
+  std::span<lir::BlockIndex> indices = arena.uninitialized_array<lir::BlockIndex>(blocks.size());
+  std::ranges::transform(blocks, indices.begin(), &ir::Block::id);
+  return indices;
+}
+
 bool is_entry_value(const Node& node) {
   return node.is(Opcode::kParameter) || node.is(Opcode::kOsrLocal);
 }
@@ -53,6 +59,7 @@ bool is_immediate(const Node& node) {
 
 Selector::Selector(ir::Graph& graph, const CodeIdentity& identity)
     : graph_(graph), last_state_user_(graph.node_count()) {
+  selection_.arena = &graph.arena();
   selection_.allocatable[to_number(lir::Bank::kGeneral)] = ~kAllXmms & ~kReserved;
   selection_.allocatable[to_number(lir::Bank::kFloat)] = kAllXmms & ~kReserved;
   selection_.first_frame_slot = first_frame_slot(identity);
@@ -65,7 +72,7 @@ Selector::Selector(ir::Graph& graph, const CodeIdentity& identity)
   selection_.operations.reserve(node_count);
   selection_.values.reserve(node_count);
   selection_.nodes_by_value.reserve(node_count);
-  selection_.operands.reserve(4 * node_count);
+  selection_.operands.reserve(8 * node_count);
   selection_.blocks.reserve(graph.blocks.size());
   temporary_ = selection_.add_value({});
   selection_.nodes_by_value.push_back(nullptr);
@@ -78,8 +85,8 @@ Selection Selector::run() && {
 
 void Selector::select_block(const ir::Block& block) {
   lir::Block& lowered = selection_.blocks.emplace_back();
-  for (const ir::Block* other : block.predecessors) lowered.predecessors.push_back(other->id);
-  for (const ir::Block* other : block.successors) lowered.successors.push_back(other->id);
+  lowered.predecessors = indices_of(block.predecessors, graph_.arena());
+  lowered.successors = indices_of(block.successors, graph_.arena());
   lowered.frequency = block.frequency;
   lowered.loop = block.loop == nullptr ? lir::kNoBlock : block.loop->header->id;
   lowered.loop_depth = block.loop_depth();
@@ -99,7 +106,8 @@ void Selector::add_phis(const ir::Block& block, lir::Block& lowered) {
       selection_.values_by_node[phi->id] = value_for(phi->input(0));
       continue;
     }
-    lowered.phis.push_back({value_for(phi), static_cast<uint32_t>(selection_.phi_inputs.size())});
+    lowered.phis.push_back(graph_.arena(),
+                           {value_for(phi), static_cast<uint32_t>(selection_.phi_inputs.size())});
     for (const Node* input : phi->inputs) selection_.phi_inputs.push_back(value_for(input));
   }
 }

@@ -83,15 +83,23 @@ void emit_call_result(CodeWriter& out, const Node& call) {
   receive(out, call, reg64(kResultRegister));
 }
 
+void emit_interface_failure(CodeWriter& out, const Node& call) {
+  out.mov(rsi, reg64(kClassRegister));
+  out.load_address(edx, Relocation::Kind::kClass, call.method->holder);
+  out.call_runtime(runtime::throw_interface_not_implemented);
+  out.note_site(SiteKind::kCall);
+}
+
 void emit_interface_dispatch(CodeWriter& out, const Node& call) {
-  CodeWriter::SlowPath& fail = out.slow_path([](CodeWriter& out, const Node& call) {
-    out.mov(rsi, reg64(kClassRegister));
-    out.load_address(edx, Relocation::Kind::kClass, call.method->holder);
-    out.call_runtime(runtime::throw_interface_not_implemented);
-    out.note_site(SiteKind::kCall);
+  CodeWriter::SlowPath& miss = out.slow_path([](CodeWriter& out, const Node& call) {
+    out.objects.probe_rest(reg64(kMethodRegister), reg64(kClassRegister), *call.method->holder,
+                           out.slow_path(emit_interface_failure).entry);
   });
   Reg64 method = reg64(kMethodRegister);
-  out.objects.load_interface_table(method, reg64(kClassRegister), *call.method->holder, fail.entry);
+  out.objects.probe_first(method, reg64(kClassRegister), *call.method->holder);
+  out.jne(miss.entry);
+  out.L(miss.resume);
+  out.objects.load_probed_methods(method);
   out.mov(method.cvt32(), dword[method + call.method->table_index * sizeof(Low<Method>)]);
 }
 

@@ -117,23 +117,41 @@ bool is_negated_type_test(Condition condition) {
          condition == Condition::kNotSubtype;
 }
 
+// The class that is tested: the first input, or that object's.
+Reg64 subject_class(CodeWriter& out, const Node& test) {
+  return tests_classes(test.condition) ? out.full(test.input(0)) : out.temporary(1);
+}
+
+// A guard is expected to hold, so all but its first look among the interfaces is out of line.
+void guard_interface(CodeWriter& out, const Node& guard) {
+  CodeWriter::SlowPath& miss = out.slow_path([](CodeWriter& out, const Node& guard) {
+    out.objects.probe_rest(out.temporary(), subject_class(out, guard), *guard.input(1)->cls,
+                           out.trap());
+  });
+  out.objects.probe_first(out.temporary(), subject_class(out, guard), *guard.input(1)->cls);
+  out.jne(miss.entry);
+  out.L(miss.resume);
+}
+
 // Falls through if the test's positive form holds.
 void check_type(CodeWriter& out, const Node& test, const Label& fail) {
-  const Node* super = test.input(1);
-  ClassOperand super_class =
-      super->is(Opcode::kClassConstant) ? ClassOperand(*super->cls) : ClassOperand(out.full(super));
-  Reg64 subject = out.full(test.input(0));
-  if (tests_classes(test.condition)) {
-    return out.objects.check_subtype(subject, super_class, out.temporary(), fail);
-  }
   Label pass;
-  if (!test.input(0)->info.is_non_null) {
-    out.test(subject, subject);
-    test.condition >= Condition::kCastable ? out.jz(pass, CodeWriter::T_SHORT) : out.jz(fail);
+  if (!tests_classes(test.condition)) {
+    Reg64 object = out.full(test.input(0));
+    if (!test.input(0)->info.is_non_null) {
+      out.test(object, object);
+      test.condition >= Condition::kCastable ? out.jz(pass, CodeWriter::T_SHORT) : out.jz(fail);
+    }
+    out.objects.load_class(subject_class(out, test), object);
   }
-  out.objects.load_class(out.temporary(1), subject);
-  out.objects.check_subtype(out.temporary(1), super_class, out.temporary(), fail);
-  out.L(pass);
+  ClassOperand super = out.class_operand(test.input(1));
+  bool is_interface = super.constant() != nullptr && super.constant()->is_interface();
+  if (is_interface && test.is(Opcode::kGuard) && !is_negated_type_test(test.condition)) {
+    guard_interface(out, test);
+  } else {
+    out.objects.check_subtype(subject_class(out, test), super, out.temporary(), fail);
+  }
+  if (pass.getId() != 0) out.L(pass);
 }
 
 void add_test_inputs(Selector& select, const Node& test) {
@@ -166,7 +184,7 @@ void emit_branch(CodeWriter& out, const Node& node) {
 }
 
 void emit_guard(CodeWriter& out, const Node& node) {
-  if (!ir::is_type_test(node.condition)) return out.jump_if(!compare(out, node), out.trap());
+  if (!ir::is_type_test(node.condition)) return out.trap_if(!compare(out, node));
   if (!is_negated_type_test(node.condition)) return check_type(out, node, out.trap());
   Label holds;
   check_type(out, node, holds);

@@ -13,11 +13,6 @@ using namespace Xbyak::util;
 using ir::Node;
 using ir::Opcode;
 
-ClassOperand class_operand(CodeWriter& out, const Node* cls) {
-  if (cls->is(Opcode::kClassConstant)) return *cls->cls;
-  return out.full(cls);
-}
-
 void allocate_slowly(CodeWriter& out, const Node& node, Address stub) {
   const Node* cls = node.input(0);
   if (cls->is(Opcode::kClassConstant)) {
@@ -34,7 +29,7 @@ void emit_new(CodeWriter& out, const Node& node) {
   CodeWriter::SlowPath& slow = out.slow_path([](CodeWriter& out, const Node& node) {
     allocate_slowly(out, node, slow_path_stubs().new_instance);
   });
-  out.objects.allocate_instance(out.full(&node), class_operand(out, node.input(0)), slow.entry);
+  out.objects.allocate_instance(out.full(&node), out.class_operand(node.input(0)), slow.entry);
   out.L(slow.resume);
 }
 
@@ -55,7 +50,7 @@ void emit_new_array(CodeWriter& out, const Node& node) {
     out.objects.allocate_array(out.full(&node), *cls->cls, static_cast<int32_t>(length->bits),
                                slow.entry);
   } else {
-    out.objects.allocate_array(out.full(&node), class_operand(out, cls), node.access.type,
+    out.objects.allocate_array(out.full(&node), out.class_operand(cls), node.access.type,
                                out.reg(length).cvt32(), slow.entry);
   }
   out.L(slow.resume);
