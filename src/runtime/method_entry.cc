@@ -5,6 +5,7 @@
 #include "loading/life_cycle.h"
 #include "loading/resolution.h"
 #include "objects/exceptions.h"
+#include "runtime/stack_overflow.h"
 #include "threads/frame.h"
 
 namespace bromo {
@@ -48,7 +49,7 @@ Result<Address> native_entry(Thread& thread, Method& method) {
 
 BuiltinFunction builtin_of(const Method& method) {
   bool may_have_one = method.flags.is_native() || method.has(VmAnnotation::kIntrinsicCandidate) ||
- (method.flags.has(AccessFlags::kBridge) && method.holder->is_trusted);
+                      (method.flags.has(AccessFlags::kBridge) && method.holder->is_trusted);
   return may_have_one ? entry_services.find_builtin(method) : nullptr;
 }
 
@@ -92,6 +93,9 @@ void ask_tiering(Thread& thread, Method& method, bool is_first_call) {
 }  // namespace
 
 Address prepare_entry(Thread& thread, Method* method) {
+  size_t slots = method->max_locals + method->max_stack;
+  if (!require_stack(thread, slots * frame_layout::kSlotSize - frame_layout::kFirstLocal).ok())
+    return 0;
   Address entry = method->entry;
   bool is_first_call = entry == stubs.prepare_entry;
   if (is_first_call) {
@@ -99,9 +103,10 @@ Address prepare_entry(Thread& thread, Method* method) {
     if (!chosen.ok()) return 0;
     is_first_call = method->entry.compare_exchange_strong(entry, chosen.value());
   }
-  bool is_interpreted = method->entry == stubs.interpret ||
-                        (method->budget < 0 && entry_services.find_library_routine(*method));
-  if (is_interpreted) ask_tiering(thread, *method, is_first_call);
+  bool is_interpreted = method->entry == stubs.interpret;
+  bool is_hot =
+      method->budget < 0 && (is_interpreted || entry_services.find_library_routine(*method));
+  if (is_hot || (is_first_call && is_interpreted)) ask_tiering(thread, *method, is_first_call);
   return method->entry;
 }
 

@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "arch/frame_layout.h"
 #include "loading/life_cycle.h"
 #include "loading/resolution.h"
 #include "objects/allocation.h"
 #include "objects/exceptions.h"
+#include "runtime/stack_overflow.h"
 #include "threads/lock_word.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
@@ -66,9 +66,7 @@ void enter_monitor(Thread& thread, Object* object) {
 
 void poll(Thread& thread) {
   thread.poll();
-  if (thread.exit_frame + frame_layout::kCallerSp <= thread.stack_limit) {
-    return throw_stack_overflow(thread);
-  }
+  if (!require_stack(thread, 0).ok()) return;
   if (thread.poll_limit == Thread::kAttentionRequested) obey_stop_and_suspend(thread);
   if (!thread.has_pending_exception() && std::exchange(has_deferred_unsafe_fault, false)) {
     (void)raise(
@@ -110,8 +108,6 @@ void throw_array_store(Thread& thread, Class* value_class) {
 void throw_interface_not_implemented(Thread& thread, Class* receiver, Class* interface) {
   leave_pending(raise_interface_not_implemented(thread, *receiver, *interface));
 }
-
-void throw_stack_overflow(Thread& thread) { leave_pending(raise_stack_overflow(thread)); }
 
 void wake_contender(Object* object) { lock_word::wake_contender(object); }
 float float_remainder(float dividend, float divisor) { return std::fmod(dividend, divisor); }

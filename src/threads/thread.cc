@@ -100,7 +100,9 @@ void Thread::set_stack_limit(Address limit) {
 }
 
 Address Thread::resting_poll_limit() const {
-  return asynchronous_exception != nullptr || is_suspended ? kAttentionRequested : stack_limit;
+  bool needs_attention =
+      asynchronous_exception != nullptr || is_suspended || stack_limit != normal_stack_limit();
+  return needs_attention ? kAttentionRequested : stack_limit;
 }
 
 void Thread::update_poll_limit() {

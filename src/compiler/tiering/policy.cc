@@ -5,6 +5,7 @@
 #include "base/host.h"
 #include "base/log.h"
 #include "base/options.h"
+#include "base/uptime.h"
 #include "compiler/code_memory.h"
 #include "compiler/tiering/method_filter.h"
 #include "loading/unloading.h"
@@ -28,7 +29,10 @@ constexpr int32_t kUntilLoopIsStuck = 2000 * kLoopCost;
 constexpr int32_t kUntilNextHeader = 7 * kLoopCost;  // Odd, so as not to stop in step with a loop.
 
 // Code from an earlier run is tried after this much, and then after twice as much each time.
-constexpr int32_t kFirstSlice = 2 * kCallCost;
+constexpr int32_t kFirstSlice = 3 * kCallCost;
+// A program that ends within its first moments would not earn back the cost of installing it.
+constexpr int32_t kFirstSliceAtStart = 64 * kCallCost;
+constexpr int64_t kStartNanos = 25 * kNanosPerMilli;
 constexpr int32_t kLargestSlice = 1000 * kCallCost;
 
 // A method that is hot after this few calls is so because of one long loop.
@@ -116,7 +120,7 @@ void TieringPolicy::set_budget(Method& method, int32_t budget) const {
 void TieringPolicy::on_first_call(Thread& thread, Method& method) {
   if (options().execution_mode == ExecutionMode::kCompiled) return on_hot_call(thread, method);
   if (code_memory != nullptr && code_memory->has_code_for(method)) {
-    state_of(method).next_slice = kFirstSlice;
+    state_of(method).next_slice = uptime_nanos() < kStartNanos ? kFirstSliceAtStart : kFirstSlice;
   }
   set_budget(method, options().tiered_compilation ? kUntilQuick : kUntilOptimized);
 }

@@ -11,22 +11,21 @@ namespace bromo {
 using namespace frame_layout;
 
 void InterpreterGenerator::emit_method_entry() {
-  Label hot;
-  Label overflow;
+  Label not_now;
   Label synchronized;
   Label locked;
   Label polled;
   align(64);
   L(entry_);
   sub(dword[rax + offsetof(Method, budget)], kCallCost);
-  js(hot);
+  js(not_now);
   movzx(r12d, word[rax + offsetof(Method, max_locals)]);
   movzx(r13d, word[rax + offsetof(Method, max_stack)]);
   add(r12d, r13d);
   neg(r12);
   lea(r12, ptr[rsp + r12 * kSlotSize + kFirstLocal]);
   cmp(r12, qword[BROMO_THREAD(stack_limit)]);
-  jbe(overflow);
+  jbe(not_now);
   build_argument_frame(*this, offsetof(Method, max_locals));
   mov(bytecode_, qword[rax + offsetof(Method, code)]);
   mov(resolved_.cvt32(), dword[rax + offsetof(Method, resolved)]);
@@ -43,10 +42,8 @@ void InterpreterGenerator::emit_method_entry() {
   L(polled);
   call_out(runtime::poll);
   dispatch(0);
-  L(hot);
+  L(not_now);  // The method is hot, or the stack is short.
   jump_to_stub(stubs.prepare_entry);
-  L(overflow);
-  jump_to_runtime(runtime::throw_stack_overflow);
 }
 
 void InterpreterGenerator::emit_returns() {

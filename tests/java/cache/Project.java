@@ -15,8 +15,8 @@ class Project {
       public class Main {
         public static void main(String[] args) throws Exception {
           long sum = 0;
-          for (int i = 0; i < 20000; i++) sum += Work.step(i);
-          System.out.println("sum " + sum / 20000 + ".");
+          for (int i = 0; i < 200000; i++) sum += Work.step(i);
+          System.out.println("sum " + sum / 200000 + ".");
         }
       }""";
 
