@@ -1,4 +1,6 @@
 // Copying, filling and comparing arrays, and System's clocks.
+#include <array>
+
 #include "base/move_bytes.h"
 #include "base/os.h"
 #include "base/uptime.h"
@@ -53,7 +55,12 @@ Outcome copy(Array* from, int32_t from_index, Array* to, int32_t to_index, int32
 template <typename T>
 Outcome fill_range(Elements<T> array, int32_t start, int32_t end, T value) {
   if (!array.holds(start, int64_t{end} - start)) return kDeclined;
-  std::fill(array.at(start), array.at(end), value);
+  auto bytes = std::bit_cast<std::array<uint8_t, sizeof(T)>>(value);
+  if (std::ranges::count(bytes, bytes[0]) == sizeof(T)) {
+    std::memset(array.at(start), bytes[0], (end - start) * sizeof(T));
+  } else {
+    std::fill(array.at(start), array.at(end), value);
+  }
   return {};
 }
 
@@ -76,6 +83,8 @@ int32_t vectorized_mismatch(Object* left_base, int64_t left_offset, Object* righ
   const auto* right = pointer_at<const uint8_t>(address_of(right_base) + right_offset);
   int64_t size = int64_t{length} << shift;
   int64_t at = 0;
+  constexpr int64_t kStride = 4 * kLongRun;
+  while (at + kStride <= size && std::memcmp(left + at, right + at, kStride) == 0) at += kStride;
   for (; at + kVectorSize <= size; at += kVectorSize) {
     uint32_t same = equal_mask<uint8_t>(load_vector(left + at), load_vector(right + at));
     if (same != kFullMask) return (at + std::countr_one(same)) >> shift;

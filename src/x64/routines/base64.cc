@@ -1,8 +1,11 @@
-// Base64 (RFC 4648), twelve bytes to sixteen characters at a step.
+// Base64 (RFC 4648), twelve bytes to sixteen characters at a step, or four times as many where
+// the CPU can permute the bytes of a 512-bit vector.
 //
 // Paper: Muła and Lemire, "Faster Base64 Encoding and Decoding Using AVX2 Instructions" (2018).
+#include <immintrin.h>
 #include <sys/platform/x86.h>
-#include <tmmintrin.h>
+
+#include <array>
 
 #include "x64/routines/arguments.h"
 #include "x64/routines/tables.h"
@@ -19,6 +22,67 @@ struct Alphabet {
 
   char plus, slash;
 };
+
+constexpr int32_t kWideChars = sizeof(__m512i);
+constexpr int32_t kWideBytes = kWideChars / 4 * 3;
+constexpr __mmask64 kWideBytesMask = (uint64_t{1} << kWideBytes) - 1;
+
+bool can_permute_widely() {
+  static const bool kCan = CPU_FEATURE_ACTIVE(AVX512_VBMI) && CPU_FEATURE_ACTIVE(AVX512BW);
+  return kCan;
+}
+
+template <size_t kSize>
+constexpr std::array<uint8_t, kSize> table_of(auto entry) {
+  std::array<uint8_t, kSize> table{};
+  for (size_t i = 0; i < kSize; i++) table[i] = static_cast<uint8_t>(entry(i));
+  return table;
+}
+
+// By whether they are for URLs.
+constexpr std::string_view kCharacters[] = {
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/",
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"};
+// The sextet of each ASCII character, or all ones.
+constexpr std::array<uint8_t, 128> kSextets[] = {
+    table_of<128>([](size_t c) { return kCharacters[0].find(static_cast<char>(c)); }),
+    table_of<128>([](size_t c) { return kCharacters[1].find(static_cast<char>(c)); })};
+
+// Both return the number of wide steps that they took.
+[[gnu::target("avx512vbmi,avx512bw")]] int64_t encode_widely(const uint8_t* in, uint8_t* out,
+                                                             int64_t steps, bool is_url) {
+  // Each int gets three bytes as a big-endian number, whose sextets start at these bits.
+  static constexpr auto kSpread =
+      table_of<kWideChars>([](size_t i) { return i / 4 * 3 + 2 - i % 4; });
+  const __m512i starts = _mm512_set1_epi64(0x20262c32'00060c12);
+  const __m512i spread = _mm512_loadu_si512(kSpread.data());
+  const __m512i characters = _mm512_loadu_si512(kCharacters[is_url].data());
+  for (int64_t i = 0; i < steps; i++) {
+    __m512i bytes = _mm512_maskz_loadu_epi8(kWideBytesMask, in + i * kWideBytes);
+    __m512i sextets = _mm512_multishift_epi64_epi8(starts, _mm512_permutexvar_epi8(spread, bytes));
+    _mm512_storeu_si512(out + i * kWideChars, _mm512_permutexvar_epi8(sextets, characters));
+  }
+  return steps;
+}
+
+[[gnu::target("avx512vbmi,avx512bw")]] int64_t decode_widely(const uint8_t* in, uint8_t* out,
+                                                             int64_t steps, bool is_url) {
+  static constexpr auto kPack =
+      table_of<kWideChars>([](size_t i) { return i / 3 * 4 + 2 - i % 3; });
+  const __m512i pack = _mm512_loadu_si512(kPack.data());
+  const __m512i low = _mm512_loadu_si512(&kSextets[is_url][0]);
+  const __m512i high = _mm512_loadu_si512(&kSextets[is_url][kWideChars]);
+  for (int64_t i = 0; i < steps; i++) {
+    __m512i chars = _mm512_loadu_si512(in + i * kWideChars);
+    __m512i sextets = _mm512_permutex2var_epi8(low, chars, high);
+    if (_mm512_movepi8_mask(sextets | chars) != 0) return i;
+    __m512i pairs = _mm512_maddubs_epi16(sextets, _mm512_set1_epi16(0x0140));
+    __m512i triples = _mm512_madd_epi16(pairs, _mm512_set1_epi32(0x00011000));
+    _mm512_mask_storeu_epi8(out + i * kWideBytes, kWideBytesMask,
+                            _mm512_permutexvar_epi8(pack, triples));
+  }
+  return steps;
+}
 
 // Encodes the first twelve bytes.
 [[gnu::target("ssse3")]] Vector encode_step(Vector bytes, Alphabet alphabet) {
@@ -46,6 +110,12 @@ struct Alphabet {
   Alphabet alphabet(is_url);
   const uint8_t* in = from.at(start);
   uint8_t* out = to.at(to_index);
+  if (left >= kWideBytes && can_permute_widely()) {
+    int64_t done = encode_widely(in, out, left / kWideBytes, is_url != 0);
+    left -= done * kWideBytes;
+    in += done * kWideBytes;
+    out += done * kWideChars;
+  }
   for (; left >= kVectorSize; left -= kBytesPerStep, in += kBytesPerStep, out += kVectorSize) {
     store_vector(out, encode_step(load_vector(in), alphabet));
   }
@@ -83,6 +153,13 @@ bool to_sextets(Vector& chars, Alphabet alphabet) {
   Alphabet alphabet(is_url);
   const uint8_t* in = from.at(start);
   uint8_t* out = to.at(to_index);
+  if (constexpr int32_t kRatio = kWideChars / kVectorSize;
+      steps >= kRatio && can_permute_widely()) {
+    int64_t done = decode_widely(in, out, steps / kRatio, is_url != 0);
+    steps -= done * kRatio;
+    in += done * kWideChars;
+    out += done * kWideBytes;
+  }
   for (; steps > 0; steps--, in += kVectorSize, out += kBytesPerStep) {
     Vector sextets = load_vector(in);
     if (!to_sextets(sextets, alphabet)) break;

@@ -3,9 +3,8 @@
 // Paper: Gopal and others, "Fast CRC Computation for Generic Polynomials Using PCLMULQDQ
 // Instruction" (2009). A carry-less multiplication folds sixteen bytes into later ones, leaving the
 // remainder unchanged, until only sixteen are left for a table to finish.
+#include <immintrin.h>
 #include <sys/platform/x86.h>
-#include <tmmintrin.h>
-#include <wmmintrin.h>
 
 #include <array>
 #include <utility>
@@ -39,7 +38,10 @@ class Crc {
     const uint8_t* end = bytes + size;
     auto next = [&] { return load_vector(std::exchange(bytes, bytes + kVectorSize)); };
     Vector folded = next() ^ _mm_cvtsi32_si128(crc);
-    if (size >= kStreams * kVectorSize) {
+    if (size >= kWideStep && has_wide_multiplier()) {
+      folded = fold_widely(folded, bytes - kVectorSize, size / kWideStep);
+      bytes = end - size % kWideStep;
+    } else if (size >= kStreams * kVectorSize) {
       Vector streams[kStreams] = {folded, next(), next(), next()};
       while (end - bytes >= kStreams * kVectorSize) {
         for (Vector& stream : streams) stream = fold<kStreams>(stream) ^ next();
@@ -53,20 +55,49 @@ class Crc {
 
  private:
   static constexpr int kStreams = 4;  // Independent chains, to hide the multiplier's latency.
+  static constexpr int kLanes = sizeof(__m512i) / kVectorSize;
+  static constexpr int kWideStep = kStreams * sizeof(__m512i);
+
+  static bool has_wide_multiplier() {
+    static const bool kHasIt = CPU_FEATURE_ACTIVE(VPCLMULQDQ) && CPU_FEATURE_ACTIVE(AVX512F);
+    return kHasIt;
+  }
 
   static constexpr uint32_t times_x(uint32_t remainder, int power) {
     for (; power > 0; power--) remainder = remainder >> 1 ^ (remainder & 1) * kPolynomial;
     return remainder;
   }
 
-  // What `value` amounts to, `kVectors` further on.
+  // What the two halves of a vector are multiplied by to move them `kVectors` further on.
+  template <int kVectors>
+  static constexpr Vector kFactors = {int64_t{times_x(1U << 31, 128 * kVectors + 32)} << 1,
+                                      int64_t{times_x(1U << 31, 128 * kVectors - 32)} << 1};
+
   template <int kVectors>
   [[gnu::target("pclmul")]] static Vector fold(Vector value) {
-    constexpr uint32_t kOne = 1U << 31;
-    constexpr int64_t kForLow = int64_t{times_x(kOne, 128 * kVectors + 32)} << 1;
-    constexpr int64_t kForHigh = int64_t{times_x(kOne, 128 * kVectors - 32)} << 1;
-    Vector factors = _mm_set_epi64x(kForHigh, kForLow);
-    return _mm_clmulepi64_si128(value, factors, 0x00) ^ _mm_clmulepi64_si128(value, factors, 0x11);
+    return _mm_clmulepi64_si128(value, kFactors<kVectors>, 0x00) ^
+           _mm_clmulepi64_si128(value, kFactors<kVectors>, 0x11);
+  }
+
+  // Folds whole steps into one vector. `first` stands for the first vector of `bytes`.
+  [[gnu::target("pclmul,avx512f,vpclmulqdq")]] static Vector fold_widely(Vector first,
+                                                                         const uint8_t* bytes,
+                                                                         int64_t steps) {
+    const __m512i factors = _mm512_broadcast_i32x4(kFactors<kStreams * kLanes>);
+    __m512i streams[kStreams];
+    std::memcpy(streams, bytes, kWideStep);
+    streams[0] = _mm512_inserti32x4(streams[0], first, 0);
+    for (bytes += kWideStep; steps > 1; steps--) {
+      for (__m512i& stream : streams) {
+        stream = _mm512_clmulepi64_epi128(stream, factors, 0x00) ^
+                 _mm512_clmulepi64_epi128(stream, factors, 0x11) ^ _mm512_loadu_si512(bytes);
+        bytes += sizeof(stream);
+      }
+    }
+    Vector vectors[kStreams * kLanes], folded{};
+    std::memcpy(vectors, streams, kWideStep);
+    for (Vector each : vectors) folded = fold<1>(folded) ^ each;
+    return folded;
   }
 };
 

@@ -70,7 +70,7 @@ public abstract class Harness {
   }
 
   static final int LENGTH = 24;
-  static final int TAME_CALLS = Integer.getInteger("calls", 6000);
+  static final int TAME_CALLS = 6000;
   static final long[] EDGES = {
     0, 1, -1, 31, 32, 64, 255, -128, 65535, Integer.MAX_VALUE, Integer.MIN_VALUE,
     Long.MAX_VALUE, Long.MIN_VALUE
@@ -184,9 +184,11 @@ public abstract class Harness {
   long hashOf(int method) {
     Random random = new Random(method);
     hash = 0;
+    // Some methods see a little of everything from the start, and so keep all their branches.
+    int wildEvery = (getClass().getName().hashCode() + method) % 3 == 0 ? 11 : TAME_CALLS + 1;
     for (int call = 0; call < TAME_CALLS * 3 / 2; call++) {
       if (call % 100 == 0) reset(random);
-      callOnce(method, random, call >= TAME_CALLS);
+      callOnce(method, random, call >= TAME_CALLS || (call + 1) % wildEvery == 0);
       if (call % 100 == 99) mixState();
     }
     return hash;

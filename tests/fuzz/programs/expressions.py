@@ -90,7 +90,9 @@ TEMPLATES: Dict[str, List[str]] = {
 WORDS = {
     "relation": ["<", "<=", ">", ">=", "==", "!="],
     "index": ["({int} & 15)", "({int} & 15)", "(({int} >>> 1) % LENGTH)", "0", "3", "7",
-              "{counter}", "{counter}", "{counter}", "({counter} + 1)", "(LENGTH - 1 - {counter})"],
+              "{counter}", "{counter}", "{counter}", "({counter} + 1)", "(LENGTH - 1 - {counter})",
+              "(({counter} + i) >> 1)", "({counter} + (i & 1))", "({counter} % LENGTH)",
+              "({counter} & (ints.length - 1))", "Math.max({counter} - 1, 0)", "((int) l)"],
     "divisor": ["2", "3", "7", "8", "10", "641", "(-1)", "(-4)", "(-5)", "0x80000000",
                 "({int} | 1)", "i"],
 }
@@ -103,6 +105,15 @@ class Expressions:
         self.chance = chance
         self.variables: Dict[str, List[str]] = {kind: [] for kind in TEMPLATES}
         self.counters: List[str] = []  # Of the enclosing loops. They are read but never assigned.
+        self.share = chance.choice([0.1, 0.3, 1])
+        self.favourites: Dict[int, List[str]] = {}
+
+    def pick_from(self, table: List[str]) -> str:
+        """A method uses only a share of each table, so that its few features meet often."""
+        if id(table) not in self.favourites:
+            size = max(2, int(len(table) * self.share))
+            self.favourites[id(table)] = self.chance.sample(table, size)
+        return self.chance.choice(self.favourites[id(table)])
 
     def fill(self, template: str, depth: int) -> str:
         return re.sub(r"\{([\w\[\]]+)\}", lambda hole: self.make(hole[1], depth), template)
@@ -112,10 +123,10 @@ class Expressions:
         if kind == "counter":
             return pick(self.counters or ["i"])
         if kind in WORDS:
-            return self.fill(pick(WORDS[kind]), depth)
+            return self.fill(self.pick_from(WORDS[kind]), depth)
         stops = 0.1 if kind == "boolean" else 0.3 if kind.islower() and kind != "int[]" else 0.7
         if depth > 0 and self.chance.random() > stops:
-            return self.fill(pick(TEMPLATES[kind]), depth - 1)
+            return self.fill(self.pick_from(TEMPLATES[kind]), depth - 1)
         names = self.variables[kind] + (self.counters if kind == "int" else [])
         is_variable = names and self.chance.random() < (0.7 if kind.islower() else 0.9)
         return pick(names if is_variable else LITERALS[kind])

@@ -1,6 +1,7 @@
 """Turns a seed into a Java program: a subclass of Harness whose methods call earlier ones."""
 
 import random
+import re
 from typing import List
 
 from expressions import Expressions
@@ -28,6 +29,18 @@ SIMPLE = [
     "java.util.Arrays.fill({int[]}, {int} & 3, 5, {int});",
     "mix(new int[] { {int}, {int}, {int}, 4 }[{int} & 3]);",
 ]
+# Each is safe only because of its own test. `X` is an int, `N` a Node, `O` an Object, `A` an array.
+GUARDED = [
+    "if (X >= 0 && X < A.length) mix(A[X]);", "if (X > 0 && X <= A.length) A[X - 1] = {int};",
+    "if (A != null && A.length > 30) mix(A[30]);", "if (X >= 0 && X < 12) mix(ints[2 * X + 1]);",
+    "if (X > -3 && X < 9) { int[] t = new int[12]; t[X + 2] = X; mix(t[3]); }",
+    "if (X != 0) mix({long} / X);", "if (X > 3) mix({int} % (X - 3));", "if (N != null) mix(N.l);",
+    "if (N.next != null) N.next.i++;", "if (O instanceof Leaf) mix(((Leaf) O).l);",
+    "if (O instanceof int[]) mix(((int[]) O).length);", "if (X + 1 > X) mix(1); else mix(X);",
+    "if (O != null && O.getClass() == Scale.class) mix(((Scale) O).factor());",
+    "if (X < 0) mix(X / 4 + X % 8 + (X >>> 28)); else mix((byte) X + Math.abs(X) / 3);",
+    "mix(A[{counter} + X - i]);", "A[{counter}] = A[Math.max({counter} - 1, 0)] + X;",
+]
 RARE = ["i > 1000", "l < 0", "i == 7 && {boolean}", "({int} & 31) == 9", "d != d"]
 
 # `K` is the counter. Each has about as many trips as its number says, or is cut short.
@@ -43,6 +56,11 @@ LOOPS = [
     (5, "for (int K = 1; K < 20; K *= 2)"),
     (5, "for (int K = i; K - i < 5 && K >= i; K++)"),
     (5, "for (int K = i, endK = i + 2; K < endK; K++)"),
+    (20, "for (int K = 0; K != i && K < 30; K++)"),
+    (20, "for (int K = Math.min(i, 30); --K >= 0; )"),
+    (20, "for (int K = 0; K++ < 20; )"),
+    (10, "for (int K = 0, stepK = 1 + (i & 3); K < ints.length - 2; K += stepK)"),
+    (3, "for (int K = i, endK = Math.min(i + 2, 0x7ffffffe); K <= endK && K >= i; K++)"),
     (3, "for (int K : new int[] { 1, 9, {int} & 15 })"),
 ]
 CAUGHT = ["RuntimeException", "RuntimeException", "Failure", "NullPointerException",
@@ -95,7 +113,7 @@ class MethodWriter(Expressions):
             return self.chance.choice([self.choice, self.choice, self.loop, self.loop, self.loop,
                                        self.switch, self.handler, self.lock])(depth - 1)
         return self.chance.choice([self.assignment] * 4 + [self.simple] * 4
-                                  + [self.call, self.jump])()
+                                  + [self.guarded] * 3 + [self.call, self.jump])()
 
     def declaration(self) -> List[str]:
         kind, name = self.chance.choice(LOCAL_KINDS), self.new_name("v")
@@ -106,7 +124,13 @@ class MethodWriter(Expressions):
         return [f"{kind} {name} = {value};"]
 
     def simple(self) -> List[str]:
-        return [self.code(self.chance.choice(SIMPLE))]
+        return [self.code(self.pick_from(SIMPLE))]
+
+    def guarded(self) -> List[str]:
+        values = {letter: self.make(kind, self.chance.randint(0, 1)) for letter, kind in
+                  [("X", "int"), ("N", "Node"), ("O", "Object"), ("A", "int[]")]}
+        return [re.sub(r"\b[XNOA]\b", lambda letter: values[letter[0]],
+                       self.code(self.pick_from(GUARDED)))]
 
     def assignment(self) -> List[str]:
         kind, name = self.chance.choice(self.locals)

@@ -3,7 +3,7 @@ import support.Check;
 
 public class ArrayRoutinesTest {
   public static void main(String[] args) {
-    for (int length = 0; length < 70; length++) {
+    for (int length = 0; length < 700; length += length < 70 ? 1 : 211) {
       overlappingCopiesMoveEachByte(length, 3, 1);
       overlappingCopiesMoveEachByte(length, 1, 3);
       mismatchFindsEachPosition(length);
@@ -17,7 +17,7 @@ public class ArrayRoutinesTest {
     for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) i;
     System.arraycopy(bytes, from, bytes, to, length);
     for (int i = 0; i < bytes.length; i++) {
-      Check.that(bytes[i] == (i >= to && i < to + length ? i - to + from : i), "byte " + i);
+      Check.that(bytes[i] == (byte) (i >= to && i < to + length ? i - to + from : i), "byte " + i);
     }
   }
 
@@ -38,13 +38,13 @@ public class ArrayRoutinesTest {
   static void fillStaysWithinItsRange(int length) {
     double[] doubles = new double[length + 2];
     long[] longs = new long[length + 2];
-    Arrays.fill(longs, -7L);
+    Arrays.fill(longs, -1L);
     Arrays.fill(longs, 1, length + 1, 1L << 40);
     Arrays.fill(doubles, 1, length + 1, 2.5);
     for (int i = 0; i < length + 2; i++) {
       boolean isInside = i >= 1 && i <= length;
       Check.equal(isInside ? 2.5 : 0, doubles[i]);
-      Check.equal(isInside ? 1L << 40 : -7L, longs[i]);
+      Check.equal(isInside ? 1L << 40 : -1L, longs[i]);
     }
   }
 
