@@ -20,6 +20,7 @@ struct CodeIdentity {
   Tier tier;
   bool is_final;               // It does not count down towards another tier.
   std::optional<Bci> osr_bci;  // Where it takes over an interpreter frame, if it is not called.
+  bool is_recalled = false;    // From the cache.
 };
 
 struct CompiledCode {

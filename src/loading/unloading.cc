@@ -9,6 +9,7 @@
 #include "loading/identities.h"
 #include "loading/loaders/loader_state.h"
 #include "loading/loaders/namespaces.h"
+#include "loading/loading_totals.h"
 
 namespace bromo {
 namespace {
@@ -37,6 +38,7 @@ void retire_classes(const std::vector<ClassStorage*>& dead) {
       if (cls.shape == nullptr) return;
       if (cls.super->storage->is_live()) live_superclasses.insert(cls.super);
       count_unloaded_class();
+      loading_totals.unloaded_bytes += cls.shape->size;
       if (is_logged(LogTag::kClassUnload)) {
         log(LogTag::kClassUnload, "unloading class {} {:#018x}", cls.external_name(),
             address_of(&cls));

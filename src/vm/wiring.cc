@@ -12,6 +12,7 @@
 #include "jdk/jni/native_lookup.h"
 #include "jdk/lifetime.h"
 #include "jdk/natives/builtins.h"
+#include "jdk/natives/perf.h"
 #include "jdk/threads/blocking.h"
 #include "loading/life_cycle.h"
 #include "loading/loader.h"
@@ -25,6 +26,7 @@
 #include "service/explain/explain.h"
 #include "service/heap_dump/heap_dump.h"
 #include "service/services.h"
+#include "service/tools/counters.h"
 #include "x64/backend/backend.h"
 #include "x64/routines/routines.h"
 #include "x64/stubs/generators.h"
@@ -43,7 +45,7 @@ void publish_status(Thread& thread, ThreadStatus status) {
 
 void obey_exhaustion_flags(Thread& thread, std::string_view message) {
   constexpr int kExitStatus = 3;
-  if (options().heap_dump_on_out_of_memory_error) dump_heap_after_exhaustion(thread);
+  dump_heap_after_exhaustion(thread);
   if (!options().exit_on_out_of_memory_error) return;
   fmt::print("Terminating due to java.lang.OutOfMemoryError: {}\n", message);
   std::fflush(stdout);
@@ -77,6 +79,7 @@ void wire_layers() {
   on_class_linked = invalidate_class_dependents;
   on_exhaustion = obey_exhaustion_flags;
   after_uncaught_exception = explain_uncaught;
+  publish_own_counters = publish_counters;
   before_exit = [] {
     stop_services();
     if (cache::is_warming() && entry_services.tiering != nullptr) {

@@ -55,6 +55,14 @@ bool recall_for(Thread& thread, const CompileRequest& request) {
   }) == Recall::kInstalled;
 }
 
+void summarize(const CodeIdentity& identity, CompilationSummary& summary) {
+  using Kind = CompilationSummary::Kind;
+  const Method& method = *identity.method;
+  std::lock_guard lock(compilation_totals.mutex);
+  summary = {fmt::format("{} {}", method.holder->name, method.name()),
+             identity.osr_bci ? Kind::kForLoop : Kind::kForCalls, method.shape->code.size()};
+}
+
 class Compilation {
  public:
   Compilation(Thread& thread, const Target& target, const CompileRequest& request)
@@ -103,6 +111,7 @@ class Compilation {
         break;
     }
     compilation_totals.compiled++;
+    summarize(identity_, compilation_totals.last_compiled);
     log_installation(*installation.code, charge_time());
     if (options().print_assembly) {
       fmt::print("Compiled method {}:\n", qualified_name(*identity_.method));
@@ -113,6 +122,7 @@ class Compilation {
 
   CompileOutcome fail(std::string_view reason, CompileOutcome outcome) const {
     compilation_totals.failed++;
+    summarize(identity_, compilation_totals.last_failed);
     charge_time();
     log_failure(identity_, reason);
     return outcome;
@@ -144,9 +154,13 @@ CompileOutcome compile(Thread& thread, const Target& target, const CompileReques
 bool install_recalled(CompiledCode code, Facts& facts) {
   if (!has_room_for(code.bytes.size())) return false;
   code.identity.number = ++last_number;
+  code.identity.is_recalled = true;
   CompiledMethod* installed = install_code(std::move(code), facts.take_roots()).code;
-  if (installed != nullptr) log_installation(*installed, 0);
-  return installed != nullptr;
+  if (installed == nullptr) return false;
+  compilation_totals.compiled++;
+  summarize(installed->identity(), compilation_totals.last_compiled);
+  log_installation(*installed, 0);
+  return true;
 }
 
 bool is_code_heap_full() { return full_until != 0 && uptime_nanos() < full_until; }

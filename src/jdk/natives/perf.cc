@@ -1,6 +1,8 @@
 // jdk.internal.perf.Perf: the class library's counters, and other VMs' counters for jps and jstat.
 // The library's counters are private memory that no tool can attach to.
 
+#include "jdk/natives/perf.h"
+
 #include <fcntl.h>
 #include <glob.h>
 #include <sys/mman.h>
@@ -66,6 +68,8 @@ Result<Handle<>> attach(Thread& thread, Handle<> perf, Handle<> user, int32_t pr
                         int32_t mode) {
   if (mode != kReadOnly)
     return raise(thread, Throwable::kIllegalArgument, "Unsupported access mode");
+  if (process == 0) process = getpid();
+  if (process == getpid()) publish_own_counters(thread);
   const int file = open_counters(user.is_null() ? "*" : string_text(user.get()), process);
   if (file < 0) return raise(thread, Throwable::kIllegalArgument, "Process not found");
   struct stat status{};

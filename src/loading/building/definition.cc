@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "base/options.h"
+#include "base/os.h"
 #include "classfile/descriptor.h"
 #include "loading/building/dispatch_tables.h"
 #include "loading/building/fields.h"
@@ -16,6 +17,7 @@
 #include "loading/identities.h"
 #include "loading/loaders/loader_state.h"
 #include "loading/loaders/namespaces.h"
+#include "loading/loading_totals.h"
 #include "loading/metaspace.h"
 #include "loading/resolution.h"
 #include "objects/exceptions.h"
@@ -84,6 +86,7 @@ Result<Class*> settle_duplicate(Thread& thread, const Definition& definition,
 
 Result<Class*> build(Thread& thread, const Definition& definition, ClassStorage& storage,
                      const ClassShape& shape, std::string_view name, const Supertypes& supertypes) {
+  const int64_t start = os::monotonic_nanos();
   Class& cls = *BROMO_TRY(new_class(thread, storage, max_vtable_length(shape, supertypes.super)));
   cls.shape = &shape;
   cls.flags = shape.flags;
@@ -107,6 +110,7 @@ Result<Class*> build(Thread& thread, const Definition& definition, ClassStorage&
   classify_instances(cls);
   BROMO_TRY(create_mirror(thread, cls, definition.protection_domain));
   assign_identity(cls);
+  loading_totals.nanos += os::monotonic_nanos() - start;
   return &cls;
 }
 
@@ -114,6 +118,7 @@ void announce(Class& cls, Shape& shape, std::string_view source) {
   cls.owns_shape = shape.hand_over();
   cls.storage->add_class(cls);
   loaded_count++;
+  loading_totals.loaded_bytes += cls.shape->size;
   if (is_logged(LogTag::kClassLoad)) {
     log(LogTag::kClassLoad, "{} source: {}", cls.external_name(), source);
   }

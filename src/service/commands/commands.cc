@@ -82,7 +82,7 @@ Result<const Command*> find_command(Thread& thread, std::string_view name) {
 Result<std::string> run_command(Thread& thread, std::string_view line) {
   const std::vector<std::string> words = split_words(line);
   if (words.empty() || words[0] == "help") {
-    if (words.size() < 2) return list_commands();
+    if (words.size() < 2 || words[1] == "help") return list_commands();
     return describe_command(*BROMO_TRY(find_command(thread, words[1])));
   }
   const Command& command = *BROMO_TRY(find_command(thread, words[0]));

@@ -85,6 +85,11 @@ Text flags(Thread& thread, const CommandArguments& arguments) {
   return arguments.contains("-all") ? describe_flags(options_in_force()) : changed_flags() + "\n";
 }
 
+Text set_one_flag(Thread& thread, const CommandArguments& arguments) {
+  BROMO_TRY(change_flag(thread, arguments.at("name"), arguments.at("value")));
+  return "";
+}
+
 Text properties(Thread& thread, const CommandArguments& /*unused*/) {
   return serialized_system_properties(thread);
 }
@@ -105,7 +110,9 @@ constexpr CommandParameter kHistogramParameters[] = {kNoCollection};
 constexpr CommandParameter kExplainParameters[] = {{"-json", "Print JSON."}};
 constexpr CommandParameter kDumpParameters[] = {
     kNoCollection, {"-overwrite", "Replace the file if it exists."}, {"filename", "The file."}};
-constexpr CommandParameter kThreadParameters[] = {{"-l", "Show java.util.concurrent locks too."}};
+constexpr CommandParameter kThreadParameters[] = {{"-l", "Show java.util.concurrent locks too."},
+                                                  {"-e", "Accepted, and changes nothing."}};
+constexpr CommandParameter kSetParameters[] = {{"name", "The flag."}, {"value", "Its new value."}};
 constexpr CommandParameter kFlagParameters[] = {{"-all", "Show those at their defaults too."}};
 
 // One row to a line reads better than wrapped rows.
@@ -122,6 +129,7 @@ constexpr Command kCommands[] = {
     {"Thread.print", threads, kMedium, "Show every thread's stack and locks.", kThreadParameters},
     {"VM.command_line", command_line, kLow, "Show how the VM was started."},
     {"VM.flags", flags, kLow, "Show the flags and their values.", kFlagParameters},
+    {"VM.set_flag", set_one_flag, kLow, "Change HeapDumpOnOutOfMemoryError or HeapDumpPath.", kSetParameters, kAttachedOnly},
     {"VM.system_properties", properties, kLow, "Show the system properties."},
     {"VM.uptime", uptime, kLow, "Show how long the VM has run."},
     {"VM.version", version, kLow, "Show the versions of the VM and the JDK."},

@@ -21,6 +21,7 @@
 #include "gc/heap.h"
 #include "loading/loader.h"
 #include "model/class_storage.h"
+#include "service/flags_in_force.h"
 #include "service/heap_dump/hprof_writer.h"
 #include "threads/frame.h"
 #include "threads/safepoint.h"
@@ -251,7 +252,7 @@ class HeapDumper {
 };
 
 std::string path_after_exhaustion() {
-  const std::string& given = options().heap_dump_path;
+  const std::string given = options_in_force().heap_dump_path;
   std::string name = fmt::format("java_pid{}.hprof", getpid());
   if (given.empty()) return name;
   struct stat status = {};
@@ -287,7 +288,7 @@ HeapDumpOutcome dump_heap(Thread& thread, const HeapDumpRequest& request) {
 
 void dump_heap_after_exhaustion(Thread& thread) {
   static constinit std::atomic<bool> has_dumped = false;
-  if (has_dumped.exchange(true)) return;
+  if (!options_in_force().heap_dump_on_out_of_memory_error || has_dumped.exchange(true)) return;
   const HeapDumpRequest request = {.path = path_after_exhaustion(), .only_live = false};
   write_fully(STDOUT_FILENO, dump_heap(thread, request).text);
 }

@@ -22,7 +22,7 @@ struct HeapDumpOutcome {
 // Only its owner can read the file. Runs no Java code and allocates nothing in the heap.
 HeapDumpOutcome dump_heap(Thread& thread, const HeapDumpRequest& request);
 
-// What -XX:+HeapDumpOnOutOfMemoryError does. Only the first call has an effect.
+// Obeys -XX:+HeapDumpOnOutOfMemoryError, once.
 void dump_heap_after_exhaustion(Thread& thread);
 
 }  // namespace bromo

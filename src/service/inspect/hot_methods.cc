@@ -24,6 +24,7 @@ struct MethodSamples {
   uint64_t count = 0;
   std::string_view tier;  // Like the rest, at the latest sample.
   bool is_inlined = false;
+  bool is_cached = false;
   uint32_t deoptimizations = 0;
 };
 
@@ -49,11 +50,14 @@ void sample(const Thread& thread) {
   if (thread.status != ThreadStatus::kRunnable || top.done() || top.method().flags.is_native()) {
     return;
   }
-  Method& compiled_in =
-      top.frame().kind() == CodeKind::kCompiled ? top.frame().compiled().method() : top.method();
+  const bool is_compiled = top.frame().kind() == CodeKind::kCompiled;
+  Method& compiled_in = is_compiled ? top.frame().compiled().method() : top.method();
   MethodSamples& samples = sampler().by_method[method_label(top.method())];
-  samples = {samples.count + 1, tier_of(top.frame()), &compiled_in != &top.method(),
-             compiled_in.data().compilation.discard_count};
+  samples = {.count = samples.count + 1,
+             .tier = tier_of(top.frame()),
+             .is_inlined = &compiled_in != &top.method(),
+             .is_cached = is_compiled && top.frame().compiled().identity().is_recalled,
+             .deoptimizations = compiled_in.data().compilation.discard_count};
   sampler().total++;
 }
 
@@ -98,6 +102,7 @@ JsonObject hot_methods_view() {
                     .add("samples", samples.count)
                     .add("tier", samples.tier)
                     .add("inlined", samples.is_inlined)
+                    .add("cached", samples.is_cached)
                     .add("deoptimizations", samples.deoptimizations));
   }
   return JsonObject().add("total", sampler().total).add("methods", methods);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "jdk/jni/vm_entry.h"
 #include "objects/exceptions.h"
 #include "objects/strings.h"
 #include "service/commands/commands.h"
@@ -25,7 +26,9 @@ Result<jstring> local_string(Thread& thread, std::string_view text) {
 }
 
 FlagRecord::Origin origin_of(const Flag& flag, std::string_view value) {
-  if (value != flag_value(flag, options())) return FlagRecord::Origin::kErgonomic;
+  if (value != flag_value(flag, options())) {
+    return is_changeable(flag) ? FlagRecord::Origin::kManagement : FlagRecord::Origin::kErgonomic;
+  }
   const bool is_given = is_flag_given(flag.name, options()) || value != flag_value(flag, Options());
   return is_given ? FlagRecord::Origin::kCommandLine : FlagRecord::Origin::kDefault;
 }
@@ -33,7 +36,9 @@ FlagRecord::Origin origin_of(const Flag& flag, std::string_view value) {
 Result<FlagRecord> describe_flag(Thread& thread, const Flag& flag, const Options& in_force) {
   const std::string value = flag_value(flag, in_force);
   FlagRecord record = {.name = BROMO_TRY(local_string(thread, flag.name)),
-                       .origin = origin_of(flag, value)};
+                       .origin = origin_of(flag, value),
+                       .is_writeable = is_changeable(flag),
+                       .is_external = is_changeable(flag)};
   switch (flag_type(flag)) {
     case FlagType::kBoolean:
       record.type = FlagRecord::Type::kBoolean;
@@ -80,8 +85,13 @@ Result<int32_t> describe_named_flags(Thread& thread, Handle<Array> names,
   return found;
 }
 
-Result<void> change_flag(Thread& thread, Handle<> name, jvalue value) {
-  return raise(thread, Throwable::kIllegalArgument, "No flag can change while Bromo runs");
+Result<void> set_named_flag(Thread& thread, Handle<> name, jvalue value) {
+  const std::string text = BROMO_TRY(required_text(thread, name.get()));
+  // The library has checked that the flag is one that may change: a boolean or a text.
+  if (flag_type(*find_flag(text)) == FlagType::kBoolean) {
+    return change_flag(thread, text, value.z != JNI_FALSE ? "true" : "false");
+  }
+  return change_flag(thread, text, BROMO_TRY(required_text(thread, to_handle(value.l).get())));
 }
 
 Result<int32_t> dump_heap_to(Thread& thread, Handle<> path, bool only_live) {

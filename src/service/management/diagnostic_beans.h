@@ -11,8 +11,7 @@ Result<Handle<Array>> flag_names(Thread& thread);
 // the caller must not free the handles that this makes.
 Result<int32_t> describe_named_flags(Thread& thread, Handle<Array> names,
                                      std::span<FlagRecord> records);
-// No flag can change while the VM runs, so this throws.
-Result<void> change_flag(Thread& thread, Handle<> name, jvalue value);
+Result<void> set_named_flag(Thread& thread, Handle<> name, jvalue value);
 
 Result<int32_t> dump_heap_to(Thread& thread, Handle<> path, bool only_live);
 

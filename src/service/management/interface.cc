@@ -116,7 +116,7 @@ const void* function_table() {
       entry<thread_cpu_times>(),
       entry<dump_heap_to>(),
       entry<find_deadlocked_threads>(),
-      entry<change_flag>(),
+      entry<set_named_flag>(),
       entry<total_allocation>(),
       entry<dump_threads>(),
       entry<set_collections_announced>(),

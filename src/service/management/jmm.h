@@ -51,7 +51,7 @@ enum class Threshold : int32_t {
 
 struct FlagRecord {
   enum class Type : int32_t { kBoolean = 1, kString, kLong, kDouble };
-  enum class Origin : int32_t { kDefault = 1, kCommandLine = 2, kErgonomic = 6 };
+  enum class Origin : int32_t { kDefault = 1, kCommandLine = 2, kManagement = 3, kErgonomic = 6 };
 
   jstring name;  // Null if there is no such flag.
   jvalue value;

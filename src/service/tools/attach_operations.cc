@@ -42,6 +42,10 @@ Result<std::string> perform(Thread& thread, std::string_view operation,
   if (operation == "properties") return serialized_system_properties(thread);
   if (operation == "agentProperties") return serialized_agent_properties(thread);
   if (operation == "printflag") return print_flag(first);
+  if (operation == "setflag") {
+    BROMO_TRY(change_flag(thread, first, second));
+    return "";
+  }
   if (operation == "inspectheap") return class_histogram(thread, first != "-all");
   if (operation == "threaddump") return thread_dump(thread, first.find('l') != first.npos);
   if (operation == "dumpheap" && third.empty()) {
@@ -49,7 +53,6 @@ Result<std::string> perform(Thread& thread, std::string_view operation,
   }
   std::string_view lack = "this operation";
   if (operation == "dumpheap") lack = "compressed heap dumps";
-  if (operation == "setflag") lack = "changing flags while it runs";
   if (operation == "load") lack = "agents";
   return raise(thread, Throwable::kUnsupportedOperation, "Bromo does not support {}", lack);
 }

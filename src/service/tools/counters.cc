@@ -14,6 +14,7 @@
 #include "jdk/java_threads.h"
 #include "jdk/lifetime.h"
 #include "loading/loader.h"
+#include "loading/loading_totals.h"
 #include "service/flags_in_force.h"
 #include "service/management/pools.h"
 #include "service/tools/counter_file.h"
@@ -28,9 +29,11 @@ constexpr std::chrono::milliseconds kFirstDelay{100};
 constexpr std::chrono::milliseconds kSamplePeriod{200};
 constexpr size_t kCauseCapacity = 80;
 
-constinit std::mutex file_mutex;  // Orders making the file and removing it.
+constexpr size_t kMethodCapacity = 160;
+
+constinit std::mutex file_mutex;  // Guards the rest. Never held across a safepoint.
 constinit CounterFile* published_file = nullptr;
-constinit bool is_vm_ending = false;
+constinit bool may_create_file = true;
 
 void set_constants(CounterFile& file) {
   file.set("sun.rt.javaCommand", given_property("sun.java.command"));
@@ -103,49 +106,72 @@ void set_counts(CounterFile& file) {
   file.set("java.threads.daemon", kNone, threads.daemon);
   file.set("java.threads.livePeak", kNone, threads.peak);
   file.set("java.threads.started", kEvents, threads.started);
-  const LoadingCounts classes = loading_counts();
-  file.set("java.cls.loadedClasses", kEvents, classes.loaded);
-  file.set("java.cls.unloadedClasses", kEvents, classes.unloaded);
+}
+
+void set_classes(CounterFile& file) {
+  file.set("java.cls.loadedClasses", kEvents, loading_counts().loaded);
+  file.set("java.cls.unloadedClasses", kEvents, loading_counts().unloaded);
+  file.set("sun.cls.loadedBytes", kBytes, loading_totals.loaded_bytes);
+  file.set("sun.cls.unloadedBytes", kBytes, loading_totals.unloaded_bytes);
+  file.set("sun.cls.time", kTicks, loading_totals.nanos);
+  // The tools add these, for HotSpot's class data sharing, to those above.
   file.set("java.cls.sharedLoadedClasses", kEvents, 0);
   file.set("java.cls.sharedUnloadedClasses", kEvents, 0);
-  file.set("sun.ci.totalCompiles", kEvents, compilation_totals.compiled);
-  file.set("sun.ci.totalBailouts", kEvents, compilation_totals.failed);
-  file.set("sun.ci.totalInvalidates", kEvents, compilation_totals.invalidated);
-  file.set("java.ci.totalTime", kTicks, compilation_totals.nanos);
+  file.set("sun.cls.sharedLoadedBytes", kBytes, 0);
+  file.set("sun.cls.sharedUnloadedBytes", kBytes, 0);
 }
 
-bool create_unless_ending(CounterFile& file) {
-  const std::lock_guard lock(file_mutex);
-  if (is_vm_ending || !file.create()) return false;
-  published_file = &file;
-  return true;
+void set_compilations(CounterFile& file) {
+  CompilationTotals& totals = compilation_totals;
+  const std::lock_guard lock(totals.mutex);
+  file.set("sun.ci.totalCompiles", kEvents, totals.compiled);
+  file.set("sun.ci.totalBailouts", kEvents, totals.failed);
+  file.set("sun.ci.totalInvalidates", kEvents, totals.invalidated);
+  file.set("java.ci.totalTime", kTicks, totals.nanos);
+  file.set("sun.ci.lastMethod", totals.last_compiled.method, kMethodCapacity);
+  file.set("sun.ci.lastType", kNone, to_number(totals.last_compiled.kind));
+  file.set("sun.ci.lastSize", kBytes, totals.last_compiled.bytecode_size);
+  file.set("sun.ci.lastFailedMethod", totals.last_failed.method, kMethodCapacity);
+  file.set("sun.ci.lastFailedType", kNone, to_number(totals.last_failed.kind));
 }
 
-void publish_counters(Thread& thread) {
+// Looking the user up may block, so the thread is safe meanwhile.
+void create_file_once(Thread& thread) {
   const SafeScope safe(thread);
-  std::this_thread::sleep_for(kFirstDelay);
-  CounterFile file;
-  if (!create_unless_ending(file)) return;
+  const std::lock_guard lock(file_mutex);
+  static CounterFile file;
+  if (!std::exchange(may_create_file, false) || !options().use_perf_data || !file.create()) return;
   set_constants(file);
-  while (true) {
+  published_file = &file;
+}
+
+void publish_now_and_then(Thread& thread) {
+  for (auto delay = kFirstDelay;; delay = kSamplePeriod) {
     {
-      const RunningScope running(thread);
-      set_memory(file);
-      set_collectors(file);
-      set_counts(file);
+      const SafeScope safe(thread);
+      std::this_thread::sleep_for(delay);
     }
-    file.mark_ready();
-    std::this_thread::sleep_for(kSamplePeriod);
+    publish_counters(thread);
   }
 }
 
 }  // namespace
 
-void start_counters() { start_vm_thread("Counters", publish_counters); }
+void publish_counters(Thread& thread) {
+  create_file_once(thread);
+  const std::lock_guard lock(file_mutex);
+  if (published_file == nullptr) return;
+  for (const auto set : {set_memory, set_collectors, set_counts, set_classes, set_compilations}) {
+    set(*published_file);
+  }
+  published_file->mark_ready();
+}
+
+void start_counters() { start_vm_thread("Counters", publish_now_and_then); }
 
 void remove_counters() {
   const std::lock_guard lock(file_mutex);
-  is_vm_ending = true;
+  may_create_file = false;
   if (published_file != nullptr) published_file->remove();
 }
 

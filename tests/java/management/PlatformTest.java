@@ -53,6 +53,8 @@ public class PlatformTest {
     Check.equal(VMOption.Origin.VM_CREATION, bean.getVMOption("NewRatio").getOrigin());
     Check.thrown(IllegalArgumentException.class, () -> bean.getVMOption("NoSuchFlag"));
     Check.thrown(IllegalArgumentException.class, () -> bean.setVMOption("NewRatio", "1"));
+    bean.setVMOption("HeapDumpPath", "dumps");
+    Check.equal("dumps", bean.getVMOption("HeapDumpPath").getValue());
     String table = Child.java("-XX:+PrintFlagsFinal", "-version").expect(0).output();
     Check.that(table.matches("(?s).* MaxHeapSize += [1-9].*"), "the size that the VM chose");
   }

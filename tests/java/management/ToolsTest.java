@@ -37,6 +37,8 @@ public class ToolsTest {
     String[] table = Child.tool("jstat", "-gccause", pid).expect(0).output().split("\n");
     Check.contains("YGC", table[0]);
     Check.contains("System.gc()", table[1]);
+    String own = Child.tool("jstat", "-class", "0").expect(0).output();
+    Check.that(!own.contains("-"), "a tool that has just started has every figure: " + own);
   }
 
   static void stackShowsFramesAndLocks() throws Exception {
@@ -51,6 +53,8 @@ public class ToolsTest {
 
   static void flagsAndPropertiesAreShown() throws Exception {
     Child.tool("jinfo", pid).expect(0, "colour=red", "-XX:NewRatio=3", "java_command: ToolsTest");
+    Child.tool("jinfo", "-flag", "+HeapDumpOnOutOfMemoryError", pid).expect(0);
+    Child.tool("jcmd", pid, "VM.flags").expect(0, "-XX:+HeapDumpOnOutOfMemoryError");
   }
 
   static void badCommandsAreRefused() throws Exception {

@@ -19,10 +19,10 @@ export async function showThreads() {
   const { total, methods } = await ask('hot');
   byId('samples').textContent = `${total} samples`;
   fillTable(byId('hot'), ['Method', 'Share', 'Tier', 'Code discarded'],
-    methods.map(({ name, samples, tier, inlined, deoptimizations }) => [
+    methods.map(({ name, samples, tier, inlined, cached, deoptimizations }) => [
       element('span', 'code', name),
       element('div', '', `${Math.round((100 * samples) / total)}%`, bar('old', samples / total)),
-      inlined ? `${tier}, inlined` : tier,
+      [tier, inlined && 'inlined', cached && 'from the cache'].filter(Boolean).join(', '),
       deoptimizations,
     ]), 'No thread has been seen running Java code');
 }
