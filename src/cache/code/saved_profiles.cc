@@ -34,9 +34,10 @@ void write_classes(RecordWriter& out, const uint32_t* cells) {
   out.write_number(flags);
 }
 
+// The compiler takes a class in a profile to have instances, and so to be linked.
 void add_class(uint32_t* cells, const Class* cls) {
   for (uint32_t cell : {Profile::kFirstClass, Profile::kSecondClass}) {
-    if (cls == nullptr) break;
+    if (cls == nullptr || !cls->is_linked()) break;
     if ((cells[cell] & header::kClassMask) == 0) cells[cell] |= address_of(cls);
     if ((cells[cell] & header::kClassMask) == address_of(cls)) return;
   }

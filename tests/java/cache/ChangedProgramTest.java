@@ -12,6 +12,7 @@ public class ChangedProgramTest {
     inlinedMethodChangesInAJarOfTheSameSizeAndTime();
     classPathIsReordered();
     overridingClassAppears();
+    profiledClassIsOnlyLoaded();
     superclassChanges();
     sameBytesAreInTwoLoaders();
   }
@@ -58,6 +59,19 @@ public class ChangedProgramTest {
     project.warm(1);
     project.compile("classes", "class Derived extends Base { int value() { return 2; } }");
     project.expect(2);
+  }
+
+  static void profiledClassIsOnlyLoaded() throws Exception {
+    Project project = new Project("profile", "interface Source { int value(); }",
+        "class One implements Source { public int value() { return 1; } }",
+        "class Two implements Source { public int value() { return 2; } }", """
+        class Work {
+          static Source source = Boolean.getBoolean("two") ? new Two() : new One();
+          static Class<?> loaded = One.class;
+          static int step(int i) { return source.value(); }
+        }""");
+    project.warm(1);
+    project.expect(2, "-Dtwo=true");
   }
 
   static void superclassChanges() throws Exception {
