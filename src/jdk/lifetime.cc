@@ -13,6 +13,7 @@
 #include "loading/loader.h"
 #include "objects/exceptions.h"
 #include "objects/jdk_members.h"
+#include "objects/strings.h"
 #include "threads/safepoint.h"
 
 namespace bromo {
@@ -26,6 +27,8 @@ constexpr std::string_view kSystem = "java/lang/System", kClassLoader = "java/la
 constinit JavaMethod init_phase1{kSystem, "initPhase1", "()V"};
 constinit JavaMethod init_phase2{kSystem, "initPhase2", "(ZZ)I"};
 constinit JavaMethod init_phase3{kSystem, "initPhase3", "()V"};
+constinit JavaMethod log_init_exception{kSystem, "logInitException",
+                                        "(ZZLjava/lang/String;Ljava/lang/Throwable;)V"};
 constinit JavaMethod get_system_loader{kClassLoader, "getSystemClassLoader",
                                        "()Ljava/lang/ClassLoader;"};
 constinit JavaMethod get_platform_loader{kClassLoader, "getPlatformClassLoader",
@@ -74,7 +77,13 @@ Result<void> start_modules(Thread& thread) {
   if (BROMO_TRY(init_phase2.call<int32_t>(thread, kPrintToStderr, kPrintStackTrace)) != 0) {
     halt(thread, 1);
   }
-  BROMO_TRY(cache::finish_boot_layer(thread));
+  if (!cache::finish_boot_layer(thread).ok()) {
+    Handle<> failure = thread.take_exception();
+    Handle<> heading =
+        BROMO_TRY(new_string(thread, "Error occurred during initialization of boot layer"));
+    BROMO_TRY(log_init_exception.call(thread, kPrintToStderr, kPrintStackTrace, heading, failure));
+    halt(thread, 1);
+  }
   return serve_extension_directories(thread);
 }
 

@@ -4,9 +4,18 @@
 #include "loading/building/synthetic_classes.h"
 #include "loading/loader.h"
 #include "model/class_storage.h"
+#include "objects/exceptions.h"
 
 namespace bromo {
 namespace {
+
+// --patch-module can replace it.
+void check_object_class(const Class& object) {
+  if (object.find_method("hashCode", "()I") == nullptr ||
+      object.instance_size != Object::kHeaderSize) {
+    exit_during_start("Incompatible definition of java.lang.Object");
+  }
+}
 
 Result<void> describe_to_collector(Thread& thread) {
   Class* reference = BROMO_TRY(load_boot_class(thread, "java/lang/ref/Reference"));
@@ -25,7 +34,7 @@ Result<void> describe_to_collector(Thread& thread) {
 }  // namespace
 
 Result<void> bootstrap_classes(Thread& thread) {
-  BROMO_TRY(load_boot_class(thread, "java/lang/Object"));
+  check_object_class(*BROMO_TRY(load_boot_class(thread, "java/lang/Object")));
   Class* class_class = BROMO_TRY(load_boot_class(thread, "java/lang/Class"));
   BROMO_TRY(start_creating_mirrors(thread, *class_class));
   BROMO_TRY(create_primitive_classes(thread));

@@ -1,11 +1,12 @@
 // The initialisation procedure of JVMS 5.5, whose step numbers the comments give.
-#include <algorithm>
+#include <utility>
 
 #include "base/log.h"
 #include "loading/class_claim.h"
 #include "loading/error_text.h"
 #include "loading/failures.h"
 #include "loading/life_cycle.h"
+#include "loading/member_lookup.h"
 #include "objects/exceptions.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
@@ -22,12 +23,6 @@ constinit JavaMethod get_stack_trace{"java/lang/Throwable", "getStackTrace",
                                      "()[Ljava/lang/StackTraceElement;"};
 constinit JavaMethod set_stack_trace{"java/lang/Throwable", "setStackTrace",
                                      "([Ljava/lang/StackTraceElement;)V"};
-
-bool declares_default_method(const Class& interface) {
-  return std::ranges::any_of(interface.methods, [](const Method& method) {
-    return !method.flags.has(AccessFlags::kAbstract | AccessFlags::kStatic);
-  });
-}
 
 Result<void> initialize_supertype(Thread& thread, Class& supertype) {
   if (supertype.is_initialized()) return {};

@@ -11,6 +11,8 @@
 
 namespace bromo {
 
+struct ThrowableClass;
+
 // Sets up the boot class path and the patches of boot modules.
 void open_boot_sources();
 // Loads Object and Class, makes the primitive types and their arrays, and gives them all mirrors.
@@ -46,6 +48,9 @@ Result<Class*> load_class_or_null(Thread& thread, Loader& loader, std::string_vi
 Result<Class*> load_boot_class_or_null(Thread& thread, std::string_view name);
 // The same as load_class for any field descriptor, or "V".
 Result<Class*> load_type(Thread& thread, Loader& loader, std::string_view descriptor);
+
+// Throws `error` for a name that no class file could hold.
+Result<void> check_name_length(Thread& thread, std::string_view name, ThrowableClass error);
 
 // `name` may be empty, and `source` is for the log.
 Result<Class*> define_class(Thread& thread, Loader& loader, std::string_view name,

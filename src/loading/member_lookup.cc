@@ -78,6 +78,12 @@ std::vector<Method*> maximally_specific_methods(const Class& cls, const MemberKe
   return methods;
 }
 
+bool declares_default_method(const Class& interface) {
+  return std::ranges::any_of(interface.methods, [](const Method& method) {
+    return !method.flags.has(AccessFlags::kAbstract | AccessFlags::kStatic);
+  });
+}
+
 std::vector<Method*> default_methods(const Class& cls, const MemberKey& key) {
   std::vector<Method*> methods = maximally_specific_methods(cls, key);
   std::erase_if(methods, [](Method* method) { return method->flags.is_abstract(); });

@@ -25,5 +25,7 @@ Method* lookup_overrider(const Class& cls, const MemberKey& key);
 std::vector<Method*> maximally_specific_methods(const Class& cls, const MemberKey& key);
 // Those of them that are not abstract.
 std::vector<Method*> default_methods(const Class& cls, const MemberKey& key);
+// Private instance methods count too, as they do for initialisation (JVMS 5.5).
+bool declares_default_method(const Class& interface);
 
 }  // namespace bromo

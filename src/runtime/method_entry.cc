@@ -1,5 +1,7 @@
 #include "runtime/method_entry.h"
 
+#include <optional>
+
 #include "classfile/instruction.h"
 #include "code/stubs.h"
 #include "loading/life_cycle.h"
@@ -19,21 +21,39 @@ Result<Address> require_code(Thread& thread, Address code) {
   return raise_message(thread, Throwable::kInternalError, "Out of space in the code cache");
 }
 
-// The method that the caller's instruction names, which makes for a better message.
-Method* method_resolved_by_caller(Thread& thread) {
+struct CallingInstruction {
+  Op op;
+  Resolution resolution;
+};
+
+// Empty unless the call was made by an `invoke` that names a method.
+std::optional<CallingInstruction> calling_instruction(Thread& thread) {
   JavaFrames frames(thread);
   frames.next();
-  if (frames.done() || frames.frame().kind() == CodeKind::kNative) return nullptr;
+  if (frames.done() || frames.frame().kind() == CodeKind::kNative) return std::nullopt;
   Method& caller = frames.method();
   Instruction instruction(caller.shape->code.span(), frames.bci());
-  if (!is_between(instruction.op(), Op::kInvokevirtual, Op::kInvokeinterface)) return nullptr;
+  if (!is_between(instruction.op(), Op::kInvokevirtual, Op::kInvokeinterface)) return std::nullopt;
   Resolution resolution = caller.holder->resolved[to_number(instruction.cp_index())].load();
-  return resolution.is_ready_for(instruction.op()) ? resolution.as<Method>() : nullptr;
+  if (!resolution.is_ready_for(instruction.op())) return std::nullopt;
+  return CallingInstruction{instruction.op(), resolution};
+}
+
+// Only `invokeinterface` needs the selected method to be public (JVMS 6.5). For `invokevirtual`,
+// the call goes on to the method that the stand-in stands for.
+Method* look_past_stand_in(Thread& thread, Method& stand_in) {
+  std::optional<CallingInstruction> call = calling_instruction(thread);
+  if (!call || call->op != Op::kInvokevirtual) return &stand_in;
+  Method* real = stand_in.holder->find_method(MemberKey(*stand_in.shape));
+  Frame::top(thread).at<Low<Method>>(frame_layout::kMethod) = real;
+  return real;
 }
 
 Thrown fail_selection(Thread& thread, Method& selected) {
   Class& receiver = *pointer_at<Object>(Frame::top(thread).slot(0))->cls();
-  return raise_selection_error(thread, receiver, selected, method_resolved_by_caller(thread));
+  std::optional<CallingInstruction> call = calling_instruction(thread);
+  Method* resolved = call ? call->resolution.as<Method>() : nullptr;
+  return raise_selection_error(thread, receiver, selected, resolved);
 }
 
 Result<Address> native_entry(Thread& thread, Method& method) {
@@ -93,6 +113,7 @@ void ask_tiering(Thread& thread, Method& method, bool is_first_call) {
 }  // namespace
 
 Address prepare_entry(Thread& thread, Method* method) {
+  if (method->kind == MethodKind::kInaccessible) method = look_past_stand_in(thread, *method);
   size_t slots = method->max_locals + method->max_stack;
   if (!require_stack(thread, slots * frame_layout::kSlotSize - frame_layout::kFirstLocal).ok())
     return 0;

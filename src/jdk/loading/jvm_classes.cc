@@ -12,8 +12,6 @@
 namespace bromo {
 namespace {
 
-constexpr size_t kMaxNameLength = UINT16_MAX;
-
 // The flags of ClassLoader.defineClass0.
 constexpr jint kNestmate = 1, kHidden = 2, kStrong = 4, kVmAnnotations = 8;
 
@@ -21,11 +19,6 @@ std::string_view text_or_empty(const char* text) { return text != nullptr ? text
 
 std::span<const uint8_t> byte_span(const jbyte* bytes, jsize length) {
   return {reinterpret_cast<const uint8_t*>(bytes), static_cast<size_t>(length)};
-}
-
-Result<void> check_name_length(Thread& thread, std::string_view name, ThrowableClass error) {
-  if (name.size() <= kMaxNameLength) return {};
-  return raise(thread, error, "Class name exceeds maximum length of {}: {}", kMaxNameLength, name);
 }
 
 Result<Class*> find_primitive_class(Thread& thread, std::string_view name) {
@@ -61,7 +54,6 @@ Result<Class*> class_seen_from(Thread& thread, std::string_view name, bool initi
 Result<Class*> define_with_source(Thread& thread, std::string_view name, Handle<> loader,
                                   std::span<const uint8_t> bytes, Handle<> domain,
                                   const char* source) {
-  BROMO_TRY(check_name_length(thread, name, Throwable::kNoClassDefFoundError));
   return define_class(thread, loader_of(thread, loader), name, bytes, domain,
                       source != nullptr ? source : "__JVM_DefineClass__");
 }
@@ -69,7 +61,6 @@ Result<Class*> define_with_source(Thread& thread, std::string_view name, Handle<
 Result<Class*> define_beside(Thread& thread, Class& lookup, std::string_view name,
                              std::span<const uint8_t> bytes, Handle<> domain, jint flags,
                              Handle<> class_data) {
-  BROMO_TRY(check_name_length(thread, name, Throwable::kNoClassDefFoundError));
   if ((flags & kHidden) == 0) {
     return define_class(thread, *lookup.loader, name, bytes, domain, "__JVM_LookupDefineClass__");
   }

@@ -169,6 +169,7 @@ Result<Class*> define_shape(Thread& thread, const Definition& definition, Shape 
 
 Result<Class*> define(Thread& thread, const Definition& definition,
                       std::span<const uint8_t> bytes) {
+  BROMO_TRY(check_name_length(thread, definition.name, Throwable::kNoClassDefFoundError));
   Shape shape = BROMO_TRY(shape_of(thread, bytes, parse_options(definition)));
   return define_shape(thread, definition, std::move(shape));
 }

@@ -141,6 +141,20 @@ Result<void> link_vtable(Thread& thread, Class& cls) {
   return {};
 }
 
+// `selected` takes the place of `inherited`, which may be null, as what `method` selects.
+Result<void> link_implementation(Thread& thread, const Class& cls, const Method& selected,
+                                 Method& method, Method* inherited) {
+  method.is_overridden.store(true, std::memory_order_relaxed);
+  if (selected.flags.is_abstract() && selected.holder != &cls) return {};  // It can only throw.
+  if (inherited != nullptr && selected.holder == &cls) {
+    std::string_view type = link_override(selected, *inherited);
+    if (!type.empty()) return raise_override_violation(thread, selected, *inherited->holder, type);
+  }
+  std::string_view type = link_override(selected, method);
+  if (type.empty()) return {};
+  return raise_interface_violation(thread, cls, method, *selected.holder, type);
+}
+
 // Shares the superclass's table where the two would be equal.
 Result<void> build_interface_table(Thread& thread, Class& cls, SuperEntry& entry) {
   Class& interface = *entry.super;
@@ -158,10 +172,7 @@ Result<void> build_interface_table(Thread& thread, Class& cls, SuperEntry& entry
       if (inherited != nullptr) std::copy_n(inherited, length, table);
     }
     table[i] = selected;
-    std::string_view type = selected != &method ? link_override(*selected, method) : "";
-    if (!type.empty()) {
-      return raise_interface_violation(thread, cls, method, *selected->holder, type);
-    }
+    if (selected != &method) BROMO_TRY(link_implementation(thread, cls, *selected, method, before));
   }
   entry.methods = table;
   return {};

@@ -6,7 +6,6 @@
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "loading/access.h"
-#include "loading/class_claim.h"
 #include "loading/error_text.h"
 #include "loading/loader.h"
 #include "loading/loaders/circularity.h"
@@ -20,19 +19,11 @@ namespace {
 constexpr ThrowableClass kIncompatible = Throwable::kIncompatibleClassChangeError;
 
 // No class can name a hidden one, so that is never part of a cycle.
-Result<Class*> load_supertype(Thread& thread, Loader& loader, const ClassShape& shape,
-                              CpIndex index, bool is_hidden) {
+Result<Class*> load_named(Thread& thread, Loader& loader, const ClassShape& shape, CpIndex index,
+                          bool is_hidden) {
   std::string_view name = shape.class_name_at(index);
-  if (is_hidden) return load_class(thread, loader, name);
-  if (name != shape.name()) {
-    if (Class* loaded = loader.classes.find(name)) return loaded;
-  }
-  BROMO_TRY(check_stack_depth(thread));
-  SupertypeRequest request(thread, loader, shape.name(), name);
-  if (request.is_circular()) {
-    return raise_message(thread, Throwable::kClassCircularityError, shape.name());
-  }
-  return load_class(thread, loader, name);
+  return is_hidden ? load_class(thread, loader, name)
+                   : load_supertype(thread, loader, shape.name(), name);
 }
 
 bool is_magic_accessor(const Class& cls) {
@@ -120,7 +111,7 @@ Result<Supertypes> load_supertypes(Thread& thread, Loader& loader, const ClassSh
                                    bool is_hidden) {
   Supertypes supertypes;
   for (CpIndex index : shape.interfaces) {
-    Class* interface = BROMO_TRY(load_supertype(thread, loader, shape, index, is_hidden));
+    Class* interface = BROMO_TRY(load_named(thread, loader, shape, index, is_hidden));
     if (!interface->is_interface()) {
       return raise(thread, kIncompatible,
                    "class {} can not implement {}, because it is not an interface ({})",
@@ -129,7 +120,7 @@ Result<Supertypes> load_supertypes(Thread& thread, Loader& loader, const ClassSh
     supertypes.interfaces.push_back(interface);
   }
   if (shape.super_class == CpIndex{0}) return supertypes;
-  supertypes.super = BROMO_TRY(load_supertype(thread, loader, shape, shape.super_class, is_hidden));
+  supertypes.super = BROMO_TRY(load_named(thread, loader, shape, shape.super_class, is_hidden));
   if (supertypes.super->is_interface()) {
     return raise(thread, kIncompatible, "class {} has interface {} as super class",
                  to_dotted(shape.name()), supertypes.super->external_name());

@@ -4,31 +4,17 @@
 
 #include <string_view>
 
+#include "model/class.h"
 #include "threads/thread.h"
 
 namespace bromo {
 
-class Loader;
+// Loads a supertype of the class `name`, which is being defined. Throws ClassCircularityError.
+Result<Class*> load_supertype(Thread& thread, Loader& loader, std::string_view name,
+                              std::string_view supertype);
 
-// Exists while a thread that is defining the class `name` loads its supertype.
-class SupertypeRequest {
- public:
-  SupertypeRequest(const Thread& thread, const Loader& loader, std::string_view name,
-                   std::string_view supertype);
-  ~SupertypeRequest();
-  SupertypeRequest(const SupertypeRequest&) = delete;
-  SupertypeRequest& operator=(const SupertypeRequest&) = delete;
-
-  bool is_circular() const { return is_circular_; }
-
- private:
-  bool repeats_earlier_request() const;
-  bool supertype_waits_for_class() const;
-
-  const Thread& thread_;
-  const Loader& loader_;
-  std::string_view name_, supertype_;
-  bool is_circular_;
-};
+// If another thread is defining the class and waits for a supertype, loads that first. This thread
+// then finds any cycle, where it would otherwise have waited for the loader's lock on the name.
+Result<void> join_supertype_request(Thread& thread, Loader& loader, std::string_view name);
 
 }  // namespace bromo

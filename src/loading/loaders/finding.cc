@@ -4,6 +4,7 @@
 
 #include "classfile/descriptor.h"
 #include "loading/loader.h"
+#include "loading/loaders/circularity.h"
 #include "loading/loaders/loader_state.h"
 #include "loading/loaders/namespaces.h"
 #include "loading/loaders/shortcut.h"
@@ -64,9 +65,12 @@ Result<Class*> call_load_class(Thread& thread, Loader& loader, std::string_view 
 
 Result<Class*> load_through_java(Thread& thread, Loader& loader, std::string_view name) {
   HandleScope scope(thread);
+  BROMO_TRY(join_supertype_request(thread, loader, name));
   if (loader.is_parallel_capable) return call_load_class(thread, loader, name);
   monitor::enter(thread, loader_object(loader));
   Result<Class*> result = call_load_class(thread, loader, name);
+  // Loaders older than Java 7 avoid deadlock by waiting on themselves, and count on being woken.
+  monitor::notify_all(thread, *loader.object);
   monitor::exit(thread, *loader.object);
   return result;
 }
@@ -117,12 +121,16 @@ Class* find_class_quietly(const Loader& loader, std::string_view name) {
 
 Result<Class*> load_class_or_null(Thread& thread, Loader& loader, std::string_view name) {
   if (name.starts_with('[')) return load_array_class(thread, loader, ArrayName(name));
-  // JNI's FindClass has always taken a descriptor too.
-  if (name.starts_with('L') && name.ends_with(';')) name = class_name_of(name);
   return load_named_class(thread, loader, name);
 }
 
+Result<void> check_name_length(Thread& thread, std::string_view name, ThrowableClass error) {
+  if (name.size() <= UINT16_MAX) return {};
+  return raise(thread, error, "Class name exceeds maximum length of {}: {}", UINT16_MAX, name);
+}
+
 Result<Class*> load_class(Thread& thread, Loader& loader, std::string_view name) {
+  BROMO_TRY(check_name_length(thread, name, Throwable::kNoClassDefFoundError));
   Result<Class*> result = load_class_or_null(thread, loader, name);
   if (result.ok() && result.value() != nullptr) return result;
   if (!result.ok() && !is_pending(thread, Throwable::kClassNotFound)) return Thrown{};

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "classfile/descriptor.h"
+#include "loading/building/supertypes.h"
 #include "loading/error_text.h"
 #include "loading/member_lookup.h"
 #include "loading/resolution.h"
@@ -12,7 +13,8 @@ namespace {
 
 constexpr ThrowableClass kIncompatible = Throwable::kIncompatibleClassChangeError;
 
-Thrown raise_conflict(Thread& thread, const std::vector<Method*>& defaults) {
+Thrown raise_conflict(Thread& thread, std::vector<Method*> defaults) {
+  std::ranges::sort(defaults, {}, [](const Method* method) { return method->holder->name; });
   std::string message = "Conflicting default methods:";
   for (const Method* method : defaults) {
     message += fmt::format(" {}.{}", method->holder->name, method->name());
@@ -22,6 +24,13 @@ Thrown raise_conflict(Thread& thread, const std::vector<Method*>& defaults) {
 
 bool is_direct_superinterface(const Class& interface, const Class& cls) {
   return std::ranges::any_of(cls.interfaces, [&](Class* each) { return each == &interface; });
+}
+
+bool inherits_default_methods(const Class& cls) {
+  return std::ranges::any_of(super_entries(cls), [](const SuperEntry& entry) {
+    return entry.super != nullptr && entry.super->is_interface() &&
+           declares_default_method(*entry.super);
+  });
 }
 
 std::string_view abstract_text(const Method& method) {
@@ -73,6 +82,10 @@ Thrown raise_selection_error(Thread& thread, Class& receiver, Method& selected, 
   if (selected.kind == MethodKind::kInaccessible) {
     return raise(thread, Throwable::kIllegalAccessError, "'{}'",
                  source_method_name(receiver.name, selected.name(), selected.descriptor()));
+  }
+  if (selected.holder->is_interface() && inherits_default_methods(receiver)) {
+    return raise(thread, Throwable::kAbstractMethodError, "Method {}.{}{} is abstract",
+                 receiver.name, selected.name(), selected.descriptor());
   }
   const Method& called = resolved != nullptr ? *resolved : selected;
   std::string message = fmt::format(

@@ -15,6 +15,7 @@ public class BootLayerTest {
     restoredLayerIsTheSame("--add-modules=ALL-DEFAULT");
     Check.contains("java.lang is open: true",
         sameWithoutCache("--add-opens=java.base/java.lang=ALL-UNNAMED"));
+    Child.run(command("--add-opens=java.base")).expect(1, "initialization of boot layer");
   }
 
   static class Describe {
@@ -39,11 +40,15 @@ public class BootLayerTest {
     }
   }
 
-  static String describe(String... options) throws Throwable {
+  static ProcessBuilder command(String... options) {
     ProcessBuilder command = Child.javaCommand(options);
     command.command().add("BootLayerTest$Describe");
     command.environment().put("BROMO_CACHE_DIR", Path.of("cache").toAbsolutePath().toString());
-    return Child.run(command).expect(0).output();
+    return command;
+  }
+
+  static String describe(String... options) throws Throwable {
+    return Child.run(command(options)).expect(0).output();
   }
 
   /** Returns the description, once it is known to have come from the cache. */

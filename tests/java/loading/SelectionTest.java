@@ -17,7 +17,7 @@ public class SelectionTest {
     subclassMayBringAMoreSpecificDefault();
     unrelatedDefaultsConflict();
     redeclaringAbstractHidesTheDefault();
-    implementationMustBePublic();
+    onlyInvokeinterfaceNeedsAPublicMethod();
     superCallStartsAtTheDirectSuperclass();
   }
 
@@ -97,10 +97,12 @@ public class SelectionTest {
         call(INVOKEINTERFACE, "I", "A", withDefault("I"), hider, Code.type("A", Code.OBJECT, "J")));
   }
 
-  static void implementationMustBePublic() {
+  static void onlyInvokeinterfaceNeedsAPublicMethod() throws Throwable {
     ClassWriter shy = Code.withM(Code.type("A", Code.OBJECT, "I"), ACC_PROTECTED, "A");
     Check.thrown(IllegalAccessError.class, () ->
         call(INVOKEINTERFACE, "I", "A", withDefault("I"), shy));
+    Check.equal("B", call(INVOKEVIRTUAL, "A", "B", withDefault("I"),
+        Code.type("A", Code.OBJECT, "I"), type("B", "A", ACC_PROTECTED)));
   }
 
   static void superCallStartsAtTheDirectSuperclass() throws Throwable {
