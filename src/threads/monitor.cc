@@ -24,6 +24,13 @@ int32_t identity_hash(Thread& thread, Object* object) {
   return header::hash_of(bits);
 }
 
+// Never zero, as a xorshift generator needs.
+void seed_identity_hashes(Thread& thread) {
+  static std::atomic<uint32_t> count = 0;
+  constexpr uint32_t kGoldenRatio = 0x9e3779b9;
+  thread.hash_state = (++count * kGoldenRatio) | 1;
+}
+
 namespace monitor {
 namespace {
 

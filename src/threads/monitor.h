@@ -16,6 +16,10 @@ namespace bromo {
 // Assigns it on first use.
 int32_t identity_hash(Thread& thread, Object* object);
 
+// Gives the thread the next of a fixed series of seeds. Only the program's own threads take one,
+// and the main thread again after the boot, so hashes repeat whatever the VM did or had cached.
+void seed_identity_hashes(Thread& thread);
+
 namespace monitor {
 
 inline constexpr Address kReentered = 1;

@@ -28,13 +28,6 @@ constexpr size_t kUncheckedHandles = 64 * kKB;
 std::mutex pool_mutex;
 std::vector<void*> deleted_threads;
 
-// Distinct for each thread and never zero, as a xorshift generator needs.
-uint32_t next_hash_seed() {
-  static std::atomic<uint32_t> count = 0;
-  constexpr uint32_t kGoldenRatio = 0x9e3779b9;
-  return (++count * kGoldenRatio) | 1;
-}
-
 void visit_lock(Address& entry, RootVisitor visit) {
   Object* object = monitor::locked_object(entry);
   visit(&object);
@@ -56,7 +49,7 @@ void Thread::operator delete(void* memory) {
   deleted_threads.push_back(memory);
 }
 
-Thread::Thread() : hash_state(next_hash_seed()) {}
+Thread::Thread() : hash_state(1) {}
 
 Thread::~Thread() {
   if (handle_base_ != nullptr) os::unmap(address_of(handle_base_), kHandleAreaSize);

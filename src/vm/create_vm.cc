@@ -17,6 +17,7 @@
 #include "loading/loader.h"
 #include "objects/exceptions.h"
 #include "service/services.h"
+#include "threads/monitor.h"
 #include "vm/faults.h"
 #include "vm/wiring.h"
 #include "x64/interpreter/interpreter.h"
@@ -99,6 +100,7 @@ BROMO_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* init_args) {
   }
   Thread& thread = build_machine();
   if (!boot(thread).ok()) exit_during_start(describe_throwable(thread.pending_exception));
+  seed_identity_hashes(thread);
   mark_vm_created();
   thread.become_safe();
   *vm = java_vm();

@@ -41,6 +41,7 @@ constinit JavaMethod group_add{kGroup, "add", "(Ljava/lang/Thread;)V"};
 Handle<> system_group, main_group;
 
 void bind(Thread& thread, Object* thread_object) {
+  seed_identity_hashes(thread);
   thread.thread_object = thread_object;
   thread.set_status(ThreadStatus::kRunnable);
   java_thread::set_thread(thread_object, &thread);
