@@ -73,6 +73,7 @@ class Allocation {
     bool is_born_old = may_be_old_ && the_collector->is_born_old(size_);
     Chunk chunk = is_born_old ? the_collector->allocate_old(size_, spent)
                               : the_collector->allocate_young(size_, preferred_size());
+    if (the_collector->is_young_stuck()) spent = Effort::kFullCollection;
     if (chunk || spent < Effort::kFullCollection || !may_be_old_) return chunk;
     return is_born_old ? the_collector->allocate_young(size_, size_)
                        : the_collector->allocate_old(size_, spent);
@@ -88,7 +89,8 @@ class Allocation {
     bool is_futile = exceeds_overhead_limit({start, uptime_nanos()});
     if (Chunk chunk = is_futile ? Chunk() : attempt(Effort::kFullCollection)) return chunk;
     if (!the_collector->has_kept_soft_reference()) {
-      has_exceeded_overhead_limit = is_futile;
+      // Programs that name no collector expect what HotSpot's default one says.
+      has_exceeded_overhead_limit = is_futile && options().collector == Collector::kParallel;
       return {};
     }
     request.clears_soft_references = true;
@@ -97,7 +99,7 @@ class Allocation {
   }
 
   static bool exceeds_overhead_limit(Interval collection) {
-    if (options().collector != Collector::kParallel || !options().use_gc_overhead_limit)
+    if (heap::collector() != Collector::kParallel || !options().use_gc_overhead_limit)
       return false;
     MemoryUsage usage = heap::usage();
     return overhead_limit.is_exceeded_by(collection, usage.max - usage.used, usage.max);

@@ -44,6 +44,9 @@ class GarbageCollector {
   virtual bool is_born_old(size_t size) const = 0;
   virtual Chunk allocate_young(size_t size, size_t preferred) = 0;
   virtual Chunk allocate_old(size_t size, Effort spent) = 0;
+  // Whether the last full collection could not empty eden. Another would do no better, so objects
+  // then take whatever room there is.
+  virtual bool is_young_stuck() const { return false; }
   // For what `allocate_old` gave, once it is an object.
   virtual void adopt_old_object(Object* object) {}
 

@@ -16,8 +16,11 @@ namespace {
 
 // Promotion varies, and failing costs more than a full collection that comes early.
 constexpr double kPromotionMargin = 1.25;
-// How many short-lived large objects eden should hold, once it grows for their sake.
-constexpr size_t kLargeObjectsPerEden = 4;
+// A frugal heap does not copy an object that takes more than this part of eden: pages of it that
+// the program never writes then cost nothing.
+constexpr size_t kLargePartOfEden = 3;
+// How many short-lived large objects the young generation holds, once it grows for their sake.
+constexpr size_t kLargeObjectsPerYoung = 6;
 
 MemoryUsage usage_of(const BumpSpace& space, size_t committed, size_t initial, size_t max) {
   size_t used = space.used();
@@ -122,7 +125,12 @@ void GenerationalCollector::apply_sizes(size_t old_needed) {
 
 bool GenerationalCollector::is_born_old(size_t size) const {
   uint64_t threshold = options().pretenure_size_threshold;
-  return size > eden_.capacity() || (threshold != 0 && size >= threshold);
+  return is_large(size) || (threshold != 0 && size >= threshold);
+}
+
+bool GenerationalCollector::is_large(size_t size) const {
+  bool can_grow = sizes_.is_frugal && young_sizer_.size() < sizes_.young_max;
+  return size > eden_.capacity() / (can_grow ? kLargePartOfEden : 1);
 }
 
 Chunk GenerationalCollector::allocate_young(size_t size, size_t preferred) {
@@ -175,6 +183,7 @@ bool GenerationalCollector::scavenge(const WorldStopped& pause, const Request& r
   size_t eden_used = eden_.used();
   eden_.reset(0);
   from_->reset(0);
+  is_young_stuck_ = false;
   std::swap(from_, to_);
   if (request.cause == GcCause::kAllocationFailure)
     young_sizer_.record(record.so_far(), old_->used());
@@ -202,6 +211,7 @@ void GenerationalCollector::collect_full(const WorldStopped& pause, const Reques
   compact(pause, worker_count);
   record.end_phase("Compaction Phase");
   has_promotion_failed_ = false;
+  is_young_stuck_ = eden_.used() != 0;
   // Without this, one large promotion would turn all later collections into full ones.
   promoted_bytes_.add(promoted_bytes_.value() / 2);
   resize_after_full(request, record.so_far(), old_used);
@@ -243,8 +253,8 @@ void GenerationalCollector::resize_after_full(const Request& request, Interval p
     old_sizer_.fit(live);
   }
   // Large objects are dying in the old generation, and would die more cheaply in a larger eden.
-  if (old_needed > eden_.capacity() && live + old_needed <= old_used_before) {
-    young_sizer_.resize(std::max(young_sizer_.size(), kLargeObjectsPerEden * old_needed));
+  if (is_large(old_needed) && live + old_needed <= old_used_before) {
+    young_sizer_.resize(std::max(young_sizer_.size(), kLargeObjectsPerYoung * old_needed));
   }
   bool is_idle = request.cause == GcCause::kIdle;
   if (is_idle) young_sizer_.resize(sizes_.young_initial);

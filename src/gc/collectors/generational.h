@@ -31,6 +31,7 @@ class GenerationalCollector : public GarbageCollector {
   bool is_born_old(size_t size) const override;
   Chunk allocate_young(size_t size, size_t preferred) override;
   Chunk allocate_old(size_t size, Effort spent) override;
+  bool is_young_stuck() const override { return is_young_stuck_; }
 
   bool collect_young(const WorldStopped& pause, const Request& request) override;
   void collect_full(const WorldStopped& pause, const Request& request) override;
@@ -60,6 +61,7 @@ class GenerationalCollector : public GarbageCollector {
 
  private:
   YoungLayout layout_of(size_t young_size) const;
+  bool is_large(size_t size) const;
   void expect_next_scavenge(size_t eden_used, const EvacuationResult& last);
   void compact(const WorldStopped& pause, uint32_t worker_count);
   void resize_after_full(const Request& request, Interval pause, size_t old_used_before);
@@ -80,6 +82,7 @@ class GenerationalCollector : public GarbageCollector {
   MovingAverage promoted_bytes_;
   size_t last_traced_bytes_ = 0;
   bool has_promotion_failed_ = false;
+  bool is_young_stuck_ = false;
   std::vector<Card> dirty_cards_;
 };
 

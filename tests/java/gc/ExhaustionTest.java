@@ -10,6 +10,7 @@ public class ExhaustionTest {
       programGoesOnAfterTheHeapIsFull("-XX:+Use" + collector + "GC");
     }
     oneArrayMayTakeMostOfTheDefaultHeap();
+    roomThatLargeObjectsLeaveIsUsedWithoutACollectionEach();
     futileCollectionsExceedTheOverheadLimit();
     exitOnOutOfMemoryErrorEndsTheProcess();
     heapBeyondTheLargestIsRefused();
@@ -22,6 +23,13 @@ public class ExhaustionTest {
 
   static void oneArrayMayTakeMostOfTheDefaultHeap() throws Exception {
     Child.java("-Xmx64m", "ExhaustionTest$OneArray").expect(0, "56 MB");
+  }
+
+  static void roomThatLargeObjectsLeaveIsUsedWithoutACollectionEach() throws Exception {
+    Child child =
+        Child.java("-XX:+UseSerialGC", "-Xmx12m", "-Xlog:gc", "ExhaustionTest$LargeThenSmall");
+    long collections = child.expect(0, "full").output().lines().count();
+    Check.that(collections < 100, collections + " collections");
   }
 
   // With these limits, every full collection counts as futile.
@@ -56,6 +64,20 @@ public class ExhaustionTest {
       }
       chain = new Object[1 << 20];
       System.out.println("recovered");
+    }
+  }
+
+  static class LargeThenSmall {
+    public static void main(String[] args) {
+      for (int size : new int[] {3 << 20, 16}) {
+        try {
+          while (true) Fill.chain = new Object[] {Fill.chain, new byte[size]};
+        } catch (OutOfMemoryError expected) {
+          // Goes on with the next size.
+        }
+      }
+      Fill.chain = null;
+      System.out.println("full");
     }
   }
 
