@@ -11,12 +11,15 @@
 
 namespace bromo {
 
-// Answers for the class being verified, as its loader sees the names, except that its own name
-// means itself even if it is hidden. An answer may load classes.
+// What the verifier calls a hidden class. The name in its bytes stands for another class, or none.
+inline constexpr std::string_view kHiddenClassName = "this.class";
+
+// Answers for the class being verified, as its loader sees the names. An answer may load classes.
 class ClassHierarchy {
  public:
   virtual ~ClassHierarchy() = default;
 
+  virtual bool is_hidden() const { return false; }
   virtual Result<bool> is_interface(std::string_view name) = 0;
   // Neither name is that of an array.
   virtual Result<bool> is_subclass(std::string_view name, std::string_view super_name) = 0;

@@ -14,6 +14,8 @@ class LoadedHierarchy : public ClassHierarchy {
  public:
   LoadedHierarchy(Thread& thread, Class& cls) : thread_(thread), class_(cls) {}
 
+  bool is_hidden() const override { return class_.is_hidden; }
+
   Result<bool> is_interface(std::string_view name) override {
     return BROMO_TRY(load(name))->is_interface();
   }
@@ -35,7 +37,7 @@ class LoadedHierarchy : public ClassHierarchy {
 
  private:
   Result<Class*> load(std::string_view name) {
-    if (name == class_.shape->name()) return &class_;
+    if (name == kHiddenClassName || name == class_.name) return &class_;
     return load_class(thread_, *class_.loader, name);
   }
 

@@ -109,6 +109,12 @@ void throw_interface_not_implemented(Thread& thread, Class* receiver, Class* int
   leave_pending(raise_interface_not_implemented(thread, *receiver, *interface));
 }
 
+void throw_bad_special_receiver(Thread& thread, Class* receiver, Class* calling_interface) {
+  leave_pending(raise(thread, Throwable::kIllegalAccessError,
+                      "Receiver class {} must be the current class or a subtype of interface {}",
+                      receiver->external_name(), calling_interface->external_name()));
+}
+
 void wake_contender(Object* object) { lock_word::wake_contender(object); }
 float float_remainder(float dividend, float divisor) { return std::fmod(dividend, divisor); }
 double double_remainder(double dividend, double divisor) { return std::fmod(dividend, divisor); }

@@ -32,6 +32,7 @@ void throw_index_out_of_bounds(Thread& thread, int32_t index, int32_t length);
 void throw_class_cast(Thread& thread, Class* from, Class* to);
 void throw_array_store(Thread& thread, Class* value_class);
 void throw_interface_not_implemented(Thread& thread, Class* receiver, Class* interface);
+void throw_bad_special_receiver(Thread& thread, Class* receiver, Class* calling_interface);
 
 // Leaves, for MacroAssembler::call_leaf.
 void wake_contender(Object* object);

@@ -39,6 +39,7 @@ class RecordingHierarchy : public ClassHierarchy {
  public:
   explicit RecordingHierarchy(ClassHierarchy& real) : real_(real) {}
 
+  bool is_hidden() const override { return real_.is_hidden(); }
   Result<bool> is_interface(std::string_view name) override {
     return record({Question::Kind::kIsInterface, name});
   }
@@ -88,13 +89,14 @@ Result<bool> answers_still_hold(std::span<const uint8_t> record, ClassHierarchy&
 }
 
 Result<Verdict> verify(const ClassShape& shape, ClassHierarchy& hierarchy) {
-  std::vector<uint8_t> record = read(RecordKind::kVerification, shape.digest);
+  Digest key = combine(shape.digest, hierarchy.is_hidden());
+  std::vector<uint8_t> record = read(RecordKind::kVerification, key);
   if (!record.empty() && BROMO_TRY(answers_still_hold(record, hierarchy))) return Verdict{};
   if (!is_writable()) return verify_class(shape, hierarchy);
   RecordingHierarchy recorder(hierarchy);
   Verdict verdict = BROMO_TRY(verify_class(shape, recorder));
   if (verdict.kind == Verdict::Kind::kAccepted) {
-    put(RecordKind::kVerification, shape.digest, recorder.finish());
+    put(RecordKind::kVerification, key, recorder.finish());
   }
   return verdict;
 }

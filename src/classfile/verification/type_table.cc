@@ -15,7 +15,8 @@ TypeTable::TypeTable(const ClassShape& shape, ClassHierarchy& hierarchy)
   // About one constant in eight brings a new name.
   rehash(std::bit_ceil(shape.constant_count() / 4 + 16));
   object_ = named("java/lang/Object");
-  current_class_ = named(shape.name());
+  current_class_ = named(hierarchy.is_hidden() ? kHiddenClassName : shape.name());
+  classes_[to_number(shape.this_class)] = current_class_;
 }
 
 uint32_t& TypeTable::bucket_for(Type::Kind kind, std::string_view name) {

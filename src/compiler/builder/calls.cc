@@ -45,6 +45,9 @@ void Parser::invoke(Instruction instruction) {
                   is_site ? instruction.result_type(shape) : method.return_type};
 
   if (op != Op::kInvokestatic && op != Op::kInvokedynamic) check_not_null(call.arguments[0]);
+  if (op == Op::kInvokespecial && method.name() != "<init>") {
+    check_special_receiver(call.arguments[0]);
+  }
   if (op == Op::kInvokestatic && !is_site) ensure_initialized(*method.holder);
   if (!emit_.is_reachable()) return;
   if (is_site || op == Op::kInvokestatic || op == Op::kInvokespecial) {
@@ -53,6 +56,16 @@ void Parser::invoke(Instruction instruction) {
     call_selected(call, method, linked->named);
   }
   continue_after(call, instruction);
+}
+
+// The verifier takes any object for an interface.
+void Parser::check_special_receiver(Node* receiver) {
+  if (!method_.holder->is_interface() || !emit_.is_reachable()) return;
+  Node* interface = graph_.class_constant(method_.holder);
+  check({kInstanceOf, receiver, interface}, TrapReason::kClassCast, [&] {
+    raise(BROMO_HELPER(runtime::throw_bad_special_receiver),
+          {class_of(emit_, receiver), interface});
+  });
 }
 
 std::span<Node*> Parser::pop_arguments(int slots, const std::optional<KnownValue>& appendix) {

@@ -124,6 +124,7 @@ class Parser {
 
   // calls.cc: dispatch and inlining.
   void invoke(Instruction instruction);
+  void check_special_receiver(Node* receiver);
   std::span<Node*> pop_arguments(int slots, const std::optional<KnownValue>& appendix);
   void call_selected(Invocation& call, Method& resolved, Class* named);
   Method* find_only_target(Node* receiver, Method& resolved, Class* named);

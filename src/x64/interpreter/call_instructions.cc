@@ -126,6 +126,7 @@ void InterpreterGenerator::emit_invokes() {
   require_ready(op_, link_);
   L(call_special_);
   load_receiver(rax);
+  check_special_receiver();
   emit_call(call_, resume_after_call_, info_of(op_).length);
 
   emit_virtual_invoke(Op::kInvokevirtual, virtual_site);
@@ -159,6 +160,25 @@ void InterpreterGenerator::emit_virtual_invoke(Op op, const Label& not_ready) {
   jmp(op == Op::kInvokeinterface ? long_call_ : call_);
   L(not_implemented);  // The interface is in rdx.
   call_out(runtime::throw_interface_not_implemented);
+}
+
+// The verifier takes any object for an interface, so in an interface `invokespecial` must check
+// that its receiver (in rsi) implements it. The callee is in rax.
+void InterpreterGenerator::check_special_receiver() {
+  Label stranger;
+  load_method(rdx);
+  mov(edx, dword[rdx + offsetof(Method, holder)]);
+  test(word[rdx + offsetof(Class, flags)], AccessFlags::kInterface);
+  jz(call_);
+  mov(rcx, qword[rax + offsetof(Method, shape)]);
+  movsxd(rdi, dword[rcx + offsetof(MethodShape, name)]);  // A RelativeText.
+  cmp(byte[rcx + rdi + offsetof(MethodShape, name)], '<');
+  je(call_);
+  objects_.load_class(rsi, rsi);
+  objects_.check_subtype(rsi, rdx, rcx, stranger);
+  jmp(call_);
+  L(stranger);
+  call_out(runtime::throw_bad_special_receiver);
 }
 
 // Into rsi, checked for null.

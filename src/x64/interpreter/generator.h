@@ -85,6 +85,7 @@ class InterpreterGenerator : private MacroAssembler {
   void emit_method_exit();
   void emit_invokes();
   void emit_virtual_invoke(Op op, const Label& not_ready);
+  void check_special_receiver();
   void load_receiver(const Reg64& method);
   void push_appendix();
   void emit_call(Label& start, Label& resume, int instruction_length);
