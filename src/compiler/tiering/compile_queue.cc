@@ -1,6 +1,7 @@
 #include "compiler/tiering/compile_queue.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "base/uptime.h"
 #include "model/class.h"
@@ -13,6 +14,8 @@ namespace {
 constexpr int64_t kStaleAfter = 500 * kNanosPerMilli;
 // Keeps a request that was made only once, a moment ago, from looking infinitely hot.
 constexpr int64_t kLeastAge = 20 * kNanosPerMilli;
+constexpr std::chrono::microseconds kNap{200};
+constexpr int kNaps = 10;
 
 }  // namespace
 
@@ -30,8 +33,7 @@ void CompileQueue::add(const CompileRequest& request) { enqueue(request, false);
 
 void CompileQueue::add_and_wait(Thread& thread, const CompileRequest& request) {
   enqueue(request, true);
-  wait_until(thread, task_done_,
-             [&] { return thread_count_ == 0 || find(request) == tasks_.end(); });
+  wait_until(thread, [&] { return find(request) == tasks_.end(); });
 }
 
 void CompileQueue::wait_until_empty(Thread& thread) {
@@ -39,8 +41,14 @@ void CompileQueue::wait_until_empty(Thread& thread) {
     std::lock_guard lock(mutex_);
     for (Task& task : tasks_) task.is_awaited = true;
   }
-  wait_until(thread, task_done_,
-             [&] { return thread_count_ == 0 || std::ranges::none_of(tasks_, &Task::is_awaited); });
+  wait_until(thread, [&] { return std::ranges::none_of(tasks_, &Task::is_awaited); });
+}
+
+// The thread is safe while it waits, and lets go of the lock before it runs again.
+void CompileQueue::wait_until(Thread& thread, FunctionRef<bool()> is_served) {
+  SafeScope safe(thread);
+  std::unique_lock lock(mutex_);
+  task_done_.wait(lock, [&] { return thread_count_ == 0 || is_served(); });
 }
 
 void CompileQueue::enqueue(const CompileRequest& request, bool is_awaited) {
@@ -56,8 +64,9 @@ void CompileQueue::enqueue(const CompileRequest& request, bool is_awaited) {
   }
   tasks_.push_back({request, now, now, 1, is_awaited});
   start_thread_if_needed();
+  bool needs_waking = is_awaited || napping_count_ == 0;
   lock.unlock();
-  task_added_.notify_one();
+  if (needs_waking) task_added_.notify_one();
 }
 
 void CompileQueue::start_thread_if_needed() {
@@ -65,17 +74,21 @@ void CompileQueue::start_thread_if_needed() {
   if (start_vm_thread("Compiler", [this](Thread& thread) { work(thread); })) thread_count_++;
 }
 
-// The thread is safe while it waits, and lets go of the lock before it runs again.
-void CompileQueue::wait_until(Thread& thread, std::condition_variable& signal,
-                              FunctionRef<bool()> is_ready) {
+// Waking a thread costs the program a system call. Requests come in bursts, so for a while after
+// each, the thread looks for the next by itself.
+void CompileQueue::wait_for_task(Thread& thread) {
+  auto has_task = [&] { return std::ssize(tasks_) > busy_count_; };
   SafeScope safe(thread);
   std::unique_lock lock(mutex_);
-  signal.wait(lock, is_ready);
+  napping_count_++;
+  for (int nap = 0; nap < kNaps && !has_task(); nap++) task_added_.wait_for(lock, kNap);
+  napping_count_--;
+  task_added_.wait(lock, has_task);
 }
 
 void CompileQueue::work(Thread& thread) {
   while (true) {
-    wait_until(thread, task_added_, [&] { return std::ssize(tasks_) > busy_count_; });
+    wait_for_task(thread);
     std::unique_lock lock(mutex_);
     Task* task = choose();
     if (task == nullptr) continue;

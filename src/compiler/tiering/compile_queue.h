@@ -46,7 +46,8 @@ class CompileQueue {
   void start_thread_if_needed();
   void work(Thread& thread);
   Task* choose();
-  void wait_until(Thread& thread, std::condition_variable& signal, FunctionRef<bool()> is_ready);
+  void wait_until(Thread& thread, FunctionRef<bool()> is_served);
+  void wait_for_task(Thread& thread);
 
   const int most_threads_;
   const Serve serve_;
@@ -56,6 +57,7 @@ class CompileQueue {
   std::vector<Task> tasks_;
   int thread_count_ = 0;
   int busy_count_ = 0;
+  int napping_count_ = 0;
 };
 
 }  // namespace bromo

@@ -20,7 +20,8 @@ namespace bromo {
 namespace {
 
 // Budgets.
-constexpr int32_t kUntilQuick = 200 * kCallCost;
+constexpr int32_t kUntilQuick = 64 * kCallCost;
+constexpr int32_t kUntilQuickOnOneProcessor = 400 * kCallCost;  // There, compiling is not free.
 constexpr int32_t kUntilOptimized = 5000 * kCallCost;
 constexpr int32_t kUntilReoptimized = 2000 * kCallCost;
 constexpr int32_t kUntilQuickReminder = 200 * kCallCost;
@@ -46,6 +47,11 @@ int thread_limit() {
   if (options().compiler_thread_count != 0)
     return static_cast<int>(options().compiler_thread_count);
   return std::clamp(available_processors() / 2, 1, kMostThreads);
+}
+
+int32_t choose_first_budget() {
+  if (!options().tiered_compilation) return kUntilOptimized;
+  return available_processors() > 1 ? kUntilQuick : kUntilQuickOnOneProcessor;
 }
 
 CompilationState& state_of(Method& method) { return method.data().compilation; }
@@ -102,6 +108,7 @@ TieringPolicy::TieringPolicy(Target target)
     : target_(target),
       is_blocking_(!options().background_compilation ||
                    options().execution_mode == ExecutionMode::kCompiled),
+      first_budget_(choose_first_budget()),
       queue_(thread_limit(),
              [this](Thread& thread, const CompileRequest& request) { serve(thread, request); }) {
   running_queue = &queue_;
@@ -122,7 +129,7 @@ void TieringPolicy::on_first_call(Thread& thread, Method& method) {
   if (code_memory != nullptr && code_memory->has_code_for(method)) {
     state_of(method).next_slice = uptime_nanos() < kStartNanos ? kFirstSliceAtStart : kFirstSlice;
   }
-  set_budget(method, options().tiered_compilation ? kUntilQuick : kUntilOptimized);
+  set_budget(method, first_budget_);
 }
 
 void TieringPolicy::on_hot_call(Thread& thread, Method& method) {

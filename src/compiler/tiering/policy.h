@@ -49,6 +49,7 @@ class TieringPolicy final : public Tiering {
 
   const Target target_;
   const bool is_blocking_;
+  const int32_t first_budget_;
   CompileQueue queue_;
 };
 
