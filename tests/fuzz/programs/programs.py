@@ -57,7 +57,7 @@ LOOPS = [
     (5, "for (int K = i; K - i < 5 && K >= i; K++)"),
     (5, "for (int K = i, endK = i + 2; K < endK; K++)"),
     (20, "for (int K = 0; K != i && K < 30; K++)"),
-    (20, "for (int K = Math.min(i, 30); --K >= 0; )"),
+    (20, "for (int K = i % 30; --K >= 0; )"),
     (20, "for (int K = 0; K++ < 20; )"),
     (10, "for (int K = 0, stepK = 1 + (i & 3); K < ints.length - 2; K += stepK)"),
     (3, "for (int K = i, endK = Math.min(i + 2, 0x7ffffffe); K <= endK && K >= i; K++)"),
