@@ -4,7 +4,6 @@
 #include "base/uptime.h"
 #include "base/version.h"
 #include "objects/jdk_members.h"
-#include "objects/strings.h"
 #include "service/commands/class_histogram.h"
 #include "service/commands/commands.h"
 #include "service/explain/explain.h"
@@ -21,8 +20,6 @@ using Text = Result<std::string>;
 using enum Command::Impact;
 constexpr auto kAttachedOnly = Command::Audience::kAttachedTools;
 
-constinit JavaMethod get_property{"java/lang/System", "getProperty",
-                                  "(Ljava/lang/String;)Ljava/lang/String;"};
 constinit JavaMethod run_finalizers{"java/lang/System", "runFinalization", "()V"};
 
 Text histogram(Thread& thread, const CommandArguments& arguments) {
@@ -99,10 +96,7 @@ Text uptime(Thread& thread, const CommandArguments& /*unused*/) {
 }
 
 Text version(Thread& thread, const CommandArguments& /*unused*/) {
-  Handle<> key = BROMO_TRY(new_string(thread, "java.version"));
-  Handle<> jdk = BROMO_TRY(get_property.call<Handle<>>(thread, key));
-  return fmt::format("{} version {}\nJDK {}\n", kVmName, vm_version(),
-                     jdk ? string_text(jdk.get()) : "unknown");
+  return fmt::format("{} version {}\nJDK {}\n", kVmName, vm_version(), jdk_version_text());
 }
 
 constexpr CommandParameter kNoCollection = {"-all", "Do not collect first."};

@@ -40,6 +40,7 @@ void set_constants(CounterFile& file) {
   file.set("java.rt.vmArgs", join(options().arguments, ' '));
   file.set("java.rt.vmFlags", "");
   file.set("java.property.java.home", options().java_home);
+  file.set("java.property.java.version", jdk_version_text());
   file.set("java.property.java.vm.name", kVmName);
   file.set("java.property.java.vm.vendor", kVmVendor);
   file.set("java.property.java.vm.version", vm_version());
