@@ -49,13 +49,8 @@ struct Refusal {
   std::string_view prefix;
   std::string_view reason;
 };
-constexpr std::string_view kNoAgents = "Bromo does not support agents or debuggers";
 constexpr std::string_view kNoSuchCollector = "Bromo does not have this collector";
 constexpr Refusal kRefusals[] = {
-    {"-javaagent:", kNoAgents},
-    {"-agentlib:", kNoAgents},
-    {"-agentpath:", kNoAgents},
-    {"-Xrun", kNoAgents},
     {"-XX:+UseZGC", kNoSuchCollector},
     {"-XX:+UseShenandoahGC", kNoSuchCollector},
     {"-XX:+UseEpsilonGC", kNoSuchCollector},
@@ -112,10 +107,23 @@ class Parser {
     if (parse_property(option) || parse_module_option(option) || parse_refused(option) ||
         lists_word(kOptionsWithoutEffect, option) || parse_flag(option) || parse_sizes(option) ||
         parse_execution(option) || parse_loading(option) || parse_assertions(option) ||
-        parse_logging(option)) {
+        parse_logging(option) || parse_agent(option)) {
       return;
     }
     note_unrecognized(fmt::format("Unrecognized option: {}", option));
+  }
+
+  bool parse_agent(std::string_view option) {
+    if (consume_prefix(option, "-javaagent:")) {
+      options_.agents.push_back({"instrument", std::string(option)});
+      return parse_module_option("--add-modules=java.instrument");
+    }
+    const bool is_old_form = consume_prefix(option, "-Xrun");
+    const bool is_path = !is_old_form && consume_prefix(option, "-agentpath:");
+    if (!is_old_form && !is_path && !consume_prefix(option, "-agentlib:")) return false;
+    const auto [library, text] = split_once(option, is_old_form ? ':' : '=');
+    options_.agents.push_back({std::string(library), std::string(text), is_path});
+    return true;
   }
 
   bool parse_property(std::string_view option) {

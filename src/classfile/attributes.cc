@@ -140,13 +140,33 @@ std::vector<LineNumber> line_numbers(const ClassShape& shape, const MethodShape&
   return lines;
 }
 
-std::vector<LocalVariable> local_variables(const ClassShape& shape, const MethodShape& method) {
+static std::vector<LocalVariable> variables_in(const ClassShape& shape, const MethodShape& method,
+                                               std::string_view table) {
   std::vector<LocalVariable> variables;
-  for_each_debug_entry(shape, method, "LocalVariableTable", [&](ByteReader& reader) {
+  for_each_debug_entry(shape, method, table, [&](ByteReader& reader) {
     variables.push_back({reader.u2(), reader.u2(), shape.utf8_at(reader.index()),
                          shape.utf8_at(reader.index()), reader.u2()});
   });
   return variables;
+}
+
+std::vector<LocalVariable> local_variables(const ClassShape& shape, const MethodShape& method) {
+  return variables_in(shape, method, "LocalVariableTable");
+}
+
+std::vector<LocalVariable> local_variable_types(const ClassShape& shape,
+                                                const MethodShape& method) {
+  return variables_in(shape, method, "LocalVariableTypeTable");
+}
+
+// JVMS 4.1: three indices and the interfaces, a count of fields, then a member's three indices.
+size_t constant_pool_end(const ClassShape& shape) {
+  constexpr size_t kIndex = sizeof(uint16_t);
+  size_t before = (5 + shape.interfaces.size()) * kIndex;
+  if (!shape.fields.empty()) return shape.fields[0].attributes.offset - 3 * kIndex - before;
+  before += kIndex;  // The count of methods.
+  if (!shape.methods.empty()) return shape.methods[0].attributes.offset - 3 * kIndex - before;
+  return shape.attributes.offset - before;
 }
 
 // The table is in no order. Of entries that start at one offset, the first describes that very

@@ -56,6 +56,10 @@ std::optional<std::vector<MethodParameter>> method_parameters(const ClassShape& 
 std::span<const uint8_t> original_code(const ClassShape& shape, const MethodShape& method);
 std::vector<LineNumber> line_numbers(const ClassShape& shape, const MethodShape& method);
 std::vector<LocalVariable> local_variables(const ClassShape& shape, const MethodShape& method);
+// The same for the variables that have a generic type, which stands in for `descriptor`.
+std::vector<LocalVariable> local_variable_types(const ClassShape& shape, const MethodShape& method);
+// The offset in ClassShape::bytes of what follows the constants.
+size_t constant_pool_end(const ClassShape& shape);
 // -1 if the method has no line table.
 int line_number(const ClassShape& shape, const MethodShape& method, Bci bci);
 

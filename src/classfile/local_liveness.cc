@@ -1,18 +1,45 @@
 #include "classfile/local_liveness.h"
 
+#include "base/options.h"
+#include "classfile/descriptor.h"
+
 namespace bromo {
+namespace {
+
+// These have a value of one type throughout, even where the class file names no variables.
+SlotSet unassigned_arguments(const MethodShape& method) {
+  SlotSet slots(method.max_locals);
+  uint32_t slot = 0;
+  if (!method.flags.is_static()) slots.add(slot++);
+  for (Parameters parameters(method.descriptor.view()); parameters.has_next();) {
+    slots.add(slot);
+    slot += slot_count(basic_type_of(parameters.next()[0]));
+  }
+  for (Instruction each : Instructions(method.code.span())) {
+    for (int i = 0; each.is_store() && i < each.info().stack.input_slots(); i++)
+      slots.assign(each.local() + i, false);
+  }
+  return slots;
+}
+
+}  // namespace
 
 LocalLiveness::LocalLiveness(const ClassShape& shape, const MethodShape& method,
                              const BytecodeBlocks& blocks)
     : blocks_(blocks) {
   SlotSet none(method.max_locals);
-  SlotSet always = none;
+  SlotSet always = options().debuggable ? unassigned_arguments(method) : none;
+  std::vector<LocalVariable> variables;
+  if (options().debuggable) variables = local_variables(shape, method);
   if (shape.super_class == CpIndex{0} && method.name.view() == "<init>") always.add(0);
 
   facts_.reserve(blocks.size());
   for (const BytecodeBlock& block : blocks) {
     auto first = static_cast<uint32_t>(accesses_.size());
-    for (Instruction instruction : blocks.instructions(block)) record_accesses(instruction);
+    for (Instruction instruction : blocks.instructions(block)) {
+      record_debugger_reads(instruction.bci(), variables, method);
+      record_accesses(instruction);
+    }
     facts_.push_back({first, static_cast<uint32_t>(accesses_.size()), none, none, always});
   }
   for (bool changed = true; changed;) {
@@ -29,6 +56,15 @@ void LocalLiveness::record_accesses(Instruction instruction) {
       accesses_.push_back(
           {instruction.bci(), static_cast<uint16_t>(instruction.local() + i), false});
     }
+  }
+}
+
+void LocalLiveness::record_debugger_reads(Bci bci, std::span<const LocalVariable> variables,
+                                          const MethodShape& method) {
+  for (const LocalVariable& variable : variables) {
+    bool is_in_scope = method.original_offset(bci) - variable.original_offset < variable.length;
+    if (is_in_scope && variable.slot < method.max_locals)
+      accesses_.push_back({bci, variable.slot, true});
   }
 }
 

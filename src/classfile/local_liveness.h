@@ -2,12 +2,13 @@
 //
 // A long or double is live in its first slot only. Whatever a handler reads is live throughout the
 // handler's range. Local 0 of `Object.<init>` is always live, since the VM reads it on return to
-// register the object for finalisation.
+// register the object for finalisation. With Options::debuggable, so is what a debugger may show.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
+#include "classfile/attributes.h"
 #include "classfile/basic_blocks.h"
 #include "classfile/shape.h"
 #include "classfile/slot_set.h"
@@ -38,6 +39,8 @@ class LocalLiveness {
   };
 
   void record_accesses(Instruction instruction);
+  void record_debugger_reads(Bci bci, std::span<const LocalVariable> variables,
+                             const MethodShape& method);
   bool update(uint32_t block);
 
   const BytecodeBlocks& blocks_;

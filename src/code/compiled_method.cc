@@ -22,6 +22,10 @@ CompiledMethod::CompiledMethod(CompiledCode& code, std::vector<Object**> roots)
   tables_.scopes.shrink_to_fit();
   tables_.records.shrink_to_fit();
   std::ranges::copy_if(code.facts, std::back_inserter(changeable_facts_), &Fact::can_change);
+  sources_.emplace_back(&method());
+  for (const Fact& fact : code.facts) {
+    if (fact.kind == Fact::Kind::kInlined) sources_.emplace_back(fact.method);
+  }
 }
 
 void CompiledMethod::add_anchor(const Class& cls) {

@@ -42,6 +42,9 @@ class CompiledMethod {
   // them alive unless it is running, and dies with any one of them.
   std::span<ClassStorage* const> anchors() const { return anchors_; }
 
+  // Every method whose bytecode went into the code, itself included.
+  std::span<const Low<Method>> sources() const { return sources_; }
+
   // Positioned at the site's header.
   RecordReader record_at(Address pc) const;
   int32_t innermost_scope_at(Address pc) const { return record_at(pc).read_header().scope; }
@@ -74,6 +77,7 @@ class CompiledMethod {
   FrameTables tables_;
   std::vector<Fact> changeable_facts_;
   std::vector<ClassStorage*> anchors_;
+  std::vector<Low<Method>> sources_;
   std::vector<Object**> roots_;
 };
 

@@ -13,6 +13,7 @@ struct Stubs {
   Address prepare_entry;  // Has the runtime choose the entry, then goes there.
   Address interpret;
   Address construct_object;  // Object.<init>.
+  Address call_replacement;  // Goes on to MethodData::replacement.
   Address call_builtin;      // Reached through a stub that puts the function in kScratchRegister.
 
   // Calls the C++ function in kScratchRegister as `uint64_t (Thread&, rsi, rdx, rcx, r8, r9)` from

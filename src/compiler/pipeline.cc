@@ -36,8 +36,9 @@ class Pipeline {
     bool has_loops = !graph_.loops.empty();
     if (has_loops) try_pass("simplify", simplify, &facts_);
     try_pass("remove_dead_code", remove_dead_code);
-    bool needs_simplifying =
-        options().do_escape_analysis && try_pass("remove_allocations", remove_allocations);
+    // A debugger may ask for any object that a variable refers to.
+    bool needs_simplifying = options().do_escape_analysis && !options().debuggable &&
+                             try_pass("remove_allocations", remove_allocations);
     if (has_loops) {
       if (needs_simplifying) try_pass("simplify", simplify, &facts_);
       if (try_pass("hoist_invariants", hoist_invariants)) try_pass("simplify", simplify, &facts_);

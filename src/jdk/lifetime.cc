@@ -14,6 +14,7 @@
 #include "objects/exceptions.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
+#include "threads/agent_events.h"
 #include "threads/safepoint.h"
 
 namespace bromo {
@@ -97,6 +98,7 @@ Result<void> start_loaders(Thread& thread) {
 
 // Daemon threads would otherwise run on while the process takes itself apart.
 void stop_for_ever(Thread& thread) {
+  if (agent_events != nullptr) agent_events->vm_ending(thread);
   heap::log_at_exit();
   before_exit();
   new WorldStopped(thread);
@@ -112,6 +114,7 @@ Result<void> boot_class_library(Thread& thread) {
   times.start_wall_millis = (os::wall_clock_nanos() - uptime) / kNanosPerMilli;
   BROMO_TRY(start_core(thread));
   BROMO_TRY(start_modules(thread));
+  if (agent_events != nullptr) agent_events->modules_started(thread);
   BROMO_TRY(start_loaders(thread));
   times.booted_wall_millis = os::wall_clock_nanos() / kNanosPerMilli;
   return {};

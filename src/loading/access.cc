@@ -105,6 +105,8 @@ Result<void> check_class_access(Thread& thread, Class& accessor, Class& cls) {
 
 Result<bool> can_access_member(Thread& thread, Class& accessor, const Class& named, Class& holder,
                                AccessFlags flags) {
+  if (accessor.is_version())
+    return can_access_member(thread, accessor.original(), named, holder, flags);
   if (flags.is_public() || &accessor == &holder || accessor.is_magic_accessor) return true;
   if (!in_same_package(accessor, holder)) {
     return flags.is_protected() && can_access_protected(accessor, named, holder, flags);
@@ -114,6 +116,7 @@ Result<bool> can_access_member(Thread& thread, Class& accessor, const Class& nam
 }
 
 Result<Class*> nest_host_of(Thread& thread, Class& cls) {
+  if (cls.is_version()) return nest_host_of(thread, cls.original());
   if (Class* known = cls.nest_host.load_acquire()) return known;
   Class* host = BROMO_TRY(determine_nest_host(thread, cls));
   cls.nest_host.store_release(host);

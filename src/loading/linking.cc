@@ -10,6 +10,7 @@
 #include "loading/verification.h"
 #include "objects/boxes.h"
 #include "objects/strings.h"
+#include "threads/agent_events.h"
 
 namespace bromo {
 
@@ -68,6 +69,7 @@ Result<void> link_class(Thread& thread, Class& cls) {
   if (!claim_class(thread, cls, ClassState::kLoaded, ClassState::kLoaded)) return {};
   Result<void> prepared = prepare(thread, cls);
   release_class(thread, cls, prepared.ok() ? ClassState::kLinked : ClassState::kLoaded);
+  if (prepared.ok() && agent_events != nullptr) agent_events->class_prepared(thread, cls);
   return prepared;
 }
 

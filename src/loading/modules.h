@@ -21,6 +21,7 @@ struct Module {
   Object** object = nullptr;  // A root of the loader's storage. Null until Java code has made it.
   bool is_open = false;
   bool reads_all_unnamed = false;
+  std::atomic<bool> is_transformed = false;  // An agent has changed one of its classes.
   std::vector<const Module*> reads;
 };
 

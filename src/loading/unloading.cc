@@ -35,7 +35,7 @@ void retire_classes(const std::vector<ClassStorage*>& dead) {
   std::unordered_set<Class*> live_superclasses;
   for (ClassStorage* storage : dead) {
     storage->for_each_class([&](Class& cls) {
-      if (cls.shape == nullptr) return;
+      if (cls.shape == nullptr || cls.is_version()) return;
       if (cls.super->storage->is_live()) live_superclasses.insert(cls.super);
       count_unloaded_class();
       loading_totals.unloaded_bytes += cls.shape->size;

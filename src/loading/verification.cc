@@ -37,7 +37,7 @@ class LoadedHierarchy : public ClassHierarchy {
 
  private:
   Result<Class*> load(std::string_view name) {
-    if (name == kHiddenClassName || name == class_.name) return &class_;
+    if (name == kHiddenClassName || name == class_.name) return &class_.original();
     return load_class(thread_, *class_.loader, name);
   }
 

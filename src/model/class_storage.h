@@ -88,7 +88,7 @@ class ClassStorage {
 
 // `visit` must not reach a safepoint, or make or delete a storage.
 void for_each_class_storage(FunctionRef<void(ClassStorage&)> visit);
-void for_each_class(FunctionRef<void(Class&)> visit);
+void for_each_class(FunctionRef<void(Class&)> visit);  // Versions too: see model/versions.h.
 
 struct MetaspaceUsage {
   size_t used, committed;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 
+#include "base/low_memory.h"
 #include "classfile/reference_map.h"
 #include "model/compilation_state.h"
 #include "model/profile.h"
@@ -20,6 +21,8 @@ struct MethodData {
   std::once_flag reference_maps_once;
   std::unique_ptr<ReferenceMaps> lazy_reference_maps;
   std::atomic<Profile*> profile = nullptr;  // See Profile::of.
+  Low<Method> replacement;  // The newest body, once a redefinition has replaced this one.
+  std::atomic<uint32_t> keep_count = 0;  // See keep_interpreted.
   TrapHistory traps;
   CompilationState compilation;
 };

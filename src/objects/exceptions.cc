@@ -65,6 +65,21 @@ void exit_during_start(std::string_view reason) {
   std::_Exit(1);
 }
 
+Thrown raise_unsafe_fault(Thread& thread) {
+  return raise_message(thread, Throwable::kInternalError,
+                       "a fault occurred in an unsafe memory access operation");
+}
+
+Result<void> raise_asynchronous_exception(Thread& thread) {
+  if (std::exchange(thread.has_skipped_access, false)) {
+    thread.update_poll_limit();
+    return raise_unsafe_fault(thread);
+  }
+  if (thread.asynchronous_exception == nullptr) return {};
+  thread.pending_exception = std::exchange(thread.asynchronous_exception, nullptr);
+  return Thrown{};
+}
+
 bool is_instance(Object* throwable, ThrowableClass type) {
   return BootClass(type.name).is_superclass_of(*throwable->cls());
 }

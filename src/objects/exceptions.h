@@ -85,6 +85,10 @@ Result<Handle<>> allocate_throwable(Thread& thread, Class& cls, Handle<> message
 // Says why the VM cannot start, and ends the process.
 [[noreturn]] void exit_during_start(std::string_view reason);
 
+[[gnu::cold]] Thrown raise_unsafe_fault(Thread& thread);
+// Throws what Thread.stop, or a fault in compiled code, has left for the thread to throw.
+Result<void> raise_asynchronous_exception(Thread& thread);
+
 // Subclasses count. Never reaches a safepoint.
 bool is_instance(Object* throwable, ThrowableClass type);
 inline bool is_pending(const Thread& thread, ThrowableClass type) {

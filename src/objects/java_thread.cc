@@ -36,6 +36,11 @@ std::string name(Object* thread_object) {
 int64_t id(Object* thread_object) { return id_field.get(thread_object); }
 bool is_daemon(Object* thread_object) { return daemon_field.get(thread_object); }
 int32_t priority(Object* thread_object) { return priority_field.get(thread_object); }
+Object* group(Object* thread_object) {
+  static constinit JavaField<> group_field{kThread, "group"};
+  return group_field.get(thread_object);
+}
+
 Object* park_blocker(Object* thread_object) { return park_blocker_field.get(thread_object); }
 
 ThreadStatus status(Object* thread_object) { return status_field.get(thread_object); }

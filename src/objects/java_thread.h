@@ -17,6 +17,7 @@ std::string name(Object* thread_object);
 int64_t id(Object* thread_object);
 bool is_daemon(Object* thread_object);
 int32_t priority(Object* thread_object);
+Object* group(Object* thread_object);  // Null once the thread has ended.
 Object* park_blocker(Object* thread_object);
 
 ThreadStatus status(Object* thread_object);

@@ -11,6 +11,7 @@
 #include "objects/exceptions.h"
 #include "runtime/call_sites.h"
 #include "runtime/method_entry.h"
+#include "runtime/stepping.h"
 #include "threads/frame.h"
 #include "threads/monitor.h"
 
@@ -92,7 +93,10 @@ Result<Handle<Array>> new_array(Thread& thread, const Position& at) {
 }  // namespace
 
 Method* link_instruction(Thread& thread) {
-  return link(thread, Position(thread)).value_or(nullptr);
+  thread.linking_depth++;
+  Method* selected = link(thread, Position(thread)).value_or(nullptr);
+  thread.linking_depth--;
+  return selected;
 }
 
 uint64_t load_constant(Thread& thread) {
@@ -125,7 +129,7 @@ Address on_hot_loop(Thread& thread) {
     method.budget = INT32_MAX;
     return 0;
   }
-  if (frame.slot_count() != method.max_locals) {
+  if (frame.slot_count() != method.max_locals || is_traced(thread)) {
     method.budget = kRetrySoon * kCallCost;
     return 0;
   }

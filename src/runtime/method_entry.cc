@@ -6,8 +6,11 @@
 #include "code/stubs.h"
 #include "loading/life_cycle.h"
 #include "loading/resolution.h"
+#include "model/versions.h"
 #include "objects/exceptions.h"
 #include "runtime/stack_overflow.h"
+#include "runtime/stepping.h"
+#include "threads/agent_events.h"
 #include "threads/frame.h"
 
 namespace bromo {
@@ -110,6 +113,19 @@ void ask_tiering(Thread& thread, Method& method, bool is_first_call) {
   }
 }
 
+// The method's entry has been chosen already.
+Address traced_entry(Thread& thread, Method& method) {
+  if (method.is_linker() || is_replaced(method)) return method.entry;
+  bool is_finalizable = method.entry == stubs.construct_object &&
+                        pointer_at<Object>(Frame::top(thread).slot(0))->cls()->has_finalizer;
+  if (is_finalizable) return method.entry;
+  agent_events->calling(thread, method);
+  if (method.flags.is_native()) return method.entry;
+  prepare_to_interpret(method);
+  method.budget = std::max(method.budget, kCallCost);
+  return stubs.interpret;
+}
+
 }  // namespace
 
 Address prepare_entry(Thread& thread, Method* method) {
@@ -124,6 +140,7 @@ Address prepare_entry(Thread& thread, Method* method) {
     if (!chosen.ok()) return 0;
     is_first_call = method->entry.compare_exchange_strong(entry, chosen.value());
   }
+  if (is_traced(thread)) return traced_entry(thread, *method);
   bool is_interpreted = method->entry == stubs.interpret;
   bool is_hot =
       method->budget < 0 && (is_interpreted || entry_services.find_library_routine(*method));
@@ -133,8 +150,17 @@ Address prepare_entry(Thread& thread, Method* method) {
 
 void prepare_to_interpret(Method& method) { method.resolved = method.holder->resolved; }
 
+void replace_body(Method& body) {
+  Method& original = original_method(body);
+  if (original.entry == stubs.construct_object) return;  // Finalisation depends on that stub.
+  for (Method* old : {&current_body(original), &original}) {
+    old->data().replacement = &body;
+    old->entry = stubs.call_replacement;
+  }
+}
+
 void bind_jni_function(Method& method, void* function) {
-  if (builtin_of(method) != nullptr) return;
+  if (builtin_of(method) != nullptr || is_replaced(method)) return;
   if (function == nullptr) method.entry = stubs.prepare_entry;
   method.native_function = function;
 }

@@ -56,6 +56,10 @@ Address prepare_entry(Thread& thread, Method* method);
 // The interpreter needs this before it runs a frame of the method. Its class must be linked.
 void prepare_to_interpret(Method& method);
 
+// Passes every later call of a redefined method on to `body`. The world must be stopped, and the
+// code that has the old body in it must be invalidated before it goes on. See model/versions.h.
+void replace_body(Method& body);
+
 // RegisterNatives; null unregisters. A method that has a builtin keeps it.
 void bind_jni_function(Method& method, void* function);
 

@@ -7,6 +7,7 @@
 #include "objects/allocation.h"
 #include "objects/exceptions.h"
 #include "runtime/stack_overflow.h"
+#include "threads/agent_events.h"
 #include "threads/lock_word.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
@@ -37,7 +38,7 @@ thread_local bool has_deferred_unsafe_fault = false;
 
 void obey_stop_and_suspend(Thread& thread) {
   wait_while_suspended(thread);
-  thread.pending_exception = std::exchange(thread.asynchronous_exception, nullptr);
+  leave_pending(raise_asynchronous_exception(thread));
   thread.update_poll_limit();
 }
 
@@ -84,6 +85,7 @@ void defer_unsafe_fault(Thread& thread) {
 void throw_object(Thread& thread, Object* exception) {
   if (exception == nullptr) return throw_null_pointer(thread);
   thread.pending_exception = exception;
+  if (agent_events != nullptr) agent_events->throwing(thread);
 }
 
 void throw_null_pointer(Thread& thread) { leave_pending(raise(thread, Throwable::kNullPointer)); }

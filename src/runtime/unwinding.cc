@@ -4,6 +4,7 @@
 #include "loading/resolution.h"
 #include "model/class.h"
 #include "objects/exceptions.h"
+#include "threads/agent_events.h"
 #include "threads/monitor.h"
 
 namespace bromo {
@@ -88,6 +89,7 @@ std::optional<Continuation> find_handler(Thread& thread, const Frame& frame, boo
 
 Object* unwind(Thread& thread, Continuation* continuation) {
   for (bool is_innermost = true;; is_innermost = false) {
+    if (agent_events != nullptr) agent_events->unwinding(thread);
     Frame frame = Frame::top(thread);
     if (std::optional<Continuation> found = find_handler(thread, frame, is_innermost)) {
       *continuation = *found;

@@ -7,6 +7,7 @@
 #include "base/command_line.h"
 #include "base/log_file.h"
 #include "service/flags_in_force.h"
+#include "service/jvmti/agents.h"
 #include "service/thread_dump.h"
 #include "service/tools/attach_listener.h"
 #include "service/tools/counters.h"
@@ -22,7 +23,9 @@ Result<void> start_services(Thread& thread) {
 }
 
 void answer_quit_signal(Thread& thread) {
-  if (!answer_attach_request(thread)) print_thread_dump(thread);
+  if (answer_attach_request(thread)) return;
+  print_thread_dump(thread);
+  ask_agents_to_dump(thread);
 }
 
 void stop_services() {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <span>
 
+#include "threads/agent_events.h"
 #include "threads/lock_word.h"
 
 namespace bromo {
@@ -89,14 +90,21 @@ bool is_held(const Thread& thread, const Object* object) {
 
 void enter(Thread& thread, Handle<> object, Origin origin) {
   bool is_reentry = false;
+  bool has_contended = false;
   if (!lock_word::try_acquire(object.get())) {
     is_reentry = is_held(thread, object.get());
-    if (!is_reentry) lock_word::acquire(thread, object);
+    has_contended = !is_reentry;
+    if (has_contended && agent_events != nullptr) agent_events->monitor_contended(thread, object);
+    if (has_contended) lock_word::acquire(thread, object);
   }
   Address entry = address_of(object.get()) | (is_reentry ? kReentered : 0);
-  if (origin == Origin::kBytecode) return push(thread, entry);
-  thread.jni_locks.push_back(entry);
-  if (is_reentry) choose_owning_entry(thread, object.get());
+  if (origin == Origin::kBytecode) {
+    push(thread, entry);
+  } else {
+    thread.jni_locks.push_back(entry);
+    if (is_reentry) choose_owning_entry(thread, object.get());
+  }
+  if (has_contended && agent_events != nullptr) agent_events->monitor_entered(thread, object);
 }
 
 bool exit(Thread& thread, Object* object, Origin origin) {

@@ -52,6 +52,7 @@ void Thread::operator delete(void* memory) {
 Thread::Thread() : hash_state(1) {}
 
 Thread::~Thread() {
+  delete agent_state;
   if (handle_base_ != nullptr) os::unmap(address_of(handle_base_), kHandleAreaSize);
   if (locks != nullptr) delete[] (locks - 1);
 }
@@ -93,8 +94,8 @@ void Thread::set_stack_limit(Address limit) {
 }
 
 Address Thread::resting_poll_limit() const {
-  bool needs_attention =
-      asynchronous_exception != nullptr || is_suspended || stack_limit != normal_stack_limit();
+  bool needs_attention = asynchronous_exception != nullptr || is_suspended || has_skipped_access ||
+                         stack_limit != normal_stack_limit();
   return needs_attention ? kAttentionRequested : stack_limit;
 }
 
@@ -114,6 +115,7 @@ void Thread::for_each_root(RootVisitor visit) {
   for (Object** slot = handle_base_; slot < handle_top; slot++) visit_if_set(slot);
   for (Address& entry : std::span(locks, lock_count)) visit_lock(entry, visit);
   for (Address& entry : jni_locks) visit_lock(entry, visit);
+  if (AgentState* state = agent_state) state->for_each_root(visit_if_set);
   for (Frame frame = Frame::top(*this); frame.is_valid(); frame = frame.caller()) {
     frame.for_each_reference(visit_if_set);
   }

@@ -16,6 +16,7 @@
 #include "jdk/signals.h"
 #include "loading/loader.h"
 #include "objects/exceptions.h"
+#include "service/jvmti/agents.h"
 #include "service/services.h"
 #include "threads/monitor.h"
 #include "vm/faults.h"
@@ -83,6 +84,7 @@ Result<void> boot(Thread& thread) {
   BROMO_TRY(bootstrap_classes(thread));
   BROMO_TRY(boot_class_library(thread));
   BROMO_TRY(start_signal_dispatcher(thread, answer_quit_signal));
+  start_agents(thread);
   return start_services(thread);
 }
 
@@ -98,6 +100,8 @@ BROMO_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* init_args) {
     is_claimed = false;
     return JNI_EINVAL;
   }
+  get_other_environment = create_agent_environment;
+  require(load_agents());
   Thread& thread = build_machine();
   if (!boot(thread).ok()) exit_during_start(describe_throwable(thread.pending_exception));
   seed_identity_hashes(thread);

@@ -25,8 +25,10 @@
 #include "runtime/method_entry.h"
 #include "service/explain/explain.h"
 #include "service/heap_dump/heap_dump.h"
+#include "service/jvmti/agents.h"
 #include "service/services.h"
 #include "service/tools/counters.h"
+#include "threads/agent_events.h"
 #include "x64/backend/backend.h"
 #include "x64/routines/routines.h"
 #include "x64/stubs/generators.h"
@@ -46,6 +48,8 @@ void publish_status(Thread& thread, ThreadStatus status) {
 void obey_exhaustion_flags(Thread& thread, std::string_view message) {
   constexpr int kExitStatus = 3;
   dump_heap_after_exhaustion(thread);
+  if (agent_events != nullptr) agent_events->heap_exhausted(thread, message);
+  if (options().heap_dump_on_out_of_memory_error) dump_heap_after_exhaustion(thread);
   if (!options().exit_on_out_of_memory_error) return;
   fmt::print("Terminating due to java.lang.OutOfMemoryError: {}\n", message);
   std::fflush(stdout);
@@ -76,6 +80,7 @@ void wire_layers() {
   if (cache::is_enabled()) class_cache = cache::stored_classes();
   if (entry_services.tiering != nullptr) cache::remember_code();
   heap::set_class_unloader(unload_dead_classes);
+  add_unloading_listener(forget_unloaded_for_agents);
   on_class_linked = invalidate_class_dependents;
   on_exhaustion = obey_exhaustion_flags;
   after_uncaught_exception = explain_uncaught;

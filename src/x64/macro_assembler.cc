@@ -2,6 +2,7 @@
 
 #include "code/stubs.h"
 #include "model/method.h"
+#include "runtime/compiled/deoptimization.h"
 #include "threads/thread.h"
 
 namespace bromo {
@@ -64,8 +65,39 @@ void MacroAssembler::call_method() {
   call(qword[reg64(kMethodRegister) + offsetof(Method, entry)]);
 }
 
+void MacroAssembler::load_diverted_entry() {
+  mov(scratch, qword[BROMO_THREAD(call_diversion)]);
+  test(scratch, scratch);
+  cmovz(scratch, qword[reg64(kMethodRegister) + offsetof(Method, entry)]);
+}
+
+void MacroAssembler::call_method_unless_traced() {
+  load_diverted_entry();
+  call(scratch);
+}
+
 void MacroAssembler::jump_to_method() {
-  jmp(qword[reg64(kMethodRegister) + offsetof(Method, entry)]);
+  load_diverted_entry();
+  jmp(scratch);
+}
+
+void MacroAssembler::resume_elsewhere() {
+  Label next;
+  Label done;
+  mov(rsp, qword[rax + offsetof(Resumption, sp)]);
+  mov(rsi, qword[rax + offsetof(Resumption, words)]);
+  mov(rcx, qword[rax + offsetof(Resumption, word_count)]);
+  L(next);
+  dec(rcx);
+  js(done, T_SHORT);
+  push(qword[rsi]);
+  add(rsi, sizeof(uint64_t));
+  jmp(next);
+  L(done);
+  mov(rbp, qword[rax + offsetof(Resumption, fp)]);
+  mov(scratch, qword[rax + offsetof(Resumption, pc)]);
+  mov(reg64(kResultRegister), qword[rax + offsetof(Resumption, result)]);
+  jmp(scratch);
 }
 
 void MacroAssembler::call_runtime_address(const void* function) {

@@ -70,7 +70,12 @@ class MacroAssembler : private CodeBuffer, public Xbyak::CodeGenerator {
   void jump_to_stub(Address stub);
   // Calls the Method in kMethodRegister.
   void call_method();
+  // For all but compiled code, these heed ThreadLocals::call_diversion.
+  void call_method_unless_traced();
   void jump_to_method();
+
+  // Goes where the Resumption in rax says.
+  void resume_elsewhere();
 
   // See Stubs::call_runtime. The arguments are in rsi, rdx, rcx, r8 and r9 already.
   template <typename Function>
@@ -104,6 +109,8 @@ class MacroAssembler : private CodeBuffer, public Xbyak::CodeGenerator {
   const Reg32 scratch32 = scratch.cvt32();
 
  private:
+  void load_diverted_entry();
+
   std::vector<Relocation> relocations_;
 };
 

@@ -5,6 +5,7 @@
 #include "compiler/intrinsics/intrinsics.h"
 #include "compiler/simplify/metadata.h"
 #include "compiler/simplify/types.h"
+#include "model/versions.h"
 #include "objects/jdk_members.h"
 #include "runtime/runtime_calls.h"
 
@@ -164,6 +165,7 @@ void Parser::call_seen_classes(Invocation& call, Method& resolved, Class& requir
 
 void Parser::call_direct(Invocation& call, Method& target) {
   if (target.is_linker() && call_through_linker(call, target)) return;
+  if (is_replaced(target)) return call_direct(call, current_body(target));
   if (call_intrinsic(call, target) || call_inline(call, target)) return;
   call_out(call, Opcode::kCall, target);
 }

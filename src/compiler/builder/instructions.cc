@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 
+#include "base/options.h"
 #include "classfile/descriptor.h"
 #include "compiler/builder/parser.h"
 #include "runtime/runtime_calls.h"
@@ -68,6 +69,7 @@ void Parser::parse(Instruction instruction) {
   if (op == Op::kArraylength) return push(array_length(emit_, object));
   if (op == Op::kMonitorenter) return lock(object, state_before());
   BROMO_ASSERT(op == Op::kAthrow);
+  if (options().debuggable) return raise(BROMO_HELPER(runtime::throw_object), {object});
   dispatch_exception(object);
 }
 

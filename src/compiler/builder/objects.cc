@@ -22,7 +22,7 @@ void Parser::ensure_initialized(Class& cls) {
   if (facts_.is_initialized(cls)) return;
   // Whoever called a static method of the class has seen to it.
   for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
-    if (scope->method_.is_static() && scope->method_.holder == &cls) return;
+    if (scope->method_.is_static() && &scope->method_.holder->original() == &cls) return;
   }
   if (compilation_.is_optimizing() && !facts_.is_being_initialized(cls) &&
       !has_trapped(TrapReason::kUninitialized)) {

@@ -66,7 +66,8 @@ void Parser::parse_as_root() {
     slot += slot_count(type);
   };
   if (!method_.is_static()) {
-    add_parameter(BasicType::kReference, both(instance_of(method_.holder), {.is_non_null = true}));
+    add_parameter(BasicType::kReference,
+                  both(instance_of(&method_.holder->original()), {.is_non_null = true}));
   }
   for (Parameters parameters(method_.descriptor()); parameters.has_next();) {
     std::string_view descriptor = parameters.next();
@@ -98,8 +99,9 @@ void Parser::enter(std::span<Node* const> arguments) {
     slot += is_wide(argument->type) ? 2 : 1;
   }
   if (method_.flags.is_synchronized()) {
-    Node* object =
-        method_.is_static() ? emit_.constant(facts_.mirror_of(*method_.holder)) : arguments[0];
+    Node* object = method_.is_static()
+                       ? emit_.constant(facts_.mirror_of(method_.holder->original()))
+                       : arguments[0];
     lock(object, caller_ == nullptr ? state_before() : caller_->state_before());
     if (caller_ == nullptr) emit_.block()->last()->bits = 1;
   }

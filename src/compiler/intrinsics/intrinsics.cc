@@ -45,7 +45,7 @@ bool IntrinsicCall::give(Node* value) {
 }
 
 Intrinsic find_intrinsic(const Method& method) {
-  if (!method.holder->is_trusted) return nullptr;
+  if (!method.holder->is_trusted || method.holder->is_version()) return nullptr;
   static const MethodsByClass kMethods = gather();
   for (auto [each, end] = kMethods.equal_range(method.holder->name); each != end; ++each) {
     for (const IntrinsicMethod& candidate : each->second) {

@@ -9,6 +9,7 @@
 #include "model/class.h"
 #include "runtime/compiled/code_registry.h"
 #include "runtime/compiled/compilation_log.h"
+#include "threads/agent_events.h"
 
 namespace bromo {
 namespace {
@@ -117,6 +118,7 @@ class Compilation {
       fmt::print("Compiled method {}:\n", qualified_name(*identity_.method));
       target_.print_code(installation.code->entry(), size);
     }
+    if (agent_events != nullptr) agent_events->code_installed(thread_, *installation.code);
     return CompileOutcome::kInstalled;
   }
 
@@ -160,6 +162,7 @@ bool install_recalled(CompiledCode code, Facts& facts) {
   compilation_totals.compiled++;
   summarize(installed->identity(), compilation_totals.last_compiled);
   log_installation(*installed, 0);
+  if (agent_events != nullptr) agent_events->code_installed(*Thread::current(), *installed);
   return true;
 }
 

@@ -217,7 +217,7 @@ std::optional<CompileRequest> TieringPolicy::next_request(Method& method,
 void TieringPolicy::promote(Thread& thread, Method& method, const CompiledMethod* code,
                             std::optional<Bci> osr_bci) {
   std::optional<CompileRequest> request = next_request(method, code, osr_bci);
-  if (!request || is_code_heap_full() || is_kept_interpreted(method)) {
+  if (!request || is_code_heap_full() || is_barred_from_compiler(method)) {
     return set_budget(method, kUntilOptimized);
   }
   set_budget(method, request->tier == Tier::kQuick ? kUntilQuickReminder : kUntilOptimizedReminder);

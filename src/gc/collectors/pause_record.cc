@@ -10,6 +10,7 @@
 #include "gc/collectors/garbage_collector.h"
 #include "gc/verifier.h"
 #include "model/class_storage.h"
+#include "threads/agent_events.h"
 
 namespace bromo::gc {
 namespace {
@@ -71,6 +72,7 @@ PauseRecord::PauseRecord(const WorldStopped& pause, const Kind& kind, uint32_t w
                          uint32_t id)
     : pause_(pause), kind_(kind), id_(id) {
   if (options().verify_heap) verify_heap(pause, "before");
+  if (agent_events != nullptr) agent_events->collection_started();
   record_.start_nanos = phase_start_ = uptime_nanos();
   record_.worker_count = worker_count;
   record_.before = the_collector->pool_usages();
@@ -96,6 +98,7 @@ PauseRecord::~PauseRecord() {
               .phases = std::move(phases_),
               .survival = survival_});
   if (options().verify_heap) verify_heap(pause_, "after");
+  if (agent_events != nullptr) agent_events->collection_finished();
 }
 
 Interval PauseRecord::so_far() const { return {record_.start_nanos, uptime_nanos()}; }

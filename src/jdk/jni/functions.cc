@@ -30,6 +30,11 @@ jni::Table make_table() {
   return table;
 }
 
+jni::Table& the_table() {
+  static jni::Table table = make_table();
+  return table;
+}
+
 }  // namespace
 
 void* jni::allocate_copy(Thread& thread, size_t size, jboolean* is_copy) {
@@ -39,10 +44,9 @@ void* jni::allocate_copy(Thread& thread, size_t size, jboolean* is_copy) {
   return copy;
 }
 
-const JNINativeInterface_* jni_function_table() {
-  static const jni::Table kTable = make_table();
-  return &kTable;
-}
+const JNINativeInterface_* jni_function_table() { return &the_table(); }
+
+void replace_jni_functions(const JNINativeInterface_& table) { the_table() = table; }
 
 bool is_supported_jni_version(jint version) {
   switch (version) {

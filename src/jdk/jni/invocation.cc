@@ -62,9 +62,9 @@ jint detach_current_thread(JavaVM* vm) {
 
 jint get_env(JavaVM* vm, void** env, jint version) {
   *env = nullptr;
+  if (!is_supported_jni_version(version)) return get_other_environment(env, version);
   Thread* thread = Thread::current();
   if (thread == nullptr || vm_state == VmState::kDestroyed) return JNI_EDETACHED;
-  if (!is_supported_jni_version(version)) return JNI_EVERSION;
   *env = env_of(*thread);
   return JNI_OK;
 }
@@ -102,6 +102,8 @@ struct Version1InitArgs {
 };
 
 }  // namespace
+
+jint (*get_other_environment)(void** env, jint version);
 
 JavaVM* java_vm() { return &the_java_vm; }
 

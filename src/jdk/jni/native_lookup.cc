@@ -7,10 +7,12 @@
 
 #include "base/log.h"
 #include "base/options.h"
+#include "base/text.h"
 #include "loading/loader.h"
 #include "objects/exceptions.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
+#include "threads/agent_events.h"
 
 namespace bromo {
 namespace {
@@ -50,9 +52,9 @@ std::optional<std::string> mangle(std::string_view name) {
 }
 
 // The short name and then the long one, which adds the parameter types.
-std::vector<std::string> symbols_for(const Method& method) {
+std::vector<std::string> symbols_for(const Method& method, std::string_view name) {
   const std::optional<std::string> class_name = mangle(method.holder->name);
-  const std::optional<std::string> method_name = mangle(method.name());
+  const std::optional<std::string> method_name = mangle(name);
   if (!class_name || !method_name) return {};
   std::vector<std::string> symbols{"Java_" + *class_name + "_" + *method_name};
   const std::string_view descriptor = method.descriptor();
@@ -63,8 +65,8 @@ std::vector<std::string> symbols_for(const Method& method) {
 }
 
 // Null if no library has it.
-Result<void*> search_libraries(Thread& thread, const Method& method) {
-  const std::vector<std::string> symbols = symbols_for(method);
+Result<void*> search_libraries(Thread& thread, const Method& method, std::string_view name) {
+  const std::vector<std::string> symbols = symbols_for(method, name);
   const Loader& loader = *method.holder->loader;
   // libjava comes first because the Java code below cannot run early in the boot.
   if (&loader == &boot_loader()) {
@@ -75,12 +77,28 @@ Result<void*> search_libraries(Thread& thread, const Method& method) {
   }
   for (const std::string& symbol : symbols) {
     const HandleScope scope(thread);
-    const Handle<> name = BROMO_TRY(new_string(thread, symbol));
+    const Handle<> string = BROMO_TRY(new_string(thread, symbol));
     const Address function =
-        BROMO_TRY(find_native.call<int64_t>(thread, loader_object(loader), name));
+        BROMO_TRY(find_native.call<int64_t>(thread, loader_object(loader), string));
     if (function != 0) return pointer_at<void>(function);
   }
+  for (const std::string& symbol : symbols) {
+    void* function = agent_events == nullptr ? nullptr : agent_events->find_native(symbol.c_str());
+    if (function != nullptr) return function;
+  }
   return nullptr;
+}
+
+// An agent wraps a native method by putting a prefix before its name, and giving the old name to a
+// method that calls it. The function is then still found under the old name.
+Result<void*> search_under_old_name(Thread& thread, const Method& method) {
+  std::string_view name = method.name();
+  std::vector<std::string> prefixes = agent_events->native_prefixes();
+  std::ranges::reverse(prefixes);
+  for (const std::string& prefix : prefixes) consume_prefix(name, prefix);
+  const Method* wrapper = method.holder->find_method(name, method.descriptor());
+  if (wrapper == nullptr || wrapper->flags.is_native()) return nullptr;
+  return search_libraries(thread, method, name);
 }
 
 }  // namespace
@@ -95,7 +113,9 @@ std::string open_java_library() {
 void* find_in_java_library(const char* symbol) { return dlsym(java_library, symbol); }
 
 Result<void*> find_jni_function(Thread& thread, Method& method) {
-  void* function = BROMO_TRY(search_libraries(thread, method));
+  void* function = BROMO_TRY(search_libraries(thread, method, method.name()));
+  if (function == nullptr && agent_events != nullptr)
+    function = BROMO_TRY(search_under_old_name(thread, method));
   if (function == nullptr) {
     return raise(thread, Throwable::kUnsatisfiedLinkError, "'{}'", method.source_name());
   }
@@ -103,7 +123,20 @@ Result<void*> find_jni_function(Thread& thread, Method& method) {
     log<LogLevel::kDebug>(LogTag::kJniResolve, "[Dynamic-linking native method {}.{} ... JNI]",
                           method.holder->external_name(), method.name());
   }
-  return function;
+  return agent_events == nullptr ? function
+                                 : agent_events->binding_native(thread, method, function);
+}
+
+Method* find_wrapped_native(const Method& wrapper) {
+  if (agent_events == nullptr) return nullptr;
+  std::string name(wrapper.name());
+  for (const std::string& prefix : agent_events->native_prefixes()) {
+    Method* inner = wrapper.holder->find_method(prefix + name, wrapper.descriptor());
+    if (inner == nullptr) continue;
+    if (inner->flags.is_native()) return inner;
+    name = inner->name();
+  }
+  return nullptr;
 }
 
 }  // namespace bromo

@@ -16,4 +16,7 @@ void* find_in_java_library(const char* symbol);
 // Throws UnsatisfiedLinkError if no library of the method's loader has the function.
 Result<void*> find_jni_function(Thread& thread, Method& method);
 
+// The native method that an agent has renamed and put behind `wrapper`, or null.
+Method* find_wrapped_native(const Method& wrapper);
+
 }  // namespace bromo

@@ -2,6 +2,7 @@
 
 #include "gc/barrier.h"
 #include "jdk/jni/local_references.h"
+#include "threads/safepoint.h"
 
 namespace bromo {
 
@@ -12,6 +13,8 @@ Handle<> resolve_weak_reference(jobject reference) {
 
 VmEntry::VmEntry(JNIEnv* env) : thread(thread_of(env)) {
   thread.become_running();
+  if (thread.is_suspended) [[unlikely]]
+    wait_while_suspended(thread);
   handle_top_ = thread.handle_top;
   if (thread.has_pending_exception()) [[unlikely]]
     earlier_exception_ = thread.take_exception();

@@ -1,4 +1,4 @@
-// What the VM tells the class library about itself and how it was launched.
+#include "jdk/natives/properties.h"
 
 #include <cstdlib>
 #include <string>
@@ -16,26 +16,9 @@
 namespace bromo {
 namespace {
 
-using Properties = std::vector<std::pair<std::string, std::string>>;
-
 constinit BootClass string_class{"java/lang/String"};
 constinit JavaMethod set_property{"java/util/Properties", "setProperty",
                                   "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;"};
-
-// Command lines and paths are in the locale's encoding, which libjava knows.
-Result<Handle<>> new_platform_string(Thread& thread, const std::string& text) {
-  const bool is_ascii = std::ranges::all_of(text, [](uint8_t c) { return c < 0x80; });
-  if (is_ascii) return new_string(thread, text);
-  jstring string = nullptr;
-  {
-    const SafeScope safe(thread);
-    using Decoder = jstring (*)(JNIEnv*, const char*);
-    const auto decode = reinterpret_cast<Decoder>(find_in_java_library("JNU_NewStringPlatform"));
-    string = decode(env_of(thread), text.c_str());
-  }
-  if (thread.has_pending_exception()) return Thrown{};
-  return to_handle(string);
-}
 
 Result<Handle<Array>> new_string_array(Thread& thread, const std::vector<std::string>& texts) {
   const auto length = static_cast<int32_t>(texts.size());
@@ -48,7 +31,6 @@ Result<Handle<Array>> new_string_array(Thread& thread, const std::vector<std::st
   return array;
 }
 
-// Empty if the user did not set it.
 std::string default_library_path() {
   const char* inherited = std::getenv("LD_LIBRARY_PATH");
   return (inherited == nullptr ? "" : std::string(inherited) + ":") +
@@ -100,15 +82,51 @@ Result<Handle<>> describe_launch(Thread& thread, Handle<> properties) {
   return properties;
 }
 
+void set(Properties& properties, std::string_view key, std::string_view value) {
+  const auto found = std::ranges::find(properties, key, &Properties::value_type::first);
+  (found != properties.end() ? *found : properties.emplace_back(key, "")).second = value;
+}
+
 }  // namespace
 
-// Keys and values alternate, and the last value of a key wins.
+Result<Handle<>> new_platform_string(Thread& thread, const std::string& text) {
+  const bool is_ascii = std::ranges::all_of(text, [](uint8_t c) { return c < 0x80; });
+  if (is_ascii) return new_string(thread, text);
+  jstring string = nullptr;
+  {
+    const SafeScope safe(thread);
+    using Decoder = jstring (*)(JNIEnv*, const char*);
+    const auto decode = reinterpret_cast<Decoder>(find_in_java_library("JNU_NewStringPlatform"));
+    string = decode(env_of(thread), text.c_str());
+  }
+  if (thread.has_pending_exception()) return Thrown{};
+  return to_handle(string);
+}
+
+Properties vm_properties() {
+  Properties all = options().properties;
+  for (const auto& property : overridable_properties()) {
+    if (std::ranges::count(all, property.first, &Properties::value_type::first) == 0)
+      all.push_back(property);
+  }
+  for (const auto& [key, value] : fixed_properties()) set(all, key, value);
+  return all;
+}
+
+bool is_overridable_property(std::string_view key) {
+  return std::ranges::count(fixed_properties(), key, &Properties::value_type::first) == 0;
+}
+
+void override_property(std::string_view key, std::string_view value) {
+  Options changed = options();
+  set(changed.properties, key, value);
+  set_options(std::move(changed));
+}
+
+// Keys and values alternate.
 BROMO_EXPORT jobjectArray JVM_GetProperties(JNIEnv* env) {
   std::vector<std::string> texts;
-  for (const Properties& group :
-       {overridable_properties(), options().properties, fixed_properties()}) {
-    for (const auto& [key, value] : group) texts.insert(texts.end(), {key, value});
-  }
+  for (const auto& [key, value] : vm_properties()) texts.insert(texts.end(), {key, value});
   VmEntry vm(env);
   return vm.local<jobjectArray>(new_string_array(vm.thread, texts));
 }

@@ -1,8 +1,10 @@
 // Closing a shared memory scope. Accesses check the scope without synchronising, inside methods
 // marked @Scoped. So the closer marks the scope, stops the world, and makes sure that no thread is
-// between such a check and its access.
+// between such a check and its access. Compiled code may have moved the check out of a loop, so
+// the frame that each thread is running is deoptimised too.
 
 #include "jdk/natives/builtins.h"
+#include "runtime/compiled/deoptimization.h"
 #include "threads/frame.h"
 #include "threads/safepoint.h"
 
@@ -28,6 +30,11 @@ bool is_accessing(const Thread& thread, const Object* scope) {
 
 bool close_scope(Thread& thread, Handle<> access, Handle<> scope, Handle<> error) {
   const WorldStopped pause(thread);
+  for (const Thread* other : pause.threads()) {
+    const Frame top = Frame::top(*other);
+    if (other != &thread && top.is_valid() && top.kind() == CodeKind::kCompiled)
+      mark_for_deoptimization(top);
+  }
   return std::ranges::none_of(pause.threads(),
                               [&](Thread* other) { return is_accessing(*other, scope.get()); });
 }

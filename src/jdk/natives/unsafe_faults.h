@@ -3,6 +3,7 @@
 
 #include <setjmp.h>
 
+#include "objects/exceptions.h"
 #include "threads/thread.h"
 
 namespace bromo {
@@ -10,8 +11,6 @@ namespace bromo {
 // For the SIGBUS handler. If the thread was inside `guard_against_faults`, this jumps back there
 // and never returns.
 void recover_from_unsafe_fault(Thread& thread);
-
-[[gnu::cold]] Thrown raise_unsafe_fault(Thread& thread);
 
 // Runs `access`, which may be abandoned at any instruction: it takes no lock and owns nothing.
 template <typename Access>

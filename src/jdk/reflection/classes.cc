@@ -8,6 +8,7 @@
 #include "jdk/stack/callers.h"
 #include "loading/access.h"
 #include "loading/loader.h"
+#include "model/versions.h"
 #include "objects/class_modifiers.h"
 #include "objects/exceptions.h"
 
@@ -72,7 +73,8 @@ Result<Handle<>> copy_signers(Thread& thread, Handle<Mirror> cls) {
 
 Result<Handle<Array>> class_attribute(Thread& thread, Class& cls, std::string_view name) {
   if (cls.shape == nullptr) return Handle<Array>();
-  return attribute_bytes(thread, *cls.shape, cls.shape->attributes, name);
+  const ClassShape& shape = *latest_version(cls).shape;
+  return attribute_bytes(thread, shape, shape.attributes, name);
 }
 
 // Answers a JVM_* function's question with a builtin that cannot fail.
@@ -155,7 +157,7 @@ BROMO_EXPORT jobject JVM_GetProtectionDomain(JNIEnv* env, jclass cls) {
 
 BROMO_EXPORT jobject JVM_GetClassSignature(JNIEnv* env, jclass cls) {
   VmEntry vm(env);
-  const ClassShape* shape = to_class(cls).shape;
+  const ClassShape* shape = latest_version(to_class(cls)).shape;
   if (shape == nullptr) return nullptr;
   return vm.local(signature_string(vm.thread, *shape, shape->attributes));
 }

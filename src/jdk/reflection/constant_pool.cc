@@ -8,6 +8,7 @@
 #include "jdk/reflection/values.h"
 #include "loading/loader.h"
 #include "loading/resolution.h"
+#include "model/versions.h"
 #include "objects/exceptions.h"
 #include "objects/strings.h"
 
@@ -36,7 +37,10 @@ Result<Handle<>> new_pool(Thread& thread, Class& cls) {
 class Entry {
  public:
   Entry(Thread& thread, jclass pool, jint index)
-      : thread_(thread), cls_(to_class(pool)), shape_(*cls_.shape), number_(index) {}
+      : thread_(thread),
+        cls_(latest_version(to_class(pool))),
+        shape_(*cls_.shape),
+        number_(index) {}
 
   Result<CpTag> tag() const {
     if (number_ < 1 || static_cast<size_t>(number_) >= shape_.constant_count()) {
@@ -139,7 +143,7 @@ BROMO_EXPORT jobject JVM_GetClassConstantPool(JNIEnv* env, jclass cls) {
 
 BROMO_EXPORT jint JVM_ConstantPoolGetSize(JNIEnv* env, jobject self, jclass pool) {
   VmEntry vm(env);
-  return static_cast<jint>(to_class(pool).shape->constant_count());
+  return static_cast<jint>(latest_version(to_class(pool)).shape->constant_count());
 }
 
 BROMO_EXPORT jbyte JVM_ConstantPoolGetTagAt(JNIEnv* env, jobject self, jclass pool, jint index) {

@@ -10,6 +10,7 @@
 #include "loading/life_cycle.h"
 #include "loading/loader.h"
 #include "loading/resolution.h"
+#include "model/versions.h"
 #include "objects/exceptions.h"
 #include "objects/strings.h"
 #include "runtime/bootstraps/bootstraps.h"
@@ -82,7 +83,7 @@ Result<Handle<>> new_member(Thread& thread, MemberFields& fields, Class& holder,
   fields.clazz.set(member, mirror_of(holder));
   fields.slot.set(member, static_cast<int32_t>(slot));
   fields.modifiers.set(member, modifiers);
-  const ClassShape& file = *holder.shape;
+  const ClassShape& file = *latest_version(holder).shape;
   fields.signature.set(member, BROMO_TRY(signature_string(thread, file, shape.attributes)));
   fields.annotations.set(
       member, BROMO_TRY(attribute_bytes(thread, file, shape.attributes, kAnnotationsAttribute)));
@@ -107,16 +108,18 @@ Result<Handle<Array>> load_exception_types(Thread& thread, Method& method) {
 }
 
 Result<Handle<Array>> method_attribute(Thread& thread, Method& method, std::string_view name) {
-  return attribute_bytes(thread, *method.holder->shape, method.shape->attributes, name);
+  const Method& latest = latest_version(method);
+  return attribute_bytes(thread, *latest.holder->shape, latest.shape->attributes, name);
 }
 
 Result<Handle<>> new_executable(Thread& thread, ExecutableFields& fields, Method& method) {
   Class& holder = *method.holder;
   Handle<> executable =
-      BROMO_TRY(new_member(thread, fields, holder, *method.shape, &method - holder.methods.data(),
-                           method.flags.bits & kMethodModifiers));
+      BROMO_TRY(new_member(thread, fields, holder, *latest_version(method).shape,
+                           &method - holder.methods.data(), method.flags.bits & kMethodModifiers));
   fields.parameter_types.set(executable, BROMO_TRY(load_parameter_types(thread, method)));
-  fields.exception_types.set(executable, BROMO_TRY(load_exception_types(thread, method)));
+  fields.exception_types.set(executable,
+                             BROMO_TRY(load_exception_types(thread, latest_version(method))));
   fields.parameter_annotations.set(
       executable,
       BROMO_TRY(method_attribute(thread, method, "RuntimeVisibleParameterAnnotations")));
@@ -194,7 +197,7 @@ Result<Handle<>> reflect_field(Thread& thread, Field& field) {
   Class& holder = *field.holder;
   Class* type = BROMO_TRY(load_type(thread, *holder.loader, field.descriptor()));
   Handle<> object =
-      BROMO_TRY(new_member(thread, field_fields, holder, *field.shape,
+      BROMO_TRY(new_member(thread, field_fields, holder, *latest_version(field).shape,
                            &field - holder.fields.data(), field.flags.bits & kFieldModifiers));
   field_name.set(object, BROMO_TRY(intern_string(thread, field.name())));
   field_type.set(object, mirror_of(*type));
@@ -256,7 +259,7 @@ BROMO_EXPORT jobject JVM_GetMethodTypeAnnotations(JNIEnv* env, jobject executabl
 
 BROMO_EXPORT jobject JVM_GetFieldTypeAnnotations(JNIEnv* env, jobject field_object) {
   VmEntry vm(env);
-  Field& field = reflected_field(to_handle(field_object).get());
+  Field& field = latest_version(reflected_field(to_handle(field_object).get()));
   return vm.local(attribute_bytes(vm.thread, *field.holder->shape, field.shape->attributes,
                                   kTypeAnnotationsAttribute));
 }

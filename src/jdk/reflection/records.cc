@@ -7,6 +7,7 @@
 #include "jdk/reflection/values.h"
 #include "loading/life_cycle.h"
 #include "loading/loader.h"
+#include "model/versions.h"
 #include "objects/strings.h"
 
 namespace bromo {
@@ -29,7 +30,7 @@ Result<Handle<>> reflect_accessor(Thread& thread, Class& cls, const RecordCompon
 }
 
 Result<Handle<>> reflect_component(Thread& thread, Class& cls, const RecordComponent& component) {
-  const ClassShape& shape = *cls.shape;
+  const ClassShape& shape = *latest_version(cls).shape;
   Attributes table = component.attributes;
   Class* type = BROMO_TRY(load_type(thread, *cls.loader, component.descriptor));
   Handle<> object = BROMO_TRY(component_class.allocate(thread));
@@ -47,7 +48,8 @@ Result<Handle<>> reflect_component(Thread& thread, Class& cls, const RecordCompo
 
 Result<Handle<Array>> reflect_components(Thread& thread, Class& cls) {
   if (cls.shape == nullptr) return Handle<Array>();
-  std::optional<std::vector<RecordComponent>> components = record_components(*cls.shape);
+  std::optional<std::vector<RecordComponent>> components =
+      record_components(*latest_version(cls).shape);
   if (!components) return Handle<Array>();
   BROMO_TRY(link_class(thread, cls));
   return map_to_array(thread, component_class, *components, [&](const RecordComponent& component) {

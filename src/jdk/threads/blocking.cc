@@ -6,6 +6,7 @@
 #include "jdk/java_threads.h"
 #include "objects/exceptions.h"
 #include "objects/java_thread.h"
+#include "threads/agent_events.h"
 #include "threads/monitor.h"
 
 namespace bromo {
@@ -22,10 +23,7 @@ Result<void> check_timeout(Thread& thread, int64_t millis) {
 
 // `message` may be null.
 Result<void> check_interrupt(Thread& thread, std::string_view message) {
-  if (thread.asynchronous_exception != nullptr) {
-    thread.pending_exception = std::exchange(thread.asynchronous_exception, nullptr);
-    return Thrown{};
-  }
+  BROMO_TRY(raise_asynchronous_exception(thread));
   if (!java_thread::is_interrupted(thread.thread_object)) return {};
   java_thread::clear_interrupted(thread.thread_object);
   return raise_message(thread, Throwable::kInterrupted, message);
@@ -73,10 +71,13 @@ Result<void> wait_on(Thread& thread, Handle<> object, int64_t millis) {
   BROMO_TRY(check_timeout(thread, millis));
   BROMO_TRY(require_monitor(thread, object));
   BROMO_TRY(check_interrupt(thread, {}));
-  if (monitor::wait(thread, object, millis == 0 ? os::Deadline() : deadline_after_millis(millis))) {
-    return {};
+  if (agent_events != nullptr) agent_events->monitor_waiting(thread, object, millis);
+  os::Deadline deadline = millis == 0 ? os::Deadline() : deadline_after_millis(millis);
+  bool was_notified = monitor::wait(thread, object, deadline);
+  if (agent_events != nullptr) {
+    agent_events->monitor_waited(thread, object, !was_notified && !has_reason_to_wake(thread));
   }
-  return check_interrupt(thread, {});
+  return was_notified ? Result<void>() : check_interrupt(thread, {});
 }
 
 void park(Thread& thread, bool is_absolute, int64_t time) {

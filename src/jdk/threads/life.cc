@@ -12,6 +12,7 @@
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
+#include "threads/agent_events.h"
 #include "threads/monitor.h"
 
 namespace bromo {
@@ -107,6 +108,7 @@ void* run_thread(void* argument) {
   void (*body)(Thread&) = launch.body;
   launch.report(Launch::Outcome::kStarted);
   os::name_current_thread(java_thread::name(thread->thread_object));
+  if (agent_events != nullptr) agent_events->thread_started(*thread);
   body(*thread);
   exit_java_thread(*thread.release());
   return nullptr;
@@ -152,6 +154,7 @@ Result<void> create_thread_object(Thread& thread, std::string_view name, Handle<
   thread.is_daemon = is_daemon;
   BROMO_TRY(group_add.call(thread, group, object));
   census::thread_started(thread);
+  if (agent_events != nullptr) agent_events->thread_started(thread);
   return {};
 }
 
@@ -169,16 +172,24 @@ Result<void> start_service_thread(Thread& thread, std::string_view name, void (*
   HandleScope scope(thread);
   Handle<> name_string = BROMO_TRY(new_string(thread, name));
   Handle<> object = BROMO_TRY(new_named_thread.construct(thread, system_group, name_string));
-  thread_daemon.set(object, true);
-  thread_priority.set(object, kServicePriority);
   BROMO_TRY(group_add.call(thread, system_group, object));
-  return launch_thread(thread, object, body);
+  return start_daemon(thread, object, kServicePriority, body);
 }
+
+Result<void> start_daemon(Thread& thread, Handle<> thread_object, int32_t priority,
+                          void (*body)(Thread&)) {
+  thread_daemon.set(thread_object, true);
+  thread_priority.set(thread_object, priority);
+  return launch_thread(thread, thread_object, body);
+}
+
+Object* system_thread_group() { return system_group.get(); }
 
 void exit_java_thread(Thread& thread) {
   Handle<> object = thread.handle(thread.thread_object);
   if (thread.has_pending_exception()) report_uncaught_exception(thread, object);
   if (!thread_exit.call(thread, object).ok()) thread.take_exception();
+  if (agent_events != nullptr) agent_events->thread_ending(thread);
   monitor::exit_all(thread);
   announce_end(thread, object);
   thread.detach();

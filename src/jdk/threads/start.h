@@ -8,6 +8,12 @@ namespace bromo {
 // Thread.start.
 Result<void> start_java_thread(Thread& thread, Handle<> thread_object);
 
+// Starts a daemon that runs `body` instead of its `run` method.
+Result<void> start_daemon(Thread& thread, Handle<> thread_object, int32_t priority,
+                          void (*body)(Thread&));
+
+Object* system_thread_group();
+
 // Makes the system and main thread groups, and the main thread's object.
 Result<void> create_main_thread(Thread& thread);
 

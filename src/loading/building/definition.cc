@@ -139,6 +139,7 @@ Result<Class*> define_named(Thread& thread, const Definition& definition, Shape&
     return settle_duplicate(thread, definition, *shape, *BROMO_TRY(recorded));
   }
   announce(*cls, shape, definition.source);
+  if (agent_events != nullptr) agent_events->class_loaded(thread, *cls, definition.transformed);
   return cls;
 }
 
@@ -165,17 +166,34 @@ Result<Class*> define_shape(Thread& thread, const Definition& definition, Shape 
   return define_named(thread, definition, shape, supertypes);
 }
 
+Result<Class*> define_bytes(Thread& thread, const Definition& definition,
+                            std::span<const uint8_t> bytes) {
+  Shape shape = BROMO_TRY(shape_of(thread, bytes, parse_options(definition)));
+  return define_shape(thread, definition, std::move(shape));
+}
+
 }  // namespace
 
 Result<Class*> define(Thread& thread, const Definition& definition,
                       std::span<const uint8_t> bytes) {
   BROMO_TRY(check_name_length(thread, definition.name, Throwable::kNoClassDefFoundError));
-  Shape shape = BROMO_TRY(shape_of(thread, bytes, parse_options(definition)));
-  return define_shape(thread, definition, std::move(shape));
+  if (agent_events == nullptr || definition.hidden != nullptr)
+    return define_bytes(thread, definition, bytes);
+  TransformedFile file = agent_events->transform(thread, definition.loader, definition.name,
+                                                 definition.protection_domain, bytes);
+  if (file.bytes.empty()) return define_bytes(thread, definition, bytes);
+  Definition changed = definition;
+  changed.is_jdk_code = false;
+  changed.transformed = &file;
+  return define_bytes(thread, changed, file.bytes);
 }
 
 Result<Class*> define(Thread& thread, const Definition& definition, Digest identity,
                       FunctionRef<ClassBytes()> read) {
+  if (agent_events != nullptr) {
+    ClassBytes bytes = read();
+    return bytes.empty() ? Result<Class*>(nullptr) : define(thread, definition, bytes.span());
+  }
   Shape shape = BROMO_TRY(shape_of(thread, identity, read, parse_options(definition)));
   if (!shape) return nullptr;
   return define_shape(thread, definition, std::move(shape));
@@ -206,6 +224,7 @@ Result<Class*> define_hidden_class(Thread& thread, Class& lookup, std::span<cons
   cls->nest_host = host != nullptr ? host : cls;
   cls->storage->keep_alive(*cls->nest_host);
   set_class_data(*cls, hidden.class_data);
+  if (agent_events != nullptr) agent_events->class_loaded(thread, *cls, nullptr);
   return cls;
 }
 

@@ -7,6 +7,7 @@
 
 #include "loading/loader.h"
 #include "loading/sources/class_bytes.h"
+#include "threads/agent_events.h"
 
 namespace bromo {
 
@@ -19,6 +20,7 @@ struct Definition {
   // As opposed to handed over by Java code. If another thread is first, its class is the result.
   bool is_found_by_vm = false;
   const HiddenClassOptions* hidden = nullptr;
+  const TransformedFile* transformed = nullptr;  // If agents have changed the bytes.
 };
 
 Result<Class*> define(Thread& thread, const Definition& definition, std::span<const uint8_t> bytes);

@@ -24,7 +24,7 @@ Resolution pointing_to(const void* target) {
 
 Result<Class*> load_and_check(Thread& thread, Class& from, CpIndex index) {
   // This is the only way to name a hidden class.
-  if (index == from.shape->this_class) return &from;
+  if (index == from.shape->this_class) return &from.original();
   Class* cls = BROMO_TRY(load_class(thread, *from.loader, from.shape->class_name_at(index)));
   HandleScope scope(thread);
   BROMO_TRY(check_package_access(thread, *from.loader, *cls, protection_domain_of(thread, from)));

@@ -36,7 +36,7 @@ std::string_view initializer_of(const Field& field) {
 
 Thrown raise_forbidden_write(Thread& thread, const Method& caller, const Class& named,
                              const Field& field) {
-  std::string origin = caller.holder != field.holder
+  std::string origin = &caller.holder->original() != field.holder
                            ? fmt::format("class ({}) than the field's declaring class",
                                          caller.holder->external_name())
                            : fmt::format("method ({}) than the initializer method {} ",
@@ -74,7 +74,7 @@ Result<Method*> resolve_operand(Thread& thread, Class& from, Class& named, Op op
 
 bool is_forbidden_write(const Method& caller, Op op, const Field& field) {
   if (!field.flags.is_final() || (op != Op::kPutfield && op != Op::kPutstatic)) return false;
-  if (caller.holder != field.holder) return true;
+  if (&caller.holder->original() != field.holder) return true;
   return caller.holder->shape->major_version >= kVersionJava9 &&
          caller.name() != initializer_of(field);
 }
@@ -111,7 +111,7 @@ Result<Method*> link_invoke_instruction(Thread& thread, Method& caller, Op op, C
   if (is_signature_polymorphic(*resolved)) return resolved;
   Method* selected = resolved;
   if (op == Op::kInvokespecial) {
-    selected = BROMO_TRY(select_special(thread, &from, named, *resolved));
+    selected = BROMO_TRY(select_special(thread, &from.original(), named, *resolved));
   }
   uint32_t ready = selected == resolved ? Resolution::ready_bit(op) : 0;
   publish(from, index, resolved, static_cast<uint32_t>(address_of(&named)) | ready);

@@ -78,7 +78,7 @@ bool link_invoke_quietly(Thread& thread, Method& caller, Op op, CpIndex index, c
                                               : lookup_method(named, name, descriptor);
   return is_usable(thread, from, named, method, op == Op::kInvokestatic) &&
          !is_signature_polymorphic(*method) &&
-         (op != Op::kInvokespecial || selects_itself(from, named, *method)) &&
+         (op != Op::kInvokespecial || selects_itself(from.original(), named, *method)) &&
          succeeded(thread, link_invoke_instruction(thread, caller, op, index));
 }
 

@@ -15,8 +15,13 @@ namespace {
 
 using SearchPath = std::deque<PathEntry>;
 
-// These do not change once they are open.
-SearchPath appended_path;
+// An agent may add to this one while other threads search it, so each addition is a path of its
+// own.
+struct AppendedPath {
+  SearchPath entries;
+  std::atomic<AppendedPath*> next = nullptr;
+};
+AppendedPath appended_path;
 std::map<std::string, SearchPath> patches_by_module;
 
 void add_entries(SearchPath& search_path, const std::vector<std::string>& paths) {
@@ -53,10 +58,19 @@ Result<Class*> load_from_module(Thread& thread, const Module& module, std::strin
 }  // namespace
 
 void open_boot_sources() {
-  add_entries(appended_path, options().boot_class_path_append);
+  add_entries(appended_path.entries, options().boot_class_path_append);
   for (const ModulePatch& patch : options().module_patches) {
     add_entries(patches_by_module[patch.module], patch.paths);
   }
+}
+
+void append_to_boot_class_path(const std::string& jar) {
+  auto* added = new AppendedPath;
+  added->entries.emplace_back(jar);
+  AppendedPath* last = &appended_path;
+  for (AppendedPath* next = nullptr; !last->next.compare_exchange_strong(next, added);
+       next = nullptr)
+    last = next;
 }
 
 bool is_patched(const Module& module) { return patches_by_module.contains(module.name); }
@@ -67,7 +81,10 @@ Result<Class*> load_from_boot_sources(Thread& thread, std::string_view name) {
   if (package != nullptr && package->module->is_named()) {
     return load_from_module(thread, *package->module, name);
   }
-  return load_from_path(thread, appended_path, name);
+  for (AppendedPath* path = &appended_path; path != nullptr; path = path->next) {
+    if (Class* cls = BROMO_TRY(load_from_path(thread, path->entries, name))) return cls;
+  }
+  return nullptr;
 }
 
 // A cache serves one JDK, in which a name is enough to tell one class file from all others.

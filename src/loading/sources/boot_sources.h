@@ -15,6 +15,8 @@ Result<Class*> load_from_boot_sources(Thread& thread, std::string_view name);
 Result<Class*> load_from_image(Thread& thread, const Module& module, std::string_view name,
                                Handle<> protection_domain);
 
+void append_to_boot_class_path(const std::string& jar);
+
 bool is_patched(const Module& module);
 
 }  // namespace bromo

@@ -118,7 +118,7 @@ class ArgumentReader {
 // Whether an instruction in a nest mate of the caller does what the method handle would.
 bool is_callable_from_nest(const Lambda& lambda) {
   const Method& method = *lambda.implementation;
-  const Class& caller = lambda.site->caller;
+  const Class& caller = lambda.site->caller.original();
   if (method.is_static() != (lambda.kind == ReferenceKind::kInvokeStatic)) return false;
   if (method.has(VmAnnotation::kCallerSensitive) || is_signature_polymorphic(method)) return false;
   if (method.flags.is_protected() && !in_same_package(caller, *method.holder)) return false;

@@ -8,10 +8,12 @@
 #include "code/stubs.h"
 #include "model/class_storage.h"
 #include "model/method_data.h"
+#include "model/versions.h"
 #include "runtime/compiled/compilation_log.h"
 #include "runtime/compiled/deoptimization.h"
 #include "runtime/compiled/dependency_table.h"
 #include "runtime/stepping.h"
+#include "threads/agent_events.h"
 #include "threads/frame.h"
 
 namespace bromo {
@@ -77,6 +79,7 @@ void for_each_compiled_frame(const WorldStopped& pause, FunctionRef<void(const F
 void free_code_if(FunctionRef<bool(CompiledMethod&)> is_dead) {
   std::erase_if(all_code, [&](const std::unique_ptr<CompiledMethod>& code) {
     if (!is_dead(*code)) return false;
+    if (agent_events != nullptr) agent_events->code_freed(*code);
     retire_locked(*code);
     dependency_table::remove(*code);
     retired_size -= code->size();
@@ -84,22 +87,19 @@ void free_code_if(FunctionRef<bool(CompiledMethod&)> is_dead) {
   });
 }
 
-bool runs_kept_method(const CompiledCode& code) {
-  return is_kept_interpreted(*code.identity.method) ||
-         std::ranges::any_of(code.facts, [](const Fact& fact) {
-           return fact.kind == Fact::Kind::kInlined && is_kept_interpreted(*fact.method);
-         });
+bool runs_barred_method(const CompiledMethod& code) {
+  return std::ranges::any_of(code.sources(),
+                             [](const Method* method) { return is_barred_from_compiler(*method); });
 }
 
 }  // namespace
 
 Installation install_code(CompiledCode code, std::vector<Object**> roots) {
-  const bool is_unwanted = runs_kept_method(code);
   std::unique_ptr<CompiledMethod> compiled =
       CompiledMethod::create(std::move(code), std::move(roots));
   if (compiled == nullptr) return {.failure = Installation::Failure::kCodeHeapIsFull};
   // Whoever falsifies a fact after this must wait for our next safepoint to invalidate the code.
-  if (is_unwanted || !dependency_table::add_if_facts_hold(*compiled)) {
+  if (runs_barred_method(*compiled) || !dependency_table::add_if_facts_hold(*compiled)) {
     return {.failure = Installation::Failure::kFactIsFalse};
   }
   std::lock_guard lock(registry_mutex);
@@ -137,12 +137,21 @@ void invalidate_code(const WorldStopped& pause, std::span<CompiledMethod* const>
   });
 }
 
-void invalidate_all_code(const WorldStopped& pause) {
+bool is_barred_from_compiler(const Method& method) {
+  return is_kept_interpreted(method) || is_replaced(method);
+}
+
+void invalidate_barred_code(const WorldStopped& pause) {
   std::vector<CompiledMethod*> victims;
   for (const std::unique_ptr<CompiledMethod>& code : all_code) {
-    if (code->state != State::kInvalid) victims.push_back(code.get());
+    if (code->state != State::kInvalid && runs_barred_method(*code)) victims.push_back(code.get());
   }
-  invalidate_code(pause, victims);
+  if (!victims.empty()) invalidate_code(pause, victims);
+}
+
+void for_each_code(FunctionRef<void(const CompiledMethod&)> visit) {
+  std::lock_guard lock(registry_mutex);
+  for (const std::unique_ptr<CompiledMethod>& code : all_code) visit(*code);
 }
 
 size_t retired_code_size() { return retired_size; }

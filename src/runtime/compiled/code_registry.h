@@ -32,7 +32,12 @@ bool has_osr_code(Method& method, Tier least_tier);
 bool retire_code(CompiledMethod& code);
 // Retires the code, and marks its frames for deoptimisation.
 void invalidate_code(const WorldStopped& pause, std::span<CompiledMethod* const> victims);
-void invalidate_all_code(const WorldStopped& pause);
+
+// No code may run the bytecode of a method that is being debugged, or that has been redefined.
+bool is_barred_from_compiler(const Method& method);
+void invalidate_barred_code(const WorldStopped& pause);
+
+void for_each_code(FunctionRef<void(const CompiledMethod&)> visit);
 
 // Bytes of code that is out of use but not yet freed.
 size_t retired_code_size();

@@ -60,6 +60,7 @@ class HeapDumper {
  public:
   HeapDumper(const WorldStopped& pause, HprofWriter& out) : pause_(pause), out_(out) {
     for_each_class([&](Class& cls) {
+      if (cls.is_version()) return;
       if (!cls.is_primitive() && cls.mirror_slot != nullptr) add_class(cls);
     });
     for (Thread* thread : pause.threads()) {

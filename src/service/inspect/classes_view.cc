@@ -30,7 +30,7 @@ std::deque<UnloadedClass>& unloaded_classes() {
 
 void note_dead_classes() {
   for_each_class([](Class& cls) {
-    if (cls.storage->is_live() || cls.is_array()) return;
+    if (cls.storage->is_live() || cls.is_array() || cls.is_version()) return;
     unloaded_classes().push_front({cls.external_name(), cls.loader->description});
     if (unloaded_classes().size() > kMostUnloaded) unloaded_classes().pop_back();
   });
@@ -44,7 +44,7 @@ struct LoaderSummary {
 std::map<const Loader*, LoaderSummary> summarize_loaders(Thread& thread, std::string_view filter) {
   std::map<const Loader*, LoaderSummary> loaders;
   for_each_class([&](Class& cls) {
-    if (cls.shape == nullptr) return;
+    if (cls.shape == nullptr || cls.is_version()) return;
     if (loaders.size() >= kMostLoaders && !loaders.contains(cls.loader)) return;
     LoaderSummary& summary = loaders[cls.loader];
     summary.class_count++;

@@ -27,7 +27,7 @@ enum class State : uint8_t { kIdle, kWaiting, kStopped, kRunning };
 constexpr std::string_view kStateNames[] = {"idle", "waiting", "stopped", "running"};
 
 struct Chosen {
-  const Method* method;
+  Method* method;
   Object** mirror;  // A global root, so that the class is not unloaded.
 };
 
@@ -68,8 +68,7 @@ bool should_stop(const Thread& thread, const Frame& frame) {
          (stepper().goes_into_calls && frame.caller().fp() == stepper().stopped_fp);
 }
 
-void before_instruction(Thread& thread, const Frame& frame) {
-  if (!should_stop(thread, frame)) return;
+void stop_at(Thread& thread, const Frame& frame) {
   JsonObject stop = describe_stopped_thread(thread);
   const SafeScope safe(thread);
   std::unique_lock lock(stepper().mutex);
@@ -80,6 +79,11 @@ void before_instruction(Thread& thread, const Frame& frame) {
   stepper().changed.notify_all();
   stepper().changed.wait(
       lock, [&] { return stepper().state != State::kStopped || stepper().subject != &thread; });
+}
+
+const Resumption* before_instruction(Thread& thread, const Frame& frame) {
+  if (should_stop(thread, frame)) stop_at(thread, frame);
+  return nullptr;
 }
 
 void resume(const WorldStopped& pause) {
@@ -107,7 +111,7 @@ void resume_when_lease_ends(Thread& thread) {
 void choose_methods(std::string_view label) {
   const std::string_view name = label.substr(label.rfind('.') + 1);
   for_each_class([&](Class& cls) {
-    for (const Method& method : cls.methods) {
+    for (Method& method : cls.methods) {
       if (method.name() != name || method.shape->code.empty()) continue;
       if (method_label(method) != label) continue;
       stepper().chosen.push_back({&method, global_roots().add(cls.mirror())});
@@ -124,7 +128,7 @@ bool set_breakpoint(const WorldStopped& pause, std::string_view label) {
   if (stepper().has_lease_keeper) choose_methods(label);
   if (stepper().chosen.empty()) return false;
   for (const Chosen& chosen : stepper().chosen) keep_interpreted(pause, *chosen.method);
-  watch_instructions(pause, before_instruction);
+  watch_instructions(pause, before_instruction, Watched::kAllInterpreted);
   const std::lock_guard lock(stepper().mutex);
   stepper().state = State::kWaiting;
   return true;

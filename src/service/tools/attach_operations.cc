@@ -9,6 +9,7 @@
 #include "service/heap_dump/heap_dump.h"
 #include "service/inspect/stepper.h"
 #include "service/inspect/views.h"
+#include "service/jvmti/agents.h"
 #include "service/thread_dump.h"
 #include "service/tools/java_services.h"
 
@@ -41,6 +42,10 @@ Result<std::string> perform(Thread& thread, std::string_view operation,
   if (operation == "inspect") return BROMO_TRY(inspect(thread, arguments)).text();
   if (operation == "properties") return serialized_system_properties(thread);
   if (operation == "agentProperties") return serialized_agent_properties(thread);
+  if (operation == "load") {
+    AgentOption agent{std::string(first), std::string(third), second == "true"};
+    return fmt::format("return code: {}\n", BROMO_TRY(attach_agent(thread, agent)));
+  }
   if (operation == "printflag") return print_flag(first);
   if (operation == "setflag") {
     BROMO_TRY(change_flag(thread, first, second));
@@ -53,7 +58,6 @@ Result<std::string> perform(Thread& thread, std::string_view operation,
   }
   std::string_view lack = "this operation";
   if (operation == "dumpheap") lack = "compressed heap dumps";
-  if (operation == "load") lack = "agents";
   return raise(thread, Throwable::kUnsupportedOperation, "Bromo does not support {}", lack);
 }
 

@@ -127,23 +127,7 @@ class StubGenerator : MacroAssembler {
     save_registers();
     L(deoptimize_with_saved_registers_);
     call_with_thread(reinterpret_cast<const void*>(on_deoptimize));
-
-    Label next;
-    Label done;
-    mov(rsp, qword[rax + offsetof(Resumption, sp)]);
-    mov(rsi, qword[rax + offsetof(Resumption, words)]);
-    mov(rcx, qword[rax + offsetof(Resumption, word_count)]);
-    L(next);
-    dec(rcx);
-    js(done, T_SHORT);
-    push(qword[rsi]);
-    add(rsi, sizeof(uint64_t));
-    jmp(next);
-    L(done);
-    mov(rbp, qword[rax + offsetof(Resumption, fp)]);
-    mov(scratch, qword[rax + offsetof(Resumption, pc)]);
-    mov(reg64(kResultRegister), qword[rax + offsetof(Resumption, result)]);
-    jmp(scratch);
+    resume_elsewhere();
   }
 
   // See model/profile.h.

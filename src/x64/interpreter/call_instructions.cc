@@ -210,7 +210,7 @@ void InterpreterGenerator::emit_call(Label& start, Label& resume, int instructio
   for (int i = 0; i < kRegisterSlots; i++) {
     mov(reg64(kArgumentRegisters[i]), qword[scratch - (i + 1) * kSlotSize]);
   }
-  call_method();
+  call_method_unless_traced();
 
   L(resume);
   restore_registers();

@@ -2,6 +2,7 @@
 
 #include "base/low_memory.h"
 #include "code/stubs.h"
+#include "model/method_data.h"
 #include "runtime/interpreter_calls.h"
 #include "runtime/runtime_calls.h"
 #include "runtime/stepping.h"
@@ -28,6 +29,7 @@ InterpreterGenerator::InterpreterGenerator()
 void InterpreterGenerator::generate() {
   ud2();  // Where the table leads for opcodes that no execution form contains.
   emit_shared_paths();
+  emit_watching();
   emit_method_entry();
   emit_constants();
   emit_local_accesses();
@@ -54,7 +56,8 @@ void InterpreterGenerator::generate() {
   for (Address& target : std::span(table_, kTableSize)) target += start;
   auto* tables = reinterpret_cast<DispatchTables::Table*>(table_);
   tables[1] = tables[0];
-  dispatch_tables = {&tables[0], &tables[1], address_in(start, watching_)};
+  dispatch_tables = {&tables[0], &tables[1], address_in(start, watching_all_),
+                     address_in(start, watching_chosen_)};
   stubs.interpret = address_in(start, entry_);
   stubs.resume_at_bytecode = address_in(start, resume_at_bytecode_);
   stubs.resume_at_handler = address_in(start, resume_at_handler_);
@@ -94,16 +97,35 @@ void InterpreterGenerator::emit_shared_paths() {
   jnz(call_special_);
   dispatch_unwatched();
 
-  L(watching_);
-  call_out(runtime::run_watchers);
-  dispatch_unwatched();
-
   L(throw_null_pointer_);
   call_out(runtime::throw_null_pointer);
 
   L(throw_out_of_bounds_);  // The index is in esi, and the array in rcx.
   mov(edx, dword[rcx + Array::kLengthOffset]);
   call_out(runtime::throw_index_out_of_bounds);
+}
+
+// See runtime/stepping.h.
+void InterpreterGenerator::emit_watching() {
+  Label unwatched;
+  Label elsewhere;
+  L(watching_chosen_);
+  cmp(qword[BROMO_THREAD(call_diversion)], 0);
+  jne(watching_all_, T_SHORT);
+  load_method(rax);
+  mov(rax, qword[rax + offsetof(Method, lazy_data)]);
+  test(rax, rax);
+  jz(unwatched, T_SHORT);
+  cmp(dword[rax + offsetof(MethodData, keep_count)], 0);
+  je(unwatched, T_SHORT);
+  L(watching_all_);
+  call_out(runtime::run_watchers);
+  test(rax, rax);
+  jnz(elsewhere, T_SHORT);
+  L(unwatched);
+  dispatch_unwatched();
+  L(elsewhere);
+  resume_elsewhere();
 }
 
 // Keeps rax.

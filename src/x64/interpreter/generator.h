@@ -24,6 +24,7 @@ class InterpreterGenerator : private MacroAssembler {
   void dispatch(int distance);
   void dispatch_unwatched();
   void emit_shared_paths();
+  void emit_watching();
   void restore_registers();
   void save_position();
   template <typename Function>
@@ -103,7 +104,7 @@ class InterpreterGenerator : private MacroAssembler {
   Label call_, resume_after_call_;            // For instructions of three bytes,
   Label long_call_, resume_after_long_call_;  // and of five. The Method is in rax.
   Label link_, call_special_;
-  Label watching_;
+  Label watching_all_, watching_chosen_;
   Label backward_branch_;
   Label throw_null_pointer_, throw_out_of_bounds_;
 };

@@ -1,6 +1,7 @@
 // The ways into and out of Java code. code/stubs.h says what each does.
 #include "code/stubs.h"
 #include "gc/barrier.h"
+#include "model/method_data.h"
 #include "runtime/method_entry.h"
 #include "runtime/runtime_calls.h"
 #include "runtime/unwinding.h"
@@ -75,7 +76,7 @@ void emit_call_java(MacroAssembler& masm) {
   for (int i = 0; i < kRegisterSlots; i++) {
     masm.mov(reg64(kArgumentRegisters[i]), qword[slots + i * kSlotSize]);
   }
-  masm.call_method();
+  masm.call_method_unless_traced();
 
   masm.mov(rcx, qword[frame_word(kPreviousExitFrame)]);
   masm.mov(qword[BROMO_THREAD(exit_frame)], rcx);
@@ -115,6 +116,12 @@ void emit_construct_object(MacroAssembler& masm) {
   masm.jump_to_runtime(runtime::register_finalizer);
 }
 
+void emit_call_replacement(MacroAssembler& masm) {
+  masm.mov(rax, qword[rax + offsetof(Method, lazy_data)]);
+  masm.mov(eax, dword[rax + offsetof(MethodData, replacement)]);
+  masm.jump_to_method();
+}
+
 Address generate(CodeKind kind, void (*emit)(MacroAssembler&)) {
   MacroAssembler masm(kStubCapacity);
   emit(masm);
@@ -131,6 +138,7 @@ void generate_stubs() {
   stubs.call_java = generate(CodeKind::kEntry, emit_call_java);
   stubs.prepare_entry = generate(CodeKind::kNative, emit_prepare_entry);
   stubs.call_builtin = generate(CodeKind::kNative, emit_call_builtin);
+  stubs.call_replacement = generate(CodeKind::kStub, emit_call_replacement);
   stubs.construct_object = generate(CodeKind::kStub, emit_construct_object);
   if (has_snapshot_barrier()) stubs.log_for_snapshot = generate_snapshot_stub();
 }

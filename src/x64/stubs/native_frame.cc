@@ -2,6 +2,7 @@
 
 #include "code/stubs.h"
 #include "model/method.h"
+#include "runtime/stepping.h"
 #include "threads/thread.h"
 #include "x64/stubs/argument_frame.h"
 
@@ -28,14 +29,23 @@ void prepare_native_call(MacroAssembler& masm, int stack_words) {
 
 void return_from_native_frame(MacroAssembler& masm) {
   Label thrown;
+  Label traced;
+  Label reported;
   masm.mov(rcx, qword[frame_word(kHandleTopAtEntry)]);
   masm.mov(qword[BROMO_THREAD(handle_top)], rcx);
+  masm.cmp(qword[BROMO_THREAD(call_diversion)], 0);
+  masm.jne(traced, masm.T_SHORT);
+  masm.L(reported);
   masm.leave();
   masm.cmp(qword[BROMO_THREAD(pending_exception)], 0);
   masm.jne(thrown, masm.T_SHORT);
   masm.ret();
   masm.L(thrown);
   masm.jump_to_stub(stubs.unwind);
+  masm.L(traced);
+  masm.mov(rsi, rax);
+  masm.call_runtime(runtime::report_native_return);
+  masm.jmp(reported);
 }
 
 }  // namespace bromo

@@ -92,7 +92,6 @@ TEST(CommandLine, BadOptionsAreNamed) {
       {"-XX:+UseG1GC -XX:+UseSerialGC", "collectors selected: UseSerialGC and UseG1GC"},
       {"-Xlog:gc=loud", "Invalid level 'loud'"},
       {"--patch-module=m", "Missing '='"},
-      {"-javaagent:a.jar", "does not support agents"},
       {"-XX:VMOptionsFile=/no/such/file", "Could not open options file '/no/such/file'"},
   };
   for (const auto& [line, expected] : cases) {

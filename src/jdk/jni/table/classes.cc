@@ -1,15 +1,16 @@
 // JNI's operations on classes and their methods.
 
 #include "base/log.h"
-#include "classfile/descriptor.h"
+#include "jdk/jni/native_lookup.h"
 #include "jdk/jni/table/groups.h"
 #include "jdk/reflection/members.h"
 #include "loading/life_cycle.h"
 #include "loading/loader.h"
-#include "loading/resolution.h"
+#include "loading/member_lookup.h"
 #include "objects/exceptions.h"
 #include "objects/jdk_members.h"
 #include "runtime/method_entry.h"
+#include "threads/agent_events.h"
 #include "threads/frame.h"
 
 namespace bromo::jni {
@@ -30,13 +31,10 @@ Result<Loader*> loader_of_caller(Thread& thread) {
   return owner.is_null() ? caller.loader : owner->mirrored()->loader;
 }
 
-Result<Class*> load_for_caller(Thread& thread, const char* given_name) {
-  if (given_name == nullptr) {
+Result<Class*> load_for_caller(Thread& thread, const char* name) {
+  if (name == nullptr) {
     return raise(thread, Throwable::kNoClassDefFoundError, "No class name given");
   }
-  std::string_view name = given_name;
-  // Existing libraries pass field descriptors, though the specification does not allow it.
-  if (name.starts_with('L') && name.ends_with(';')) name = class_name_of(name);
   Loader* loader = BROMO_TRY(loader_of_caller(thread));
   Class* cls = BROMO_TRY(load_class(thread, *loader, name));
   BROMO_TRY(initialize_class(thread, *cls));
@@ -86,19 +84,16 @@ jobject get_module(JNIEnv* env, jclass cls) {
 }
 
 // Null if there is no such method. Constructors and class initialisers are not inherited.
-Result<Method*> find_method(Thread& thread, Class& cls, std::string_view name,
-                            std::string_view descriptor) {
+Method* find_method(Class& cls, std::string_view name, std::string_view descriptor) {
   Method* declared = cls.find_method(name, descriptor);
   if (declared != nullptr || name.starts_with('<') || cls.is_primitive()) return declared;
-  auto* resolve = cls.is_interface() ? resolve_interface_method : resolve_method;
-  Method* inherited = BROMO_TRY(resolve(thread, nullptr, cls, name, descriptor));
-  return inherited->descriptor() == descriptor ? inherited : nullptr;
+  return (cls.is_interface() ? lookup_interface_method : lookup_method)(cls, name, descriptor);
 }
 
 Result<jmethodID> method_id(Thread& thread, Class& cls, std::string_view name,
                             std::string_view descriptor, bool is_static) {
   BROMO_TRY(initialize_class(thread, cls));
-  Method* method = find_method(thread, cls, name, descriptor).value_or(nullptr);
+  Method* method = find_method(cls, name, descriptor);
   if (method != nullptr && method->is_static() == is_static) return to_id(method);
   return raise_message(thread, Throwable::kNoSuchMethodError, name);
 }
@@ -131,6 +126,8 @@ Result<void> register_native(Thread& thread, Class& cls, const JNINativeMethod& 
     return raise(thread, Throwable::kNoSuchMethodError, "Method {}.{}{} not found",
                  cls.external_name(), native.name, native.signature);
   }
+  if (!method->flags.is_native() && find_wrapped_native(*method) != nullptr)
+    method = find_wrapped_native(*method);
   if (!method->flags.is_native()) {
     return raise(thread, Throwable::kNoSuchMethodError, "Method '{}' is not declared as native",
                  method->source_name());
@@ -139,7 +136,9 @@ Result<void> register_native(Thread& thread, Class& cls, const JNINativeMethod& 
     log<LogLevel::kDebug>(LogTag::kJniResolve, "[Registering JNI native method {}.{}]",
                           method->holder->external_name(), method->name());
   }
-  bind_jni_function(*method, native.fnPtr);
+  void* function = native.fnPtr;
+  if (agent_events != nullptr) function = agent_events->binding_native(thread, *method, function);
+  bind_jni_function(*method, function);
   return {};
 }
 

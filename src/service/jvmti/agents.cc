@@ -1,0 +1,91 @@
+#include "service/jvmti/agents.h"
+
+#include <cstring>
+
+#include "jdk/jni/functions.h"
+#include "objects/exceptions.h"
+#include "objects/jdk_members.h"
+#include "objects/strings.h"
+#include "service/jvmti/core/events.h"
+#include "service/jvmti/core/libraries.h"
+#include "service/jvmti/core/listener.h"
+#include "service/jvmti/debugging/watches.h"
+#include "service/jvmti/redefinition/transformation.h"
+
+namespace bromo {
+namespace {
+
+using jvmti::Environment;
+
+constinit JavaMethod load_module{"jdk/internal/module/Modules", "loadModule",
+                                 "(Ljava/lang/String;)Ljava/lang/Module;"};
+
+// Agents keep the text, and some write to it.
+int call_entry(const jvmti::AgentEntry& entry, const AgentOption& agent) {
+  char* text = agent.options.empty() ? nullptr : strdup(agent.options.c_str());
+  return entry.function(java_vm(), text, nullptr);
+}
+
+bool is_supported_version(jint version) {
+  const jint major = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
+  return (version & JVMTI_VERSION_MASK_INTERFACE_TYPE) == JVMTI_VERSION_INTERFACE_JVMTI &&
+         major >= 1 && (version & ~JVMTI_VERSION_MASK_MICRO) <= jvmti::version();
+}
+
+}  // namespace
+
+std::string load_agents() {
+  for (const AgentOption& agent : std::vector(options().agents)) {
+    const jvmti::AgentEntry entry = jvmti::open_agent(agent, "Agent_OnLoad");
+    if (entry.function == nullptr) return entry.error;
+    if (call_entry(entry, agent) != JNI_OK) return "agent library failed to init: " + agent.library;
+  }
+  jvmti::phase = JVMTI_PHASE_PRIMORDIAL;
+  return {};
+}
+
+void start_agents(Thread& thread) {
+  jvmti::phase = JVMTI_PHASE_LIVE;
+  if (agent_events == nullptr) return;
+  jvmti::post(thread, JVMTI_EVENT_VM_INIT, &jvmtiEventCallbacks::VMInit);
+  agent_events->thread_started(thread);
+}
+
+Result<int32_t> attach_agent(Thread& thread, const AgentOption& agent) {
+  const HandleScope scope(thread);
+  if (agent.library == "instrument") {
+    BROMO_TRY(load_module.call(thread, BROMO_TRY(new_string(thread, "java.instrument"))));
+  }
+  jvmti::AgentEntry entry;
+  int32_t status = JNI_ERR;
+  {
+    const jvmti::AgentScope in_agent(thread);
+    entry = jvmti::open_agent(agent, "Agent_OnAttach");
+    if (entry.function != nullptr) status = call_entry(entry, agent);
+  }
+  if (entry.function != nullptr) return status;
+  return raise_message(thread, Throwable::kIllegalArgument, entry.error);
+}
+
+void forget_unloaded_for_agents() {
+  jvmti::forget_dead_watches();
+  jvmti::forget_dead_transformations();
+}
+
+void ask_agents_to_dump(Thread& thread) {
+  jvmti::for_each_listener(&thread, JVMTI_EVENT_DATA_DUMP_REQUEST, [&](Environment& env) {
+    const jvmti::AgentScope in_agent(thread);
+    env.callbacks.DataDumpRequest(&env);
+  });
+}
+
+jint create_agent_environment(void** env, jint version) {
+  if (!is_supported_version(version)) return JNI_EVERSION;
+  const bool is_attached = Thread::current() != nullptr;
+  if (jvmti::phase != JVMTI_PHASE_ONLOAD && !is_attached) return JNI_EDETACHED;
+  *env = static_cast<jvmtiEnv*>(&jvmti::add_environment());
+  jvmti::start_listening();
+  return JNI_OK;
+}
+
+}  // namespace bromo

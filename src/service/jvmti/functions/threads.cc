@@ -1,0 +1,203 @@
+// Threads: listing, describing, suspending, signalling and starting them.
+
+#include "service/jvmti/functions/threads.h"
+
+#include <list>
+
+#include "jdk/threads/blocking.h"
+#include "jdk/threads/start.h"
+#include "objects/java_thread.h"
+#include "objects/jdk_members.h"
+#include "service/jvmti/core/call.h"
+#include "service/jvmti/core/events.h"
+#include "service/jvmti/core/thread_state.h"
+#include "service/jvmti/debugging/tracer.h"
+#include "service/jvmti/functions/groups.h"
+#include "threads/monitor.h"
+
+namespace bromo::jvmti {
+namespace {
+
+constexpr std::string_view kThread = "java/lang/Thread";
+constinit JavaField<> context_loader{kThread, "contextClassLoader"};
+constinit JavaField<bool> is_interrupted{kThread, "interrupted"};
+
+jvmtiError get_current(Call& call, jthread& result) {
+  call.give(result, call.thread.thread_object);
+  return kOk;
+}
+
+jvmtiError get_all(Call& call, jint& count, jthread*& threads) {
+  call.give_all(count, threads, live_thread_objects(call.thread));
+  return kOk;
+}
+
+jvmtiError get_state(Call& call, ThreadArgument target, jint& state) {
+  state = thread_state_bits(target.get());
+  return kOk;
+}
+
+jvmtiError get_info(Call& call, ThreadArgument target, jvmtiThreadInfo& info) {
+  info.name = copy_text(java_thread::name(target.get()));
+  info.priority = java_thread::priority(target.get());
+  info.is_daemon = java_thread::is_daemon(target.get());
+  call.give(info.thread_group, java_thread::group(target.get()));
+  call.give(info.context_class_loader, context_loader.get(target.get()));
+  return kOk;
+}
+
+// A suspended thread is traced, so it stops before its next instruction or return from a native.
+jvmtiError set_suspended(const WorldStopped& pause, Thread& target, bool is_suspended) {
+  if (target.is_suspended.exchange(is_suspended) == is_suspended) {
+    return is_suspended ? JVMTI_ERROR_THREAD_SUSPENDED : JVMTI_ERROR_THREAD_NOT_SUSPENDED;
+  }
+  update_tracing(pause, target);
+  if (!is_suspended) target.wake_up.unpark();
+  return kOk;
+}
+
+template <bool kIsSuspended>
+jvmtiError set_one_suspended(Call& call, ThreadArgument target) {
+  BROMO_JVMTI_TRY(call.change(target, [](const WorldStopped& pause, Thread& stopped) {
+    return set_suspended(pause, stopped, kIsSuspended);
+  }));
+  wait_while_suspended(call.thread);
+  return kOk;
+}
+
+template <bool kIsSuspended>
+jvmtiError set_many_suspended(Call& call, jint count, const jthread& first,
+                              jvmtiError& first_result) {
+  if (count < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
+  {
+    const WorldStopped pause(call.thread);
+    jvmtiError* result = &first_result;
+    for (jthread each : std::span(&first, count)) {
+      const Handle<> object = to_handle(each);
+      if (!is_thread_object(object)) {
+        *result++ = JVMTI_ERROR_INVALID_THREAD;
+      } else if (Thread* target = java_thread::thread_of(object.get())) {
+        *result++ = set_suspended(pause, *target, kIsSuspended);
+      } else {
+        *result++ = JVMTI_ERROR_THREAD_NOT_ALIVE;
+      }
+    }
+  }
+  wait_while_suspended(call.thread);
+  return kOk;
+}
+
+jvmtiError stop(Call& call, ThreadArgument target, ObjectArgument exception) {
+  return call.change(target, [&](const WorldStopped&, Thread& stopped) {
+    stopped.asynchronous_exception = exception.get();
+    wake(stopped);
+    return kOk;
+  });
+}
+
+jvmtiError interrupt(Call& call, ThreadArgument target) {
+  Thread* alive = java_thread::thread_of(target.get());
+  if (alive == nullptr) return JVMTI_ERROR_THREAD_NOT_ALIVE;
+  is_interrupted.set(target.get(), true);
+  wake(*alive);
+  return kOk;
+}
+
+// What a thread that is about to start will run.
+struct AgentThread {
+  Object** thread_object;
+  Environment* env;
+  jvmtiStartFunction function;
+  const void* argument;
+};
+std::list<AgentThread> starting_threads;  // Guarded by `state_mutex`.
+
+AgentThread take_starting_thread(Object* thread_object) {
+  const std::scoped_lock lock(state_mutex);
+  const auto found = std::ranges::find_if(starting_threads, [&](const AgentThread& each) {
+    return *each.thread_object == thread_object;
+  });
+  const AgentThread taken = *found;
+  starting_threads.erase(found);
+  global_roots().remove(taken.thread_object);
+  return taken;
+}
+
+void run_agent_function(Thread& thread) {
+  const AgentThread start = take_starting_thread(thread.thread_object);
+  const AgentScope in_agent(thread);
+  start.function(start.env, env_of(thread), const_cast<void*>(start.argument));
+}
+
+jvmtiError run_agent_thread(Call& call, ThreadArgument target, jvmtiStartFunction function,
+                            const void* argument, jint priority) {
+  if (function == nullptr) return JVMTI_ERROR_NULL_POINTER;
+  if (java_thread::status(target.get()) != ThreadStatus::kNew) return JVMTI_ERROR_INVALID_THREAD;
+  if (priority < JVMTI_THREAD_MIN_PRIORITY || priority > JVMTI_THREAD_MAX_PRIORITY) {
+    return JVMTI_ERROR_INVALID_PRIORITY;
+  }
+  {
+    const std::scoped_lock lock(state_mutex);
+    starting_threads.push_back({global_roots().add(target.get()), &call.env, function, argument});
+  }
+  if (start_daemon(call.thread, target, priority, run_agent_function).ok()) return kOk;
+  take_starting_thread(target.get());
+  return JVMTI_ERROR_OUT_OF_MEMORY;
+}
+
+jvmtiError use_local_storage(Call& call, ThreadArgument target,
+                             FunctionRef<void(const void*&)> use) {
+  Thread* alive = java_thread::thread_of(target.get());
+  if (alive == nullptr) return JVMTI_ERROR_THREAD_NOT_ALIVE;
+  ThreadState& state = state_of(*alive);
+  const std::scoped_lock lock(state_mutex);
+  use(state.environments[&call.env].local_storage);
+  return kOk;
+}
+
+jvmtiError get_local_storage(Call& call, ThreadArgument target, void*& data) {
+  return use_local_storage(call, target,
+                           [&](const void*& slot) { data = const_cast<void*>(slot); });
+}
+
+jvmtiError set_local_storage(Call& call, ThreadArgument target, const void* data) {
+  return use_local_storage(call, target, [&](const void*& slot) { slot = data; });
+}
+
+}  // namespace
+
+std::vector<Object*> live_thread_objects(Thread& thread) {
+  std::vector<Object*> objects;
+  for_each_thread(thread, [&](Thread& each) {
+    if (is_live_java_thread(each)) objects.push_back(each.thread_object);
+  });
+  return objects;
+}
+
+// The values of Thread.threadStatus are JVMTI's own.
+jint thread_state_bits(Object* thread_object) {
+  jint state = to_number(java_thread::status(thread_object));
+  const Thread* alive = java_thread::thread_of(thread_object);
+  if (alive == nullptr) return state;
+  if (alive->is_suspended) state |= JVMTI_THREAD_STATE_SUSPENDED;
+  if (java_thread::is_interrupted(thread_object)) state |= JVMTI_THREAD_STATE_INTERRUPTED;
+  return state;
+}
+
+void add_thread_functions(Table& table) {
+  bind<get_current>(table.GetCurrentThread);
+  bind<get_all>(table.GetAllThreads);
+  bind<get_state>(table.GetThreadState);
+  bind<get_info>(table.GetThreadInfo);
+  bind<set_one_suspended<true>, kCanSuspend>(table.SuspendThread);
+  bind<set_one_suspended<false>, kCanSuspend>(table.ResumeThread);
+  bind<set_many_suspended<true>, kCanSuspend>(table.SuspendThreadList);
+  bind<set_many_suspended<false>, kCanSuspend>(table.ResumeThreadList);
+  bind<stop, kCanSignalThread>(table.StopThread);
+  bind<interrupt, kCanSignalThread>(table.InterruptThread);
+  bind<run_agent_thread>(table.RunAgentThread);
+  bind<get_local_storage>(table.GetThreadLocalStorage);
+  bind<set_local_storage>(table.SetThreadLocalStorage);
+}
+
+}  // namespace bromo::jvmti

@@ -1,0 +1,21 @@
+// What several groups of functions ask about threads.
+#pragma once
+
+#include <jvmti.h>
+
+#include <vector>
+
+#include "threads/thread.h"
+
+namespace bromo::jvmti {
+
+inline bool is_live_java_thread(const Thread& thread) {
+  return thread.thread_object != nullptr && thread.status != ThreadStatus::kTerminated;
+}
+
+// Not within a pause. The result is good until the next safepoint.
+std::vector<Object*> live_thread_objects(Thread& thread);
+
+jint thread_state_bits(Object* thread_object);
+
+}  // namespace bromo::jvmti

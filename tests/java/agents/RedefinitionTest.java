@@ -1,0 +1,116 @@
+import java.lang.instrument.ClassDefinition;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.security.ProtectionDomain;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import support.Check;
+import support.Child;
+
+// modes: default stress
+public class RedefinitionTest {
+  public static void main(String[] args) throws Exception {
+    Child.java("-Xbatch", "-javaagent:" + Agent.writeJar(), "RedefinitionTest$Main").expect(0, "done");
+  }
+
+  static class Subject implements Supplier<String> {
+    private final String suffix = String.valueOf('!');
+
+    @Deprecated(since = "ver-A")
+    static String text() {
+      return "ver-A";
+    }
+
+    @Override
+    public String get() {
+      Supplier<String> lambda = () -> suffix;
+      return "ver-A" + lambda.get();
+    }
+
+    static String around(Callable<?> middle) throws Exception {
+      middle.call();
+      return "ver-A/" + text();
+    }
+  }
+
+  static class Late {
+    static String text() {
+      return "ver-A";
+    }
+  }
+
+  record Rewriter(String from, String to) implements ClassFileTransformer {
+    @Override
+    public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
+      return "RedefinitionTest$Late".equals(name) ? ClassFiles.replace(bytes, from, to) : null;
+    }
+  }
+
+  public static class Main {
+    public static void main(String[] args) throws Throwable {
+      everyKindOfCallReachesTheNewBody();
+      inlinedCopiesInRunningCodeAreDropped();
+      Check.equal("ver-A/ver-B", runningFrameFinishesItsOldBody());
+      illegalChangesAreRefusedAndChangeNothing();
+      retransformationStartsFromTheLoadedBytes();
+      Agent.instrumentation.retransformClasses(Object.class, String.class, Thread.class);
+      System.out.println("done");
+    }
+
+    static Void redefine(String from, String to) throws Exception {
+      byte[] bytes = ClassFiles.replace(ClassFiles.of(Subject.class.getName()), from, to);
+      Agent.instrumentation.redefineClasses(new ClassDefinition(Subject.class, bytes));
+      return null;
+    }
+
+    static void everyKindOfCallReachesTheNewBody() throws Throwable {
+      Supplier<String> instance = new Subject();
+      MethodHandle handle = MethodHandles.lookup().findStatic(Subject.class, "text", MethodType.methodType(String.class));
+      for (String version : new String[] {"ver-B", "ver-C", "ver-A"}) {
+        redefine("ver-A", version);
+        for (int i = 0; i < 20_000; i++) {
+          Check.equal(version + "!", instance.get());
+          Check.equal(version, (String) handle.invokeExact());
+        }
+        var method = Subject.class.getDeclaredMethod("text");
+        Check.equal(version, method.invoke(null));
+        Check.equal(version, method.getAnnotation(Deprecated.class).since());
+      }
+    }
+
+    static void inlinedCopiesInRunningCodeAreDropped() throws Exception {
+      Thread spinner = new Thread(() -> { while (Subject.text() == "ver-A") {} });
+      spinner.start();
+      Thread.sleep(200);
+      redefine("ver-A", "ver-B");
+      spinner.join();
+    }
+
+    static String runningFrameFinishesItsOldBody() throws Exception {
+      redefine("ver-A", "ver-A");
+      return Subject.around(() -> redefine("ver-A", "ver-B"));
+    }
+
+    static void illegalChangesAreRefusedAndChangeNothing() {
+      Check.thrown(UnsupportedOperationException.class, () -> redefine("suffix", "prefix"));
+      Check.thrown(UnsupportedOperationException.class, () -> redefine("around", "beside"));
+      Check.thrown(NoClassDefFoundError.class, () -> redefine("$Subject", "$Another"));
+      Check.thrown(ClassFormatError.class, () -> redefine("\u00ca\u00fe", "no"));
+      // The lambda's `areturn` becomes an `ireturn`.
+      Check.thrown(VerifyError.class, () -> redefine("\u00b0\0\0\0", "\u00ac\0\0\0"));
+      Check.equal("ver-B", Subject.text());
+    }
+
+    static void retransformationStartsFromTheLoadedBytes() throws Exception {
+      Rewriter reversible = new Rewriter("ver-B", "ver-C");
+      Agent.instrumentation.addTransformer(reversible, true);
+      Agent.instrumentation.addTransformer(new Rewriter("ver-A", "ver-B"), false);
+      Check.equal("ver-C", Late.text());
+      Agent.instrumentation.removeTransformer(reversible);
+      Agent.instrumentation.retransformClasses(Late.class);
+      Check.equal("ver-B", Late.text());
+    }
+  }
+}
