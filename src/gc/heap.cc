@@ -94,6 +94,11 @@ Collector collector() {
 std::string initialize(const Options& options) {
   if (std::string error = check_flags(options); !error.empty()) return error;
   sizes = gc::HeapSizes::from(options, available_memory());
+  if (size_t young = std::max(options.new_size, options.max_new_size); young >= sizes.max) {
+    log<LogLevel::kWarning>(
+        LogTag::kGcErgo, "The young generation ({}k) must be smaller than the heap, and gets {}k",
+        young / kKB, sizes.young_max / kKB);
+  }
   the_collector = make_collector();
   log(LogTag::kGc, "Using {}", the_collector->names().title);
   if (!the_collector->reserve()) {

@@ -26,7 +26,7 @@ const GenerationalCollector::Traits kTraits{
 
 CmsCollector::CmsCollector(const HeapSizes& sizes)
     : GenerationalCollector(kTraits, sizes, std::make_unique<FreeListSpace>()),
-      cycle_("CMS Main Thread", [this](Thread& thread) { run_cycle(thread); }) {}
+      cycle_("CMS Main Thread", LogTag::kGc, [this](Thread& thread) { run_cycle(thread); }) {}
 
 bool CmsCollector::reserve() {
   return GenerationalCollector::reserve() && modified_cards_.reserve(old().reserved());
@@ -84,9 +84,12 @@ void CmsCollector::run_cycle(Thread& thread) {
       !cycle_.run_phase(thread, "Concurrent Sweep", sweep)) {
     return;
   }
-  mark_map.discard();
-  old_sizer().record(cycle_.so_far(), old().used());
-  note_old_usage_after_cycle();
+  cycle_.run_phase(thread, "Concurrent Reset", [&] {
+    mark_map.discard();
+    old_sizer().record(cycle_.so_far(), old().used());
+    note_old_usage_after_cycle();
+    return false;
+  });
 }
 
 void CmsCollector::take_modified_cards(Range range, std::vector<Card>& cards) {

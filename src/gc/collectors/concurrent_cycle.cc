@@ -1,6 +1,5 @@
 #include "gc/collectors/concurrent_cycle.h"
 
-#include "base/log.h"
 #include "base/uptime.h"
 #include "threads/safepoint.h"
 
@@ -36,12 +35,13 @@ void ConcurrentCycle::wait_until_inactive(Thread& thread) {
 }
 
 void ConcurrentCycle::serve(Thread& thread) {
+  LogTag cycle_tag = phase_tag_ == LogTag::kGc ? LogTag::kGcMarking : LogTag::kGc;
   for (uint32_t seen = 0;; seen += 2) {
     wait_for_transition(thread, seen);
-    log(LogTag::kGc, "GC({}) Concurrent Mark Cycle", id_);
+    log(cycle_tag, "GC({}) Concurrent Mark Cycle", id_);
     run_(thread);
     if (is_aborted_) log(LogTag::kGcMarking, "GC({}) Concurrent Mark Abort", id_);
-    log(LogTag::kGc, "GC({}) Concurrent Mark Cycle {:.3f}ms", id_,
+    log(cycle_tag, "GC({}) Concurrent Mark Cycle {:.3f}ms", id_,
         static_cast<double>(so_far().length()) / 1e6);
     transition();
   }
@@ -51,12 +51,12 @@ Interval ConcurrentCycle::so_far() const { return {start_nanos_, uptime_nanos()}
 
 bool ConcurrentCycle::run_phase(Thread& thread, std::string_view name, FunctionRef<bool()> step) {
   int64_t start = uptime_nanos();
-  log(LogTag::kGcMarking, "GC({}) {}", id_, name);
+  log(phase_tag_, "GC({}) {}", id_, name);
   do {
     thread.poll();
     if (is_aborted_) return false;
   } while (step());
-  log(LogTag::kGcMarking, "GC({}) {} {:.3f}ms", id_, name,
+  log(phase_tag_, "GC({}) {} {:.3f}ms", id_, name,
       static_cast<double>(uptime_nanos() - start) / 1e6);
   return true;
 }

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "base/function_ref.h"
+#include "base/log.h"
 #include "gc/collectors/policy.h"
 #include "threads/thread.h"
 
@@ -18,9 +19,10 @@ namespace bromo::gc {
 
 class ConcurrentCycle {
  public:
-  // `run` is the part of a cycle that follows its first pause.
-  ConcurrentCycle(const char* thread_name, std::function<void(Thread&)> run)
-      : thread_name_(thread_name), run_(std::move(run)) {}
+  // `run` is the part of a cycle that follows its first pause. Of the tags `gc` and
+  // `gc,marking`, one logs its phases and the other the cycle as a whole.
+  ConcurrentCycle(const char* thread_name, LogTag phase_tag, std::function<void(Thread&)> run)
+      : thread_name_(thread_name), phase_tag_(phase_tag), run_(std::move(run)) {}
 
   // An aborted cycle is active until its thread has noticed.
   bool is_active() const { return transitions_.load() % 2 == 1; }
@@ -44,6 +46,7 @@ class ConcurrentCycle {
   void transition();
 
   const char* thread_name_;
+  LogTag phase_tag_;
   std::function<void(Thread&)> run_;
   bool has_thread_ = false;
   std::atomic<uint32_t> transitions_ = 0;

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <deque>
 #include <numeric>
 
 #include "base/options.h"
@@ -13,14 +12,13 @@
 #include "gc/memory/slot_map.h"
 #include "gc/stress.h"
 #include "gc/tracing/copy_buffer.h"
+#include "gc/tracing/gang.h"
 #include "gc/tracing/roots.h"
 #include "gc/tracing/tracer.h"
-#include "gc/tracing/workers.h"
 
 namespace bromo::gc {
 namespace {
 
-constexpr size_t kCardsPerTask = 256;
 constexpr uint64_t kAnyForwarding = header::kForwarded | header::kSelfForwarded;
 
 uint64_t forwarding_to(Object* copy) {
@@ -50,7 +48,7 @@ Object* forwardee(Object* object, uint64_t bits) {
 template <Sharing kSharing>
 class Evacuator : public Tracer<Evacuator<kSharing>> {
  public:
-  Evacuator(const EvacuationPlan& plan, WorkQueues& queues, uint32_t worker, size_t refills)
+  Evacuator(WorkQueues& queues, uint32_t worker, const EvacuationPlan& plan, size_t refills)
       : Tracer<Evacuator>(queues, worker),
         survivors_(plan.survivors, refills),
         old_(plan.old, refills),
@@ -183,20 +181,16 @@ template <Sharing kSharing>
 class Evacuation final : FinishedTrace {
  public:
   Evacuation(const WorldStopped& pause, const EvacuationPlan& plan)
-      : pause_(pause), plan_(plan), queues_(plan.worker_count) {
-    size_t refills = stress::refills_before_promotion_failure();
-    for (uint32_t i = 0; i < plan.worker_count; i++)
-      workers_.emplace_back(plan, queues_, i, refills);
-  }
+      : pause_(pause),
+        plan_(plan),
+        gang_(plan.worker_count, plan, stress::refills_before_promotion_failure()) {}
 
   EvacuationResult run() {
     trace_from_roots_and_cards();
-    std::vector<DiscoveredReferences*> discovered;
-    for (Worker& worker : workers_) discovered.push_back(&worker.references());
-    process_references(discovered, *this, root_slots());
+    process_references(gang_.discovered_references(), *this, root_slots());
 
     EvacuationResult result;
-    for (Worker& worker : workers_) worker.finish(result);
+    for (Worker& worker : gang_.workers()) worker.finish(result);
     for (Object* object : result.stranded) object->header() &= ~header::kSelfForwarded;
     RootTable::forget_old_slots([](Object* object) { return needs_dirty_card(role_map[object]); });
     return result;
@@ -212,8 +206,8 @@ class Evacuation final : FinishedTrace {
   void trace_from_roots_and_cards() {
     TaskCounter tables(1);
     TaskCounter threads(pause_.threads().size());
-    TaskCounter cards((plan_.cards.size() + kCardsPerTask - 1) / kCardsPerTask);
-    in_parallel([&](Worker& worker) {
+    CardTasks cards(plan_.cards);
+    gang_.trace([&](Worker& worker) {
       auto visit_root = [&](Object** slot) { worker.visit_root(slot); };
       size_t task = 0;
       if (tables.claim(task)) {
@@ -221,20 +215,7 @@ class Evacuation final : FinishedTrace {
         for_each_class_root(root_slots(), visit_root);
       }
       while (threads.claim(task)) pause_.threads()[task]->for_each_root(visit_root);
-      while (cards.claim(task)) {
-        std::span<const Card> rest = plan_.cards.subspan(task * kCardsPerTask);
-        for_each_slot_on(rest.first(std::min(rest.size(), kCardsPerTask)),
-                         [&](CompressedRef* slot) { worker.visit(slot); });
-        worker.drain();
-      }
-    });
-  }
-
-  void in_parallel(FunctionRef<void(Worker&)> find_work) {
-    run_in_parallel(plan_.worker_count, [&](uint32_t index) {
-      queues_.join();
-      find_work(workers_[index]);
-      workers_[index].drain_and_steal();
+      while (cards.visit_next([&](CompressedRef* slot) { worker.visit(slot); })) worker.drain();
     });
   }
 
@@ -246,15 +227,11 @@ class Evacuation final : FinishedTrace {
     return (bits & kAnyForwarding) != 0 ? forwardee(object, bits) : nullptr;
   }
 
-  void trace_from(std::span<CompressedRef* const> slots) override {
-    for (CompressedRef* slot : slots) workers_.front().visit(slot);
-    in_parallel([](Worker&) {});
-  }
+  void trace_from(std::span<CompressedRef* const> slots) override { gang_.trace_from(slots); }
 
   const WorldStopped& pause_;
   const EvacuationPlan& plan_;
-  WorkQueues queues_;
-  std::deque<Worker> workers_;
+  Gang<Worker> gang_;
 };
 
 }  // namespace

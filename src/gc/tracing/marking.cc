@@ -3,7 +3,6 @@
 #include "gc/tracing/marking.h"
 
 #include <algorithm>
-#include <deque>
 #include <mutex>
 #include <vector>
 
@@ -11,10 +10,9 @@
 #include "code/compiled_method.h"
 #include "gc/memory/mark_map.h"
 #include "gc/memory/role_map.h"
-#include "gc/memory/slot_map.h"
+#include "gc/tracing/gang.h"
 #include "gc/tracing/roots.h"
 #include "gc/tracing/tracer.h"
-#include "gc/tracing/workers.h"
 #include "model/class_storage.h"
 #include "threads/frame.h"
 
@@ -24,7 +22,6 @@ namespace {
 using Extent = Marking::Extent;
 using Slots = RootTable::Slots;
 
-constexpr size_t kCardsPerTask = 1024;
 // About 50 microseconds.
 constexpr size_t kStepsBetweenPolls = 2048;
 
@@ -60,6 +57,19 @@ class Marker : public Tracer<Marker<kSharing>> {
                              !mark_map.is_marked(object))) {
       push(object);
     }
+  }
+
+  bool visit_next_cards(CardTasks& cards) {
+    return cards.visit_next([&](CompressedRef* slot) { visit_on_card(slot); });
+  }
+
+  void work_until_stopped(const Thread& thread) {
+    this->queues_.join();
+    while (!thread.is_stop_requested()) {
+      bool is_drained = this->drain(kStepsBetweenPolls);
+      if (is_drained && !this->queues_.refill(this->worker_, this->stack_)) return;
+    }
+    this->queues_.leave(this->worker_, this->stack_);
   }
 
   void prefetch(Address object) {
@@ -113,10 +123,7 @@ class MarkingWith final : public Marking, FinishedTrace {
   explicit MarkingWith(const Settings& settings)
       : unloads_classes_(settings.may_unload_classes && options().class_unloading &&
                          class_unloader != nullptr),
-        queues_(settings.worker_count) {
-    for (uint32_t i = 0; i < settings.worker_count; i++) {
-      workers_.emplace_back(queues_, i, settings.soft_policy, unloads_classes_);
-    }
+        gang_(settings.worker_count, settings.soft_policy, unloads_classes_) {
     if (unloads_classes_) list_suspects();
   }
 
@@ -129,14 +136,14 @@ class MarkingWith final : public Marking, FinishedTrace {
                       std::span<const Card> cards) override {
     set_extent(extent);
     take_grey();
-    push_shared_roots(workers_.front());
+    push_shared_roots(gang_.leader());
     TaskCounter threads(pause.threads().size());
     CardTasks card_tasks(cards);
-    in_parallel([&](Worker& worker) {
+    gang_.trace([&](Worker& worker) {
       for (size_t task = 0; threads.claim(task);) push_roots_of(*pause.threads()[task], worker);
-      while (card_tasks.visit_next(worker)) worker.drain();
+      while (worker.visit_next_cards(card_tasks)) worker.drain();
     });
-    for (Worker& worker : workers_) {
+    for (Worker& worker : gang_.workers()) {
       grey_.insert(grey_.end(), worker.postponed().begin(), worker.postponed().end());
       worker.postponed() = {};
     }
@@ -146,50 +153,29 @@ class MarkingWith final : public Marking, FinishedTrace {
                           std::span<const Card> cards) override {
     set_extent(Extent::kOld);
     take_grey();
-    for (CardTasks card_tasks(cards); card_tasks.visit_next(workers_.front());) continue;
-    run_in_parallel(std::min<uint32_t>(worker_count, workers_.size()),
-                    [&](uint32_t index) { work_until_stopped(index, thread); });
-    // Worker 0 keeps its stack. It is the only one that is sure to take part next time.
+    for (CardTasks card_tasks(cards); gang_.leader().visit_next_cards(card_tasks);) continue;
+    run_in_parallel(std::min<uint32_t>(worker_count, gang_.workers().size()),
+                    [&](uint32_t index) { gang_.workers()[index].work_until_stopped(thread); });
     std::scoped_lock lock(grey_mutex_);
-    for (size_t i = 1; i < workers_.size(); i++) {
-      workers_[i].stack().move_oldest(workers_[i].stack().size(), grey_);
+    for (Worker& worker : gang_.workers()) {
+      if (&worker != &gang_.leader()) worker.stack().move_oldest(worker.stack().size(), grey_);
     }
-    return grey_.empty() && workers_.front().stack().is_empty();
+    return grey_.empty() && gang_.leader().stack().is_empty();
   }
 
   void finish() override {
-    std::vector<DiscoveredReferences*> discovered;
-    for (Worker& worker : workers_) discovered.push_back(&worker.references());
-    process_references(discovered, *this, Slots::kAll);
+    process_references(gang_.discovered_references(), *this, Slots::kAll);
     if (unloads_classes_) class_unloader();
   }
 
   bool has_kept_soft_reference() override {
-    return std::ranges::any_of(
-        workers_, [](Worker& worker) { return worker.references().has_kept_soft_reference(); });
+    return std::ranges::any_of(gang_.workers(), [](Worker& worker) {
+      return worker.references().has_kept_soft_reference();
+    });
   }
 
  private:
   using Worker = Marker<kSharing>;
-
-  class CardTasks {
-   public:
-    explicit CardTasks(std::span<const Card> cards)
-        : cards_(cards), tasks_((cards.size() + kCardsPerTask - 1) / kCardsPerTask) {}
-
-    bool visit_next(Worker& worker) {
-      size_t task = 0;
-      if (!tasks_.claim(task)) return false;
-      std::span<const Card> rest = cards_.subspan(task * kCardsPerTask);
-      for_each_slot_on(rest.first(std::min(rest.size(), kCardsPerTask)),
-                       [&](CompressedRef* slot) { worker.visit_on_card(slot); });
-      return true;
-    }
-
-   private:
-    std::span<const Card> cards_;
-    TaskCounter tasks_;
-  };
 
   // Only a storage that could be dead at the start may be unloaded at the end.
   void list_suspects() {
@@ -202,12 +188,12 @@ class MarkingWith final : public Marking, FinishedTrace {
 
   void set_extent(Extent extent) {
     extent_ = extent;
-    for (Worker& worker : workers_) worker.set_extent(extent);
+    for (Worker& worker : gang_.workers()) worker.set_extent(extent);
   }
 
   void take_grey() {
     std::scoped_lock lock(grey_mutex_);
-    workers_.front().stack().push_all(grey_);
+    gang_.leader().stack().push_all(grey_);
     grey_.clear();
   }
 
@@ -236,38 +222,17 @@ class MarkingWith final : public Marking, FinishedTrace {
     }
   }
 
-  void in_parallel(FunctionRef<void(Worker&)> find_work) {
-    run_in_parallel(workers_.size(), [&](uint32_t index) {
-      queues_.join();
-      find_work(workers_[index]);
-      workers_[index].drain_and_steal();
-    });
-  }
-
-  void work_until_stopped(uint32_t index, const Thread& thread) {
-    Worker& worker = workers_[index];
-    queues_.join();
-    while (!thread.is_stop_requested()) {
-      if (worker.drain(kStepsBetweenPolls) && !queues_.refill(index, worker.stack())) return;
-    }
-    queues_.leave(index, worker.stack());
-  }
-
   Object* survivor(Object* object) override {
     bool is_live = mark_map.is_marked(object) || (extent_ == Extent::kOld && is_young(object));
     return is_live ? object : nullptr;
   }
 
-  void trace_from(std::span<CompressedRef* const> slots) override {
-    for (CompressedRef* slot : slots) workers_.front().visit(slot);
-    in_parallel([](Worker&) {});
-  }
+  void trace_from(std::span<CompressedRef* const> slots) override { gang_.trace_from(slots); }
 
   const bool unloads_classes_;
   Extent extent_ = Extent::kWholeHeap;
   std::vector<ClassStorage*> suspects_;
-  WorkQueues queues_;
-  std::deque<Worker> workers_;
+  Gang<Worker> gang_;
   std::mutex grey_mutex_;
   std::vector<Work> grey_;
 };

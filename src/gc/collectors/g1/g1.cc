@@ -31,7 +31,7 @@ G1Collector::G1Collector(const HeapSizes& sizes)
     : sizes_(sizes),
       policy_(sizes, regions_),
       tenuring_threshold_(options().max_tenuring_threshold),
-      cycle_("G1 Main Marker", [this](Thread& thread) { run_cycle(thread); }) {}
+      cycle_("G1 Main Marker", LogTag::kGcMarking, [this](Thread& thread) { run_cycle(thread); }) {}
 
 const CollectorNames& G1Collector::names() const { return kNames; }
 
@@ -45,10 +45,15 @@ bool G1Collector::reserve() {
   return true;
 }
 
+G1Collector::RegionCounts G1Collector::count_regions() const {
+  return {regions_.count(RegionKind::kEden), regions_.count(RegionKind::kSurvivor),
+          regions_.count(RegionKind::kOld),
+          regions_.count(RegionKind::kHumongous) + regions_.count(RegionKind::kHumongousRest)};
+}
+
 size_t G1Collector::old_committed() const {
-  return (regions_.count(RegionKind::kOld) + regions_.count(RegionKind::kHumongous) +
-          regions_.count(RegionKind::kHumongousRest)) *
-         regions_.region_size();
+  RegionCounts counts = count_regions();
+  return (counts.old + counts.humongous) * regions_.region_size();
 }
 
 size_t G1Collector::count_old_used() {
@@ -128,6 +133,7 @@ void G1Collector::evacuate_regions(const WorldStopped& pause, const Request& req
       worker_count_for(policy_.expected_work() + old_regions.size() * regions_.region_size());
   PauseRecord record(pause, {title, kYoungCollector, request.cause}, worker_count);
 
+  counts_before_pause_ = count_regions();
   size_t young_bytes = eden_.used() + survivors_.used();
   std::vector<Region*> collection_set = prepare_collection_set(old_regions);
   survivors_.restart(policy_.survivor_budget());
@@ -223,6 +229,7 @@ void G1Collector::free_evacuated(std::span<Region* const> collection_set) {
 
 void G1Collector::collect_full(const WorldStopped& pause, const Request& request) {
   abort_cycle(pause);
+  counts_before_pause_ = count_regions();
   uint32_t worker_count = worker_count_for(old_used_ + eden_.used() / 4);
   bool is_for_room = request.cause == GcCause::kAllocationFailure;
   PauseRecord record(pause,
@@ -300,16 +307,16 @@ std::string G1Collector::region_map() const {
   return map;
 }
 
-void G1Collector::log_pools(uint32_t gc_id, const PoolUsages& before,
-                            const PoolUsages& after) const {
-  auto change = [&](size_t pool) {
-    return fmt::format("{}->{}", regions_.regions_for(before[pool].used),
-                       regions_.regions_for(after[pool].used));
-  };
-  log(LogTag::kGcHeap, "GC({}) Eden regions: {}({})", gc_id, change(kEdenPool), eden_.budget());
-  log(LogTag::kGcHeap, "GC({}) Survivor regions: {}({})", gc_id, change(kSurvivorPool),
+void G1Collector::log_pools(uint32_t gc_id, const PoolUsages& /*before*/,
+                            const PoolUsages& /*after*/) const {
+  RegionCounts now = count_regions();
+  const RegionCounts& before = counts_before_pause_;
+  log(LogTag::kGcHeap, "GC({}) Eden regions: {}->{}({})", gc_id, before.eden, now.eden,
+      eden_.budget());
+  log(LogTag::kGcHeap, "GC({}) Survivor regions: {}->{}({})", gc_id, before.survivor, now.survivor,
       policy_.survivor_budget());
-  log(LogTag::kGcHeap, "GC({}) Old regions: {}", gc_id, change(kOldPool));
+  log(LogTag::kGcHeap, "GC({}) Old regions: {}->{}", gc_id, before.old, now.old);
+  log(LogTag::kGcHeap, "GC({}) Humongous regions: {}->{}", gc_id, before.humongous, now.humongous);
 }
 
 bool G1Collector::is_allocated(Address address) const {

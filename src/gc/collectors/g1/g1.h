@@ -49,7 +49,12 @@ class G1Collector final : public GarbageCollector {
     Range occupied;
   };
 
+  struct RegionCounts {
+    size_t eden, survivor, old, humongous;
+  };
+
   // In g1.cc.
+  RegionCounts count_regions() const;
   size_t old_committed() const;
   size_t count_old_used();
   bool is_cycle_due(size_t size) const;
@@ -83,6 +88,7 @@ class G1Collector final : public GarbageCollector {
   G1Policy policy_;
   uint32_t tenuring_threshold_;
   std::vector<Card> dirty_cards_;
+  RegionCounts counts_before_pause_{};
 
   ConcurrentCycle cycle_;
   std::unique_ptr<Marking> marking_;
