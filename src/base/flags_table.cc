@@ -94,6 +94,7 @@ constexpr Flag kFlags[] = {
     {"MaxInlineSize", &O::max_inline_size, "The largest method, in bytes, inlined at a cold call.", {0, INT32_MAX}},
     {"FreqInlineSize", &O::freq_inline_size, "The largest method, in bytes, inlined at a hot call.", {0, INT32_MAX}},
     {"MaxInlineLevel", &O::max_inline_level, "The deepest nesting of inlined calls.", {0, INT32_MAX}},
+    {"LoopKernelThreshold", &O::loop_kernel_threshold, "Iterations after which a method's loops go to LLVM.", {0, 1 << 30}},
     {"DoEscapeAnalysis", &O::do_escape_analysis, "Remove allocations and locks that do not escape."},
     {"OmitStackTraceInFastThrow", &O::omit_stack_trace_in_fast_throw, "Let hot implicit exceptions go without a stack trace."},
     {"UseAVX", &O::use_avx, "The highest AVX level to use, if the processor has it.", {0, 3}},

@@ -43,6 +43,8 @@ class Pipeline {
       if (needs_simplifying) try_pass("simplify", simplify, &facts_);
       if (try_pass("hoist_invariants", hoist_invariants)) try_pass("simplify", simplify, &facts_);
       try_pass("remove_range_checks", remove_range_checks);
+      try_pass("remove_dead_code", remove_dead_code);
+      try_pass("vectorize_loops", vectorize_loops);
       try_pass("remove_polls", remove_polls);
       try_pass("remove_dead_code", remove_dead_code);
     }

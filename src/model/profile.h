@@ -39,6 +39,7 @@ struct Profile {
   uint32_t* cells(Bci bci) { return reinterpret_cast<uint32_t*>(this + 1) + to_number(bci); }
 
   uint32_t invocations = 0;     // Of quick code, inlined copies included.
+  uint32_t loop_work = 0;       // Iterations that optimised code would have liked to vectorise.
   uint32_t optimized_size = 0;  // The nodes that the optimising tier last made for the method.
 };
 
@@ -62,6 +63,7 @@ enum class TrapReason : uint8_t {
   kLoopLimit,     // Likewise.
   kIntrinsic,     // The arguments need the method's real body.
   kUnbalancedLock,
+  kLongLoop,  // It has run long enough to be worth vectorising.
   // An exception arrived at a call with no exception edge. Recorded in each inlined scope.
   kException,
 };

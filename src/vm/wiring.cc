@@ -30,6 +30,7 @@
 #include "service/tools/counters.h"
 #include "threads/agent_events.h"
 #include "x64/backend/backend.h"
+#include "x64/kernels/kernels.h"
 #include "x64/routines/routines.h"
 #include "x64/stubs/generators.h"
 
@@ -90,6 +91,7 @@ void wire_layers() {
       entry_services.tiering->finish_compiling(*Thread::current());
     }
     cache::close_store();
+    withdraw_kernels();
   };
 }
 

@@ -21,6 +21,7 @@ struct Method;
 namespace bromo::ir {
 
 struct Block;
+struct Kernel;
 struct Node;
 
 constexpr Type type_of(BasicType type) {
@@ -194,6 +195,7 @@ struct Node {
     Class* cls;
     Method* method;
     Helper helper;
+    const Kernel* kernel;
     Access access;
     Trap trap;
     uint32_t* cell;     // In a Profile.

@@ -83,6 +83,7 @@ namespace bromo::ir {
                                                                                                    \
   X(kUnlock, "unlock", kFences)           /* object, which is on top of the lock stack */          \
   X(kCount, "count", kEffect)             /* Adds one to the 32 bits at `cell` */                 \
+  X(kTally, "tally", kEffect)             /* int: adds it to `cell`, and gives the sum */          \
   X(kProfileClass, "profile_class", kEffect) /* object or null: updates the cells at `cell` */  \
                                                                                                    \
   /* Calls take one input per argument, and have a state. A call with an exception edge is its     \
@@ -91,6 +92,7 @@ namespace bromo::ir {
   X(kCallVirtual, "call_virtual", kCalls) /* Selects `method`; the last input is the class */      \
   X(kCallInterface, "call_interface", kCalls) /* Likewise; throws unless that implements it */     \
   X(kCallRuntime, "call_runtime", kCalls) /* `helper`, through Stubs::call_runtime */              \
+  X(kCallKernel, "call_kernel", kCalls)   /* `kernel`, as a leaf. See kernels/kernel.h */          \
   X(kCallLeaf, "call_leaf", kCalls)       /* `helper`, by the C convention. No state or edge */    \
                                                                                                    \
   X(kJump, "jump", kEndsBlock)                                                                     \
@@ -144,6 +146,9 @@ constexpr bool has_effects(Opcode opcode, Effects effects) {
 constexpr bool has_test(Opcode opcode) {
   return opcode == Opcode::kTest || opcode == Opcode::kSelect || opcode == Opcode::kGuard ||
          opcode == Opcode::kBranch;
+}
+constexpr bool is_leaf_call(Opcode opcode) {
+  return opcode == Opcode::kCallLeaf || opcode == Opcode::kCallKernel;
 }
 constexpr bool has_address(Opcode opcode) {
   return opcode >= Opcode::kLoad && opcode <= Opcode::kFetchAdd;

@@ -13,7 +13,7 @@ using enum Opcode;
 
 bool needs_state(const Node& node) {
   return (node.opcode >= kNew && node.opcode <= kGuard) || node.is(kDeoptimize) ||
-         (node.has(kCalls) && !node.is(kCallLeaf));
+         (node.has(kCalls) && !is_leaf_call(node.opcode));
 }
 
 size_t successor_count(const Node& end) {

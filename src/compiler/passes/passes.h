@@ -23,6 +23,7 @@ bool convert_branches_to_selects(Graph& graph);
 
 bool hoist_invariants(Graph& graph);
 bool remove_range_checks(Graph& graph);
+bool vectorize_loops(Graph& graph);
 bool remove_polls(Graph& graph);
 bool unroll_loops(Graph& graph);
 

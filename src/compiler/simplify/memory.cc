@@ -61,7 +61,7 @@ Node* new_load_like(Graph& graph, const Node& access) {
 Writes Writes::of(const Node& node) {
   if (has_address(node.opcode) && node.access.has(Access::kOrdered)) return everything();
   if (node.is(Opcode::kStore)) return Writes(bit_of(node));
-  if (node.is(Opcode::kCallLeaf)) return Writes(kAllElements);
+  if (is_leaf_call(node.opcode)) return Writes(kAllElements);
   return node.has(kFences) ? everything() : Writes();
 }
 

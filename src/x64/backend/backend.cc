@@ -8,6 +8,7 @@
 #include "x64/backend/cpu.h"
 #include "x64/backend/disassembler.h"
 #include "x64/backend/slow_path_stubs.h"
+#include "x64/kernels/kernels.h"
 
 namespace bromo {
 namespace {
@@ -40,6 +41,7 @@ Tiering* start_compiler() {
       options().compile_threshold_scaling == 0) {
     return nullptr;
   }
+  offer_kernels();
   policy = new TieringPolicy({generate_code, print_machine_code});
   return policy;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "compiler/codegen/frame_table_builder.h"
+#include "compiler/ir/uses.h"
+#include "compiler/kernels/kernel.h"
 #include "runtime/compiled/deoptimization_stress.h"
 #include "runtime/method_entry.h"
 #include "x64/backend/folding.h"
@@ -27,12 +29,21 @@ size_t capacity_for(const Selection& selection) {
   return selection.instructions.size() * kPerInstruction + moves * kPerMove;
 }
 
+size_t capacity_for_kernels(const ir::Graph& graph) {
+  size_t size = 0;
+  ir::for_each_node(graph, [&](const ir::Node* node) {
+    if (node->is(ir::Opcode::kCallKernel))
+      size += node->kernel->bytes.size() + ir::Kernel::kAlignment;
+  });
+  return size;
+}
+
 int bits_of(ir::Type type) { return type == ir::Type::kInt || type == ir::Type::kFloat ? 32 : 64; }
 
 }  // namespace
 
 CodeWriter::CodeWriter(ir::Graph& graph, const Selection& selection, const CodeIdentity& identity)
-    : MacroAssembler(capacity_for(selection)),
+    : MacroAssembler(capacity_for(selection) + capacity_for_kernels(graph)),
       graph_(graph),
       selection_(selection),
       identity_(identity),
@@ -63,6 +74,7 @@ bool CodeWriter::write(CompiledCode& code) {
   emit_slow_paths();
   emit_traps();
   emit_data();
+  emit_kernels();
   BROMO_ASSERT(is_ok());
   if (!is_ok()) return false;
   describe_sites();
@@ -164,6 +176,16 @@ void CodeWriter::emit_traps() {
     }
     instruction_ = trap.instruction;
     emit_trap();
+  }
+}
+
+const Label& CodeWriter::embed(const ir::Kernel& kernel) { return kernels_[&kernel]; }
+
+void CodeWriter::emit_kernels() {
+  for (auto& [kernel, label] : kernels_) {
+    while (getSize() % ir::Kernel::kAlignment != 0) int3();
+    L(label);
+    db(kernel->bytes.data(), kernel->bytes.size());
   }
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -95,6 +96,8 @@ class CodeWriter : public MacroAssembler {
   void emit_exit_moves();
   // A table of 32-bit distances from itself to these successors.
   const Label& jump_table(std::vector<uint32_t> successors);
+  // A copy of the kernel after the code, so that the two are saved and installed as one.
+  const Label& embed(const ir::Kernel& kernel);
 
   // Out-of-line code, which sees the operands of the instruction in hand.
   SlowPath& slow_path(EmitFunction emit);
@@ -147,6 +150,7 @@ class CodeWriter : public MacroAssembler {
   void emit_slow_paths();
   void emit_traps();
   void emit_data();
+  void emit_kernels();
   void describe_sites();
 
   // In moves.cc.
@@ -169,6 +173,7 @@ class CodeWriter : public MacroAssembler {
   std::deque<SlowPath> slow_paths_;
   std::deque<PooledConstant> constants_;
   std::deque<JumpTable> jump_tables_;
+  std::map<const ir::Kernel*, Label> kernels_;
   std::vector<Trap> traps_;
   std::vector<Site> sites_;
   FrameTables tables_;

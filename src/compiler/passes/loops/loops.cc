@@ -81,6 +81,22 @@ Node* stride_of(const Loop& loop, const Node* phi) {
 }
 
 // A branch that is taken is a better guide than a guard, which may be a hand-written bounds check.
+std::optional<int64_t> step_of(const Loop& loop, const Node* value, int depth) {
+  constexpr int kMaxDepth = 4;
+  constexpr int64_t kMaxStep = 1024;
+  if (is_invariant(loop, value)) return 0;
+  if (const Node* stride = stride_of(loop, value)) {
+    bool is_small = stride->is(Opcode::kConstant) && std::abs(stride->bits) <= kMaxStep;
+    return is_small ? std::optional(stride->bits) : std::nullopt;
+  }
+  bool is_sum = value->is(Opcode::kAdd);
+  if (depth == kMaxDepth || (!is_sum && !value->is(Opcode::kSub))) return std::nullopt;
+  std::optional<int64_t> left = step_of(loop, value->input(0), depth + 1);
+  std::optional<int64_t> right = step_of(loop, value->input(1), depth + 1);
+  if (!left || !right) return std::nullopt;
+  return is_sum ? *left + *right : *left - *right;
+}
+
 std::optional<CountedLoop> CountedLoop::of(const Loop& loop) {
   std::optional<CountedLoop> by_guard;
   for (const Block* block : loop.blocks) {

@@ -21,6 +21,9 @@ FrameState* state_at_entry(Graph& graph, const Loop& loop);
 // What an int phi of the header gains in each iteration, if that is invariant. Otherwise null.
 Node* stride_of(const Loop& loop, const Node* phi);
 
+// How far an int moves in each iteration, if that is a small constant.
+std::optional<int64_t> step_of(const Loop& loop, const Node* value, int depth = 0);
+
 // A loop that goes on only while `counter`, or its next value, compares so with `limit`.
 struct CountedLoop {
   static std::optional<CountedLoop> of(const Loop& loop);

@@ -105,24 +105,9 @@ class Unroller {
     return is_invariant(loop_, value) ? value : current_[value->id];
   }
 
-  // How far a value moves in each iteration, if that is a constant.
-  std::optional<int64_t> step_of(const Node* value, int depth = 0) const {
-    constexpr int kMaxDepth = 4;
-    if (is_invariant(loop_, value)) return 0;
-    if (const Node* stride = stride_of(loop_, value)) {
-      bool is_small = stride->is(kConstant) && std::abs(stride->bits) <= kMaxStride;
-      return is_small ? std::optional(stride->bits) : std::nullopt;
-    }
-    if (depth == kMaxDepth || (!value->is(kAdd) && !value->is(kSub))) return std::nullopt;
-    std::optional<int64_t> left = step_of(value->input(0), depth + 1);
-    std::optional<int64_t> right = step_of(value->input(1), depth + 1);
-    if (!left || !right) return std::nullopt;
-    return value->is(kAdd) ? *left + *right : *left - *right;
-  }
-
   // Both indices are within one array, so they differ by just the steps between them.
   void reuse_first_index(Node& access, const Node* index, uint32_t copy) const {
-    std::optional<int64_t> step = step_of(index);
+    std::optional<int64_t> step = step_of(loop_, index);
     if (!step || is_invariant(loop_, index)) return;
     access.inputs.back() = first_[index->id];
     access.access.offset += static_cast<int32_t>(*step * copy * (1 << access.access.scale));

@@ -127,6 +127,14 @@ void emit_helper_call(CodeWriter& out, const Node& call) {
   emit_leaf_call(out, call, address_of(call.helper));
 }
 
+void emit_kernel_call(CodeWriter& out, const Node& call) {
+  pass_arguments(out, call);
+  out.build_frame();
+  out.and_(rsp, -16);
+  out.call(out.embed(*call.kernel));
+  out.leave();
+}
+
 void add_arguments(Selector& select, const Node& call) {
   for_each_argument(call, [&](const Node* argument, Location to) {
     bool is_on_stack = to.kind == Location::Kind::kArgument;
@@ -219,6 +227,8 @@ void select_linkage(Selector& select, const Node& node) {
       return;
     case Opcode::kCallLeaf:
       return select_leaf_call(select, node, emit_helper_call);
+    case Opcode::kCallKernel:
+      return select_leaf_call(select, node, emit_kernel_call);
     case Opcode::kJump:
       select.instruction(node, emit_jump);
       return;

@@ -66,6 +66,7 @@ void select(Selector& select, const ir::Node& node) {
     case kPoll:
     case kCountDown:
     case kCount:
+    case kTally:
     case kProfileClass:
       return select_vm_operation(select, node);
     case kParameter:
@@ -76,6 +77,7 @@ void select(Selector& select, const ir::Node& node) {
     case kCallInterface:
     case kCallRuntime:
     case kCallLeaf:
+    case kCallKernel:
     case kJump:
     case kReturn:
     case kThrow:

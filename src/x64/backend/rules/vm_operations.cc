@@ -118,6 +118,12 @@ void emit_count(CodeWriter& out, const Node& node) {
   out.relocate(Relocation::Kind::kCounter, node.cell);
 }
 
+void emit_tally(CodeWriter& out, const Node& node) {
+  out.load_address(out.scratch32, Relocation::Kind::kCounter, node.cell);
+  out.add(dword[out.scratch], out.reg(node.input(0)));
+  out.mov(out.reg(&node), dword[out.scratch]);
+}
+
 // Seeing the first class again changes nothing, and is the only case in line.
 void emit_profile_class(CodeWriter& out, const Node& node) {
   CodeWriter::SlowPath& slow = out.slow_path([](CodeWriter& out, const Node& node) {
@@ -162,6 +168,9 @@ void select_vm_operation(Selector& select, const Node& node) {
       return;
     case Opcode::kCount:
       select.instruction(node, emit_count);
+      return;
+    case Opcode::kTally:
+      select.instruction(node, emit_tally).result().in_register(node.input(0));
       return;
     case Opcode::kProfileClass:
       select.instruction(node, emit_profile_class).in_register(node.input(0));

@@ -1,0 +1,44 @@
+// A kernel is an innermost loop over primitive arrays, compiled by LLVM as a leaf function:
+//
+//   void kernel(uint64_t* values, Array* first, Array* second, ...)
+//
+// `values` holds the loop's other inputs, and receives what its header's phis are at the end. LLVM
+// learns nothing of collection or deoptimisation: the loop has no check, call or safepoint left.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/passes/loops/loops.h"
+
+namespace bromo::ir {
+
+struct KernelLoop {
+  // Nothing unless the loop can be a kernel, and looks as if it would vectorise.
+  static std::optional<KernelLoop> of(const Loop& loop);
+
+  const Loop* loop;
+  CountedLoop counted;
+  std::vector<Node*> arrays;
+  // The first values of the header's phis, in their order, and then the other invariants.
+  std::vector<Node*> values;
+};
+
+// A module in LLVM's text form. Its function `kernel` has the attributes `#0`, which it leaves
+// open.
+std::string to_llvm_text(const KernelLoop& kernel);
+
+// Machine code that runs at any address that is a multiple of kAlignment.
+struct Kernel {
+  static constexpr size_t kAlignment = 64;
+
+  std::vector<uint8_t> bytes;
+};
+
+// Null if LLVM is not installed, or does not vectorise the loop. The result lasts until the process
+// ends. The back end sets this.
+inline constinit const Kernel* (*compile_kernel)(const std::string& text) = nullptr;
+
+}  // namespace bromo::ir

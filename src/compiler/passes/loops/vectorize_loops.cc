@@ -1,0 +1,111 @@
+// Puts a call of a kernel in front of a loop. The loop itself stays, and finds nothing left to do.
+//
+//   for (i = a; i < n; i++) s += x[i];   =>   (i, s) = kernel(a, s, n, x); for (; i < n; i++) ...
+//
+// LLVM takes 35 MB and tens of milliseconds, so a loop must earn it. Until then the loop adds its
+// length to a count of the method's, and traps once that is large. The next compilation sees the
+// trap, and so does any in a later run.
+#include "base/options.h"
+#include "compiler/compilation.h"
+#include "compiler/ir/control_flow.h"
+#include "compiler/kernels/kernel.h"
+#include "compiler/passes/passes.h"
+#include "threads/thread.h"
+
+namespace bromo::ir {
+namespace {
+
+using enum Opcode;
+
+constexpr float kNeverEntered = 0.001F;
+
+class Vectorizer {
+ public:
+  Vectorizer(Graph& graph, const KernelLoop& kernel)
+      : graph_(graph), kernel_(kernel), loop_(*kernel.loop) {}
+
+  bool run() {
+    Method* method = loop_.header->nodes.front()->state->method;
+    if (method == nullptr) return false;
+    bool has_earned_it =
+        options().loop_kernel_threshold == 0 || trap_count(*method, TrapReason::kLongLoop) > 0;
+    return has_earned_it ? call_kernel() : count_work(*method);
+  }
+
+ private:
+  Node* add(Node* node) { return graph_.insert_before_end(loop_.preheader(), node); }
+  Node* add(Opcode opcode, Type type, std::initializer_list<Node*> inputs = {}) {
+    return add(graph_.new_node(opcode, type, inputs));
+  }
+
+  bool count_work(const Method& method) {
+    Profile* profile = Profile::find(method);
+    if (profile == nullptr) return false;
+    const CountedLoop& counted = kernel_.counted;
+    Node* from = counted.counter->input(0);
+    Node* to = counted.limit;
+    if (!counted.is_ascending) std::swap(from, to);
+    Node* length =
+        add(kMax, Type::kInt, {add(kSub, Type::kInt, {to, from}), graph_.int_constant(0)});
+    Node* total = add(kTally, Type::kInt, {length});
+    total->cell = &profile->loop_work;
+    Node* threshold = graph_.int_constant(static_cast<int32_t>(options().loop_kernel_threshold));
+    Node* guard = add(graph_.new_test(kGuard, Type::kVoid, {Condition::kBelow, total, threshold}));
+    guard->trap = {TrapReason::kLongLoop};
+    guard->state = state_at_entry(graph_, loop_);
+    return true;
+  }
+
+  static Access raw_access(size_t offset, Type type) {
+    constexpr BasicType kTypes[] = {BasicType::kInt, BasicType::kLong, BasicType::kFloat,
+                                    BasicType::kDouble};
+    return {static_cast<int32_t>(offset), kTypes[to_number(type)], 0, Access::Kind::kRaw,
+            Access::kOrdered};
+  }
+  Node* load(Node* base, size_t offset, Type type) {
+    Node* node = add(kLoad, type, {base});
+    node->access = raw_access(offset, type);
+    return node;
+  }
+
+  bool call_kernel() {
+    const Kernel* code = compile_kernel(to_llvm_text(kernel_));
+    if (code == nullptr) return false;
+    // What lies beyond the thread's last handle is free until the next call to the VM.
+    Node* values =
+        load(add(kCurrentThread, Type::kLong), offsetof(ThreadLocals, handle_top), Type::kLong);
+    for (size_t i = 0; Node * value : kernel_.values) {
+      add(kStore, Type::kVoid, {value, values})->access =
+          raw_access(i++ * sizeof(uint64_t), value->type);
+    }
+    Node* call = add(kCallKernel, Type::kVoid, {values});
+    for (Node* array : kernel_.arrays) call->inputs.push_back(graph_.arena(), array);
+    call->kernel = code;
+    for (size_t i = 0; Node * phi : loop_.header->phis) {
+      phi->inputs.front() = load(values, i++ * sizeof(uint64_t), phi->type);
+      phi->input(0)->range = phi->range;
+    }
+    bool stays_if_true = loop_.contains(loop_.header->successors[0]);
+    kernel_.counted.exit->probability = stays_if_true ? kNeverEntered : 1 - kNeverEntered;
+    return true;
+  }
+
+  Graph& graph_;
+  const KernelLoop& kernel_;
+  const Loop& loop_;
+};
+
+}  // namespace
+
+bool vectorize_loops(Graph& graph) {
+  bool has_changed = false;
+  for (const Loop* loop : graph.loops) {
+    if (compile_kernel == nullptr || !loop->header->nodes.front()->is(kPoll)) continue;
+    if (std::optional<KernelLoop> kernel = KernelLoop::of(*loop))
+      has_changed |= Vectorizer(graph, *kernel).run();
+  }
+  if (has_changed) analyze_control_flow(graph);
+  return has_changed;
+}
+
+}  // namespace bromo::ir
