@@ -1,11 +1,15 @@
-"""Times whole processes on Bromo and on the HotSpot that it was built over, in alternation."""
+"""Times whole processes on Bromo and on the HotSpot that it was built over, in alternation.
+
+Bromo runs twice: as a first run, with an empty cache, and as a repeat, with a cache that three
+earlier runs have filled.
+"""
 
 import argparse
-import math
 import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +17,7 @@ from pathlib import Path
 SOURCES = Path(__file__).resolve().parent
 BUILD = SOURCES.parent / "build"
 CLASSES = BUILD / "benchmarks"
+FILLING_RUNS = 3
 
 
 @dataclass
@@ -22,10 +27,10 @@ class Run:
     output: bytes
 
 
-def measure(home: Path, command: list[str]) -> Run:
+def measure(home: Path, command: list[str], cache: str = "") -> Run:
     start = time.perf_counter()
     process = subprocess.Popen([str(home / "bin" / command[0]), *command[1:]],
-                               stdout=subprocess.PIPE)
+                               stdout=subprocess.PIPE, env=os.environ | {"BROMO_CACHE_DIR": cache})
     assert process.stdout
     output = process.stdout.read()
     _, process.returncode, usage = os.wait4(process.pid, 0)
@@ -34,17 +39,25 @@ def measure(home: Path, command: list[str]) -> Run:
     return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
 
 
-def compare(name: str, command: list[str], homes: list[Path], count: int) -> float:
-    """Prints one row, and returns the speed-up."""
-    ours, theirs = zip(*([measure(home, command) for home in homes] for _ in range(count)))
-    if len({run.output for run in ours + theirs}) != 1:
+def take_turns(command: list[str], bromo: Path, host: Path, count: int) -> list[tuple[Run, ...]]:
+    """Returns the runs of HotSpot, Bromo's first runs, and its repeats."""
+    with tempfile.TemporaryDirectory() as caches:
+        for _ in range(FILLING_RUNS):
+            measure(bromo, command, f"{caches}/filled")
+        turns = [(measure(host, command), measure(bromo, command, f"{caches}/empty{turn}"),
+                  measure(bromo, command, f"{caches}/filled")) for turn in range(count)]
+    return list(zip(*turns))
+
+
+def report(name: str, sides: list[tuple[Run, ...]]) -> tuple[float, float]:
+    """Prints one row, and returns the speed-ups of first runs and of repeats."""
+    if len({run.output for runs in sides for run in runs}) != 1:
         sys.exit(f"{name} gave different results on the two VMs")
-    seconds = [statistics.median(run.seconds for run in runs) for runs in (ours, theirs)]
-    memory = [statistics.median(run.megabytes for run in runs) for runs in (ours, theirs)]
-    speed_up = float(seconds[1] / seconds[0])
-    print(f"{name:12}{seconds[0]:10.3f}{seconds[1]:11.3f}{speed_up:10.2f}"
-          f"{memory[0]:10.0f}{memory[1]:12.0f}{memory[1] / memory[0]:8.2f}", flush=True)
-    return speed_up
+    theirs, first, repeat = (statistics.median(run.seconds for run in runs) for runs in sides)
+    memory = [statistics.median(run.megabytes for run in runs) for runs in sides]
+    print(f"{name:10}{theirs:10.3f}{first:9.3f}{repeat:10.3f}{theirs / first:9.2f}"
+          f"{theirs / repeat:10.2f}{memory[0]:12.0f}{memory[2]:10.0f}", flush=True)
+    return theirs / first, theirs / repeat
 
 
 def main() -> None:
@@ -67,10 +80,11 @@ def main() -> None:
     host = Path(marker.read_text("utf-8").strip())
 
     measure(host, commands["javac"])
-    print("benchmark      Bromo s  HotSpot s  speed-up  Bromo MB  HotSpot MB  saving")
-    ratios = [compare(name, commands[name], [options.vm, host], options.runs)
-              for name in options.names or commands]
-    print(f"{'geometric mean':33}{math.prod(ratios) ** (1 / len(ratios)):10.2f}")
+    print("benchmark  HotSpot s  first s  repeat s  first x  repeat x  HotSpot MB  Bromo MB")
+    speed_ups = [report(name, take_turns(commands[name], options.vm, host, options.runs))
+                 for name in options.names or commands]
+    first, repeat = map(statistics.geometric_mean, zip(*speed_ups))
+    print(f"{'geometric mean':39}{first:9.2f}{repeat:10.2f}")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,11 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
+# The Debian packages that building needs.
+# shellcheck disable=SC2034  # The scripts use it.
+toolchain=(clang-19 lld-19 cmake ninja-build python3 openjdk-17-jdk-headless libcli11-dev
+  libcpp-httplib-dev libdeflate0 libfmt-dev libgtest-dev libxbyak-dev libxxhash-dev libzydis-dev)
+
 # Installs those of the Debian packages that are missing.
 need_packages() {
   local package missing=() as_root=()
@@ -21,13 +26,6 @@ need_packages() {
   "${as_root[@]}" apt-get update -qq >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq --no-install-recommends "${missing[@]}" >&2
-}
-
-# Installs what building needs, and the packages given.
-need_toolchain() {
-  need_packages clang-19 lld-19 cmake ninja-build python3 openjdk-17-jdk-headless \
-    libcli11-dev libcpp-httplib-dev libdeflate0 libfmt-dev libgtest-dev libxbyak-dev libxxhash-dev \
-    libzydis-dev "$@"
 }
 
 # build_preset PRESET [TARGET...]
