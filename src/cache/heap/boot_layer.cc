@@ -52,8 +52,7 @@ struct LayerChoice {
 std::optional<LayerChoice> choose_layer() {
   const Class& object = *find_loaded_class(boot_loader(), "java/lang/Object");
   if (!is_enabled() || object.shape->major_version != kVersionJava17 ||
-      !options().boot_class_path_append.empty() || options().enable_system_assertions ||
-      !options().assertion_rules.empty()) {
+      !options().boot_class_path_append.empty()) {
     return std::nullopt;
   }
   LayerChoice choice;
@@ -71,6 +70,9 @@ std::optional<LayerChoice> choose_layer() {
       return std::nullopt;
     }
   }
+  // The library asserts that an archived layer comes with no module option.
+  bool may_assert = options().enable_system_assertions || !options().assertion_rules.empty();
+  if (may_assert && (choice.has_additions || !choice.roots.empty())) return std::nullopt;
   return choice;
 }
 

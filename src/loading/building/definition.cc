@@ -9,6 +9,7 @@
 #include "classfile/descriptor.h"
 #include "loading/building/dispatch_tables.h"
 #include "loading/building/fields.h"
+#include "loading/building/metaspace.h"
 #include "loading/building/mirrors.h"
 #include "loading/building/new_class.h"
 #include "loading/building/shapes.h"
@@ -18,7 +19,6 @@
 #include "loading/loaders/loader_state.h"
 #include "loading/loaders/namespaces.h"
 #include "loading/loading_totals.h"
-#include "loading/metaspace.h"
 #include "loading/resolution.h"
 #include "objects/exceptions.h"
 

@@ -5,12 +5,12 @@
 
 #include "classfile/descriptor.h"
 #include "code/stubs.h"
+#include "loading/building/metaspace.h"
 #include "loading/building/supertypes.h"
 #include "loading/error_text.h"
 #include "loading/loaders/loader_state.h"
 #include "loading/loaders/namespaces.h"
 #include "loading/member_lookup.h"
-#include "loading/metaspace.h"
 
 namespace bromo {
 namespace {

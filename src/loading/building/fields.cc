@@ -8,7 +8,7 @@
 #include <new>
 
 #include "loading/building/injected_fields.h"
-#include "loading/metaspace.h"
+#include "loading/building/metaspace.h"
 
 namespace bromo {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "classfile/opcodes.h"
 #include "code/stubs.h"
+#include "loading/building/metaspace.h"
 #include "loading/loaders/loader_state.h"
-#include "loading/metaspace.h"
 
 namespace bromo {
 namespace {

@@ -1,10 +1,10 @@
 #include "loading/building/new_version.h"
 
 #include "base/options.h"
+#include "loading/building/metaspace.h"
 #include "loading/building/new_class.h"
-#include "loading/metaspace.h"
+#include "loading/linking/verification.h"
 #include "loading/resolving/constant_pool.h"
-#include "loading/verification.h"
 
 namespace bromo {
 namespace {

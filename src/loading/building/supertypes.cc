@@ -6,11 +6,11 @@
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "loading/access.h"
+#include "loading/building/metaspace.h"
 #include "loading/error_text.h"
 #include "loading/loader.h"
 #include "loading/loaders/circularity.h"
 #include "loading/loaders/loader_state.h"
-#include "loading/metaspace.h"
 #include "loading/resolution.h"
 
 namespace bromo {

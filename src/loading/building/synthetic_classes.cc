@@ -12,6 +12,7 @@
 #include "loading/identities.h"
 #include "loading/loader.h"
 #include "loading/loaders/loader_state.h"
+#include "loading/stack_depth.h"
 #include "objects/exceptions.h"
 
 namespace bromo {
@@ -54,6 +55,7 @@ Result<Supertypes> supertypes_of_array(Thread& thread, Class& component) {
   if (component.super == nullptr) {
     return Supertypes{object_class, {array_interfaces.begin(), array_interfaces.end()}};
   }
+  BROMO_TRY(check_stack_depth(thread));
   Supertypes supertypes = BROMO_TRY(direct_supertypes(thread, component));
   supertypes.super = BROMO_TRY(array_class_of(thread, *supertypes.super));
   for (Class*& other : supertypes.interfaces) other = BROMO_TRY(array_class_of(thread, *other));

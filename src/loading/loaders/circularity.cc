@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "loading/class_claim.h"
 #include "loading/loader.h"
+#include "loading/stack_depth.h"
 #include "objects/exceptions.h"
 
 namespace bromo {

@@ -3,10 +3,10 @@
 
 #include <mutex>
 
+#include "loading/building/metaspace.h"
 #include "loading/failures.h"
 #include "loading/loader.h"
 #include "loading/loaders/loader_state.h"
-#include "loading/metaspace.h"
 #include "loading/resolution.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"

@@ -20,6 +20,7 @@ public class DefinitionTest {
     missingSuperclassIsNamed();
     subtypingHoldsAtAnyDepth();
     arraysAreCovariant();
+    veryDeepHierarchyOverflowsTheStackCleanly();
     fieldsDoNotOverlapAndSurviveCollection();
     hiddenClassNamesOnlyItself();
   }
@@ -101,6 +102,19 @@ public class DefinitionTest {
     Object deepest = Array.newInstance(String.class, new int[255]);
     Check.that(Object[][][].class.isInstance(deepest), "the deepest array");
     Check.thrown(ClassNotFoundException.class, () -> Class.forName("[".repeat(256) + "I"));
+  }
+
+  static void veryDeepHierarchyOverflowsTheStackCleanly() throws InterruptedException {
+    Classes loader = new Classes();
+    Class<?>[] leaf = {loader.define(Code.type("C0", Code.OBJECT))};
+    for (int i = 1; i < 1500; i++) leaf[0] = loader.define(Code.type("C" + i, "C" + (i - 1)));
+    Throwable[] thrown = new Throwable[1];
+    Thread shallow = new Thread(null, () -> {
+      thrown[0] = Check.thrown(StackOverflowError.class, () -> Array.newInstance(leaf[0], 0));
+    }, "shallow", 150_000);
+    shallow.start();
+    shallow.join();
+    Check.that(thrown[0] != null, "making the array classes overflows");
   }
 
   static void fieldsDoNotOverlapAndSurviveCollection() throws Throwable {

@@ -1,4 +1,4 @@
-#include "loading/verification.h"
+#include "loading/linking/verification.h"
 
 #include "classfile/verifier.h"
 #include "loading/class_cache.h"

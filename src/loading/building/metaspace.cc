@@ -1,4 +1,4 @@
-#include "loading/metaspace.h"
+#include "loading/building/metaspace.h"
 
 #include <algorithm>
 #include <atomic>

@@ -1,7 +1,6 @@
-#include "loading/class_claim.h"
+#include "loading/linking/class_claim.h"
 
 #include "arch/frame_layout.h"
-#include "objects/exceptions.h"
 #include "threads/safepoint.h"
 
 namespace bromo {
@@ -30,13 +29,6 @@ void release_class(Thread& thread, Class& cls, ClassState state) {
   cls.state = state;
   cls.initializing_thread = nullptr;
   released.notify_all();
-}
-
-Result<void> check_stack_depth(Thread& thread) {
-  // The VM may use part of the reserve, so that a handler of StackOverflowError can load classes.
-  Address limit = thread.stack_limit - frame_layout::kStackReserve / 4;
-  if (address_of(__builtin_frame_address(0)) > limit) return {};
-  return raise_stack_overflow(thread);
 }
 
 }  // namespace bromo

@@ -12,7 +12,4 @@ namespace bromo {
 bool claim_class(Thread& thread, Class& cls, ClassState from, ClassState during);
 void release_class(Thread& thread, Class& cls, ClassState state);
 
-// For the functions that recurse over supertypes, of which there can be any number.
-Result<void> check_stack_depth(Thread& thread);
-
 }  // namespace bromo

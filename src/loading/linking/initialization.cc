@@ -2,11 +2,12 @@
 #include <utility>
 
 #include "base/log.h"
-#include "loading/class_claim.h"
 #include "loading/error_text.h"
 #include "loading/failures.h"
 #include "loading/life_cycle.h"
+#include "loading/linking/class_claim.h"
 #include "loading/member_lookup.h"
+#include "loading/stack_depth.h"
 #include "objects/exceptions.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"

@@ -4,10 +4,11 @@
 
 #include "gc/barrier.h"
 #include "loading/building/dispatch_tables.h"
-#include "loading/class_claim.h"
 #include "loading/life_cycle.h"
+#include "loading/linking/class_claim.h"
+#include "loading/linking/verification.h"
 #include "loading/resolving/constant_pool.h"
-#include "loading/verification.h"
+#include "loading/stack_depth.h"
 #include "objects/boxes.h"
 #include "objects/strings.h"
 #include "threads/agent_events.h"
