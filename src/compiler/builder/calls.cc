@@ -16,13 +16,23 @@ using enum Condition;
 
 // At a call that has seen many classes, the first gets a test of its own if it is this common.
 constexpr float kDominantShare = 0.7F;
-constexpr uint32_t kMaxRepeatedReturns = 8;
 
 // Null if the call would throw instead.
 Method* runnable(Method* selected) {
   bool is_runnable = selected != nullptr && selected->kind == MethodKind::kDeclared &&
                      !selected->flags.is_abstract();
   return is_runnable ? selected : nullptr;
+}
+
+// The field that holds the argument, if this is the `valueOf` of a box class that has a cache.
+Field* field_of_cached_box(const Method& method) {
+  constexpr std::string_view kDescriptors[] = {"(I)Ljava/lang/Integer;", "(J)Ljava/lang/Long;",
+                                               "(C)Ljava/lang/Character;", "(S)Ljava/lang/Short;",
+                                               "(B)Ljava/lang/Byte;"};
+  bool is_boxing = method.name() == "valueOf" &&
+                   std::ranges::count(kDescriptors, method.descriptor()) == 1 &&
+                   class_name_of(return_descriptor(method.descriptor())) == method.holder->name;
+  return is_boxing ? method.holder->find_field("value") : nullptr;
 }
 
 bool fits(const Method& target, std::span<Node* const> arguments, BasicType result_type) {
@@ -56,7 +66,7 @@ void Parser::invoke(Instruction instruction) {
   } else {
     call_selected(call, method, linked->named);
   }
-  continue_after(call, instruction);
+  merge_after_call(call);
 }
 
 // The verifier takes any object for an interface.
@@ -166,7 +176,8 @@ void Parser::call_seen_classes(Invocation& call, Method& resolved, Class& requir
 void Parser::call_direct(Invocation& call, Method& target) {
   if (target.is_linker() && call_through_linker(call, target)) return;
   if (is_replaced(target)) return call_direct(call, current_body(target));
-  if (call_intrinsic(call, target) || call_inline(call, target)) return;
+  if (call_intrinsic(call, target) || call_boxing(call, target)) return;
+  if (call_inline(call, target)) return;
   call_out(call, Opcode::kCall, target);
 }
 
@@ -232,6 +243,22 @@ bool Parser::call_inline(Invocation& call, Method& target) {
   return true;
 }
 
+// Whether Integer.valueOf(i) is new or cached, it holds i. So one that is only unboxed is unused.
+bool Parser::call_boxing(Invocation& call, Method& target) {
+  Field* value = compilation_.is_optimizing() ? field_of_cached_box(target) : nullptr;
+  Invocation boxing{call.arguments, BasicType::kReference};
+  if (value == nullptr || !call_inline(boxing, target)) return false;
+  std::span<Node*> result = emit_.bind(boxing.returns);
+  if (result.empty()) return true;
+  Node* box = result[0];
+  box->info = {target.holder, true, true};
+  Node* content = emit_.narrow(value->type, call.arguments[0]);
+  Node* unboxing = new_access(graph_, Opcode::kLoad, content->type, Place::of_field(box, *value));
+  emit_.memory_of(emit_.block()).remember(graph_.arena(), unboxing, content);
+  return_to(call, box);
+  return true;
+}
+
 void Parser::call_out(Invocation& call, Opcode opcode, Method& target) {
   if (!emit_.is_reachable()) return;
   Node* node = graph_.new_node(opcode, type_of(call.result_type), call.arguments);
@@ -250,37 +277,6 @@ void Parser::call_out(Invocation& call, Opcode opcode, Method& target) {
 void Parser::return_to(Invocation& call, Node* result) {
   if (call.result_type == BasicType::kVoid) return emit_.arrive(call.returns);
   emit_.arrive(call.returns, result);
-}
-
-// If the result is only tested or returned, each path that gave one does that for itself. Then
-// `if (list.isEmpty())` branches once, not twice.
-void Parser::continue_after(Invocation& call, Instruction instruction) {
-  bool has_result = call.result_type != BasicType::kVoid;
-  std::span<Join::Arrival> arrivals = call.returns.arrivals.span();
-  const BytecodeBlock& block = flow_.blocks[flow_.visit(visit_).block];
-  Instruction last(method_.shape->code.span(), block.last);
-  auto is_constant = [](const Join::Arrival& arrival) { return arrival.values[0]->is_constant(); };
-  bool should_repeat =
-      has_result && arrivals.size() > 1 && arrivals.size() <= kMaxRepeatedReturns &&
-      last.bci() == instruction.next() &&
-      (last.info().flow == Flow::kReturn ||
-       (last.info().flow == Flow::kNextOrBranch && std::ranges::any_of(arrivals, is_constant)));
-  if (!should_repeat) {
-    std::span<Node*> result = emit_.bind(call.returns);
-    if (has_result && emit_.is_reachable()) push(result[0]);
-    return;
-  }
-
-  uint32_t stack_size = stack_size_;
-  is_repeating_ = true;
-  for (const Join::Arrival& arrival : arrivals) {
-    emit_.resume(arrival.block);
-    stack_size_ = stack_size;
-    push(arrival.values[0]);
-    begin_instruction(last.bci());
-    parse(last);
-  }
-  is_repeating_ = false;
 }
 
 }  // namespace bromo::ir

@@ -61,7 +61,7 @@ void Parser::branch(Test test, Instruction instruction) {
   Bci target = instruction.branch_target();
   Bci next = instruction.next();
   // What is decided here says nothing about the method's other callers, and they nothing about it.
-  if (std::optional<bool> holds = emit_.decide(test); holds && !is_repeating_) {
+  if (std::optional<bool> holds = emit_.decide(test); holds && !tail_end_) {
     return go_to(*holds ? target : next);
   }
 

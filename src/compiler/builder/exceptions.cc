@@ -52,8 +52,7 @@ Node* Parser::call_runtime(Helper helper, Type type, std::initializer_list<Node*
 // Without an edge, an exception pops the frame, or deoptimises it if it has a handler or lock.
 bool Parser::needs_exception_edge(bool is_known_to_throw) const {
   for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
-    const BytecodeBlock& block = scope->flow_.blocks[scope->flow_.visit(scope->visit_).block];
-    if (block.handlers.empty() && scope->locks_.empty()) continue;
+    if (scope->current_block().handlers.empty() && scope->locks_.empty()) continue;
     if (is_known_to_throw || scope->has_trapped(TrapReason::kException) ||
         trap_count(scope->method_, TrapReason::kException) >= kMaxExceptionTraps) {
       return true;
@@ -76,7 +75,7 @@ Node* Parser::add_call(Node* call, bool is_known_to_throw) {
 
 // JVMS 2.10.
 void Parser::dispatch_exception(Node* exception) {
-  for (uint32_t index : flow_.blocks[flow_.visit(visit_).block].handlers) {
+  for (uint32_t index : current_block().handlers) {
     if (!emit_.is_reachable()) return;
     const ExceptionHandler& handler = method_.shape->handlers[index];
     Fork fork{emit_.block(), nullptr};

@@ -9,6 +9,8 @@ namespace {
 
 // Until the first branch in a loop says better.
 constexpr float kGuessedIterations = 8;
+// Frame states can take the method's size times its number of locals.
+constexpr size_t kMaxGraphMemory = 128 * kMB;
 
 bool is_interface_type(const Class& cls) {
   return cls.is_array() ? is_interface_type(*cls.component) : cls.is_interface();
@@ -117,35 +119,36 @@ void Parser::parse_blocks() {
 
   for (uint32_t visit : flow_.order()) {
     Target& target = targets_[visit];
-    std::span<Node*> values = emit_.bind(target.join);
-    if (!emit_.is_reachable()) continue;
+    if (target.join.arrivals.empty()) continue;
     visit_ = visit;
-    uint32_t index = flow_.visit(visit).block;
-    const BytecodeBlock& block = flow_.blocks[index];
-    bool is_loop_header = flow_.loops.is_header(index);
-    if (is_loop_header) start_loop(target, values);
-
-    std::span<Node*> frame = values.first(values.size() - target.lock_count);
-    std::ranges::copy(frame, slots_.begin());
-    stack_size_ = static_cast<uint32_t>(frame.size()) - method_.max_locals;
-    locks_.assign(graph_.arena(), values.last(target.lock_count));
-    if (is_loop_header) {
-      begin_instruction(block.start);
-      Opcode poll = compilation_.is_profiling() ? Opcode::kCountDown : Opcode::kPoll;
-      emit_.add(graph_.new_node(poll, Type::kVoid))->state = state_before();
-    }
-
-    for (Instruction instruction : flow_.blocks.instructions(block)) {
-      begin_instruction(instruction.bci());
-      parse(instruction);
-      if (!emit_.is_reachable()) break;
-    }
-    if (emit_.is_reachable()) go_to(block.end);
+    next_bci_ = current_block().start;
+    flow_.loops.is_header(flow_.visit(visit).block) ? start_loop(target) : merge_at_block(target);
+    parse_until(current_block().end);
     if (!compilation_.failure.empty()) return;
   }
 }
 
-void Parser::start_loop(Target& target, std::span<Node*> values) {
+void Parser::parse_until(Bci end) {
+  while (emit_.is_reachable() && next_bci_ < end) {
+    Instruction instruction(method_.shape->code.span(), next_bci_);
+    begin_instruction(next_bci_);
+    next_bci_ = instruction.next();
+    parse(instruction);
+    if (graph_.arena().reserved_bytes() > kMaxGraphMemory) fail("it is too large");
+  }
+  if (end == current_block().end) go_to(end);
+}
+
+// The reverse of `snapshot`.
+void Parser::load_frame(std::span<Node* const> values, uint32_t lock_count) {
+  std::span<Node* const> frame = values.first(values.size() - lock_count);
+  std::ranges::copy(frame, slots_.begin());
+  stack_size_ = static_cast<uint32_t>(frame.size()) - method_.max_locals;
+  locks_.assign(graph_.arena(), values.last(lock_count));
+}
+
+void Parser::start_loop(Target& target) {
+  std::span<Node*> values = emit_.bind(target.join);
   const SlotSet& assigned = flow_.locals_assigned_in(flow_.visit(visit_).block);
   Block* header = graph_.new_block();
   header->frequency = emit_.block()->frequency * kGuessedIterations;
@@ -160,6 +163,11 @@ void Parser::start_loop(Target& target, std::span<Node*> values) {
   emit_.start(header, Writes::everything());
   target.loop_header = header;
   target.header_values = values;
+
+  load_frame(values, target.lock_count);
+  begin_instruction(next_bci_);
+  Opcode poll = compilation_.is_profiling() ? Opcode::kCountDown : Opcode::kPoll;
+  emit_.add(graph_.new_node(poll, Type::kVoid))->state = state_before();
 }
 
 void Parser::close_loop(Target& target, std::span<Node*> values) {

@@ -56,12 +56,15 @@ class Parser {
   // parser.cc: the frame, and the walk over blocks.
   void enter(std::span<Node* const> arguments);
   void parse_blocks();
-  void start_loop(Target& target, std::span<Node*> values);
+  void parse_until(Bci end);
+  void load_frame(std::span<Node* const> values, uint32_t lock_count);
+  void start_loop(Target& target);
   void close_loop(Target& target, std::span<Node*> values);
   void go_to(Bci bci) { go_to(bci, stack(stack_size_)); }
   void go_to(Bci bci, std::span<Node* const> stack);
   void begin_instruction(Bci bci);
   void fail(std::string_view reason);
+  const BytecodeBlock& current_block() const { return flow_.blocks[flow_.visit(visit_).block]; }
 
   std::span<Node*> stack(uint32_t size) const { return slots_.subspan(method_.max_locals, size); }
   void push(Node* value);
@@ -133,9 +136,16 @@ class Parser {
   bool call_through_linker(Invocation& call, const Method& linker);
   bool call_intrinsic(Invocation& call, Method& target);
   bool call_inline(Invocation& call, Method& target);
+  bool call_boxing(Invocation& call, Method& target);
   void call_out(Invocation& call, Opcode opcode, Method& target);
   void return_to(Invocation& call, Node* result);
-  void continue_after(Invocation& call, Instruction instruction);
+
+  // merges.cc: where paths meet, and the few instructions that are better parsed before they do.
+  void merge_at_block(Target& target);
+  void merge_after_call(Invocation& call);
+  Bci find_tail(uint32_t slot, uint32_t stack_size, bool is_reference);
+  bool is_cheap_to_repeat(Instruction instruction);
+  void repeat_tail(const Join& paths, uint32_t slot, uint32_t lock_count, Bci end);
 
   Building& building_;
   Compilation& compilation_;
@@ -155,8 +165,9 @@ class Parser {
   std::span<Target> targets_;  // By visit.
   uint32_t visit_ = 0;
   Bci bci_{};
-  // Whether the instruction is being parsed once for each return of the call before it.
-  bool is_repeating_ = false;
+  Bci next_bci_{};
+  // Set while instructions are being parsed once for each of several paths: where that ends.
+  std::optional<Bci> tail_end_;
 
   std::span<Node*> slots_;  // Locals, then the operand stack, as in FrameState.
   uint32_t stack_size_ = 0;

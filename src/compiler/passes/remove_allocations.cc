@@ -1,5 +1,5 @@
-// Escape analysis. An object that is only ever the base of loads, stores and locks is replaced by
-// the values of its fields, and deoptimisation makes it after all if it must.
+// Scalar replacement. An object that does not escape is replaced by the values of its fields, and
+// deoptimisation makes it after all if it must. Its locks go too.
 //
 //   v1 = new Point
 //   store v0, v1.x       =>     return v0
@@ -9,6 +9,7 @@
 // Paths that the profile never saw are guards by now, so an escape on them costs nothing. An object
 // that is stored in another escapes only until that one is gone, so the pass goes in rounds.
 #include "compiler/ir/uses.h"
+#include "compiler/passes/escape_analysis.h"
 #include "compiler/passes/passes.h"
 #include "compiler/simplify/types.h"
 #include "model/class.h"
@@ -18,156 +19,70 @@ namespace {
 
 using enum Opcode;
 
-constexpr int64_t kMaxArrayLength = 32;
-constexpr uint32_t kMaxSlotsPerRound = 512;
 constexpr int kMaxRounds = 8;
 
-// A field or element that is stored to. Any other is always zero.
-struct Slot {
-  uint32_t offset;
-  BasicType type;
-  uint32_t number;  // Among the slots of all objects.
-  ArenaVector<Block*> storing_blocks;
-};
-
-struct Candidate {
-  Slot* find_slot(int32_t offset) const {
-    Slot* slot = std::ranges::find(slots, static_cast<uint32_t>(offset), &Slot::offset);
-    return slot == slots.end() ? nullptr : slot;
-  }
-
-  Node* allocation;
-  Class* cls;
-  int32_t length;
-  ArenaVector<Slot> slots;
-  bool escapes;
-};
-
-bool is_removable(const Node& node) {
-  if (!is_allocation(&node) || !node.input(0)->is(kClassConstant)) return false;
-  if (node.is(kNew)) return node.input(0)->cls->kind == ObjectKind::kPlain;
-  return node.input(1)->is(kConstant) && node.input(1)->range.is_within({0, kMaxArrayLength});
-}
-
-bool is_within(const Node& access, const Candidate& object) {
-  if (access.index() != nullptr || access.access.kind == Access::Kind::kRaw) return false;
-  if (access.access.kind == Access::Kind::kField) {
-    return object.cls->is_subtype_of(*access.field->holder);
-  }
-  BasicType type = access.access.type;
-  int64_t index = (int64_t{access.access.offset} - Array::data_offset(type)) >> size_shift(type);
-  return object.cls->is_array() && size_shift(type) == size_shift(object.cls->basic_type) &&
-         type_of(type) == type_of(object.cls->basic_type) && index >= 0 && index < object.length;
-}
-
-bool lets_escape(const Node& user, uint32_t position, const Candidate& object) {
-  if (user.is(kLoad) || user.is(kStore)) {
-    return position != user.base_position() || !is_within(user, object);
-  }
-  if (has_test(user.opcode)) {
-    return position > 1 || (is_type_test(user.condition) && !user.input(1)->is(kClassConstant));
-  }
-  return !user.is(kLock) && !user.is(kUnlock) && !user.is(kKeepAlive) && !user.is(kLoadClass) &&
-         !user.is(kArrayLength);
-}
-
-class Round {
+class Remover {
  public:
-  explicit Round(Graph& graph)
+  Remover(Graph& graph, const LocalObjects& objects)
       : graph_(graph),
         arena_(graph.arena()),
-        by_node_(arena_.array<Candidate*>(graph.node_count())) {}
+        objects_(objects),
+        values_at_end_(arena_.array<std::span<Node*>>(graph.blocks.size())) {}
 
-  bool run() {
-    find_candidates();
-    if (objects_.empty()) return false;
-    find_escapes();
-    if (objects_.empty()) return false;
-    values_at_end_ = arena_.array<std::span<Node*>>(graph_.blocks.size());
+  void run() {
     for (Block* block : graph_.blocks) rewrite(block);
-    for (auto [phi, slot] : phis_) {
-      for (const Block* from : phi->block->predecessors) {
-        phi->inputs.push_back(arena_, values_at_end_[from->id][slot]);
+    for (auto [phi, object, slot] : phis_) {
+      for (uint32_t edge = 0; edge < phi->block->predecessors.size(); edge++) {
+        bool is_merged_here = object->node->block == phi->block;
+        const LocalObject* source =
+            is_merged_here ? objects_.find(object->node->input(edge)) : object;
+        std::span<Node*> values = values_at_end_[phi->block->predecessors[edge]->id];
+        phi->inputs.push_back(arena_, values[source->first_slot + slot]);
       }
     }
-    for (const Candidate* object : objects_) {
-      *object->allocation = {
-          .opcode = kVirtualObject, .type = Type::kReference, .id = object->allocation->id};
+    for (const LocalObject* object : objects_.all) {
+      *object->node = {.opcode = kVirtualObject, .type = Type::kReference, .id = object->node->id};
     }
     apply_replacements(graph_);
     remove_redundant_phis(graph_);
     remove_dead_code(graph_);
-    return true;
   }
 
  private:
   struct SlotPhi {
     Node* phi;
+    const LocalObject* object;
     uint32_t slot;
   };
 
-  Candidate* candidate(const Node* node) const {
-    return node->id < by_node_.size() ? by_node_[node->id] : nullptr;
-  }
-
-  void find_candidates() {
-    for_each_node(graph_, [&](Node* node) {
-      if (!is_removable(*node)) return;
-      int32_t length = node->is(kNewArray) ? node->input(1)->range.min : 0;
-      by_node_[node->id] = arena_.make<Candidate>(Candidate{node, node->input(0)->cls, length});
-      objects_.push_back(arena_, by_node_[node->id]);
-    });
-  }
-
-  void find_escapes() {
-    for_each_node(graph_, [&](Node* user) {
-      for (uint32_t i = 0; i < user->inputs.size(); i++) {
-        Candidate* object = candidate(user->input(i));
-        if (object == nullptr || object->escapes) continue;
-        object->escapes = lets_escape(*user, i, *object);
-        if (!object->escapes && user->is(kStore)) note_store(*object, *user);
-      }
-    });
-    objects_.erase_if([&](Candidate* object) {
-      if (object->escapes || slot_count_ + object->slots.size() > kMaxSlotsPerRound) {
-        by_node_[object->allocation->id] = nullptr;
-        return true;
-      }
-      for (Slot& slot : object->slots) slot.number = slot_count_++;
-      return false;
-    });
-  }
-
-  void note_store(Candidate& object, const Node& store) {
-    if (object.find_slot(store.access.offset) == nullptr) {
-      object.slots.push_back(arena_,
-                             {static_cast<uint32_t>(store.access.offset), store.access.type});
-    }
-    object.find_slot(store.access.offset)->storing_blocks.push_back(arena_, store.block);
-  }
-
-  bool needs_phi(const Block* block, const Slot& slot) const {
+  bool needs_phi(const Block* block, const LocalObject& object, uint32_t slot) const {
+    if (object.node->block == block) return object.node->is(kPhi);
+    if (!object.node->block->dominates(block)) return false;
     if (block->is_loop_header()) {
-      return std::ranges::any_of(slot.storing_blocks,
+      return std::ranges::any_of(object.layout->slots[slot].storing_blocks,
                                  [&](const Block* each) { return block->loop->contains(each); });
     }
+    uint32_t number = object.first_slot + slot;
     return std::ranges::any_of(block->predecessors, [&](const Block* from) {
-      return values_at_end_[from->id][slot.number] != values_[slot.number];
+      return values_at_end_[from->id][number] != values_[number];
     });
   }
 
   void enter(Block* block) {
     values_ = block->predecessors.empty()
-                  ? arena_.array<Node*>(slot_count_)
+                  ? arena_.array<Node*>(objects_.slot_count)
                   : arena_.copy(values_at_end_[block->predecessors.front()->id]);
     values_at_end_[block->id] = values_;
-    if (block->predecessors.size() < 2) return;
-    for (const Candidate* object : objects_) {
-      if (!object->allocation->block->dominates(block->dominator)) continue;
-      for (const Slot& slot : object->slots) {
-        if (!needs_phi(block, slot)) continue;
-        values_[slot.number] = graph_.new_phi(block, type_of(slot.type));
-        phis_.push_back(arena_, {values_[slot.number], slot.number});
+    if (block->predecessors.size() < 2 && block->phis.empty()) return;
+    block->phis.erase_if([&](const Node* phi) { return objects_.find(phi) != nullptr; });
+    for (const LocalObject* object : objects_.all) {
+      for (uint32_t slot = 0; slot < object->layout->slots.size(); slot++) {
+        if (!needs_phi(block, *object, slot)) continue;
+        BasicType type = object->layout->slots[slot].type;
+        Node* phi = graph_.new_phi(block, type_of(type));
+        phi->range = range_of(type);
+        values_[object->first_slot + slot] = phi;
+        phis_.push_back(arena_, {phi, object, slot});
       }
     }
   }
@@ -184,24 +99,28 @@ class Round {
 
   // Says whether the node was an operation on a removed object, and so is gone.
   bool remove(Node* node, Block* block) {
-    if (const Candidate* object = candidate(node)) {
-      for (const Slot& slot : object->slots) {
-        values_[slot.number] = graph_.constant(type_of(slot.type), 0);
-      }
+    if (const LocalObject* object = objects_.find(node)) {
+      std::ranges::transform(
+          object->layout->slots, values_.begin() + object->first_slot,
+          [&](const Slot& slot) { return graph_.constant(type_of(slot.type), 0); });
       return true;
     }
     if (node->inputs.empty() || has_test(node->opcode)) return false;
-    const Candidate* object = candidate(node->input(node->is(kStore) ? 1 : 0));
+    const LocalObject* object = objects_.find(node->input(node->is(kStore) ? 1 : 0));
     if (object == nullptr) return false;
-    if (node->is(kLoadClass)) node->replacement = graph_.class_constant(object->cls);
-    if (node->is(kArrayLength)) node->replacement = graph_.int_constant(object->length);
+    const Layout& layout = *object->layout;
+    if (node->is(kLoadClass)) node->replacement = graph_.class_constant(layout.cls);
+    if (node->is(kArrayLength)) node->replacement = graph_.int_constant(layout.length);
     if (!has_address(node->opcode)) return true;
 
-    const Slot* slot = object->find_slot(node->access.offset);
+    uint32_t slot = layout.slot_at(node->access.offset);
     if (node->is(kStore)) {
-      values_[slot->number] = narrow(resolve(node->input(0)), slot->type, block);
+      values_[object->first_slot + slot] =
+          narrow(resolve(node->input(0)), node->access.type, block);
     } else {
-      node->replacement = slot == nullptr ? graph_.constant(node->type, 0) : values_[slot->number];
+      bool is_ever_stored = slot < layout.slots.size();
+      node->replacement =
+          is_ever_stored ? values_[object->first_slot + slot] : graph_.constant(node->type, 0);
     }
     return true;
   }
@@ -214,10 +133,10 @@ class Round {
   // A removed object is in no variable but its own, so it equals only itself.
   void decide_test(Node& node) {
     auto [condition, left, right] = Test::of(node);
-    const Candidate* object = candidate(left);
-    if (object == nullptr && candidate(right) == nullptr) return;
+    const LocalObject* object = objects_.find(left);
+    if (object == nullptr && objects_.find(right) == nullptr) return;
     bool is_positive =
-        is_type_test(condition) ? object->cls->is_subtype_of(*right->cls) : left == right;
+        is_type_test(condition) ? object->layout->cls->is_subtype_of(*right->cls) : left == right;
     bool is_negated = condition == Condition::kNotEqual || condition == Condition::kNotInstanceOf ||
                       condition == Condition::kNotCastable;
     node.set_test({is_negated ? Condition::kNotEqual : Condition::kEqual,
@@ -227,15 +146,16 @@ class Round {
   void describe_objects(Node& node) {
     ArenaVector<VirtualObject> described;
     for_each_value(*node.state, [&](Node* value) {
-      const Candidate* object = candidate(value);
+      const LocalObject* object = objects_.find(value);
       if (object == nullptr || std::ranges::count(described, value, &VirtualObject::identity) > 0) {
         return;
       }
-      auto fields = arena_.uninitialized_array<VirtualObject::Field>(object->slots.size());
-      std::ranges::transform(object->slots, fields.begin(), [&](const Slot& slot) {
-        return VirtualObject::Field{slot.offset, slot.type, values_[slot.number]};
-      });
-      described.push_back(arena_, {value, object->cls, object->length, fields});
+      const Layout& layout = *object->layout;
+      auto fields = arena_.uninitialized_array<VirtualObject::Field>(layout.slots.size());
+      for (uint32_t i = 0; i < fields.size(); i++) {
+        fields[i] = {layout.slots[i].offset, layout.slots[i].type, values_[object->first_slot + i]};
+      }
+      described.push_back(arena_, {value, layout.cls, layout.length, fields});
     });
     if (described.empty()) return;
     for (const VirtualObject& earlier : node.state->objects) described.push_back(arena_, earlier);
@@ -245,10 +165,8 @@ class Round {
 
   Graph& graph_;
   Arena& arena_;
-  std::span<Candidate*> by_node_;
-  ArenaVector<Candidate*> objects_;
-  uint32_t slot_count_ = 0;
-  std::span<Node*> values_;                    // By Slot::number, at the current place.
+  const LocalObjects& objects_;
+  std::span<Node*> values_;                    // Of every object's slots, at the current place.
   std::span<std::span<Node*>> values_at_end_;  // By Block::id.
   ArenaVector<SlotPhi> phis_;
 };
@@ -256,9 +174,12 @@ class Round {
 }  // namespace
 
 bool remove_allocations(Graph& graph) {
-  int rounds = 0;
-  while (rounds < kMaxRounds && Round(graph).run()) rounds++;
-  return rounds > 0;
+  for (int round = 0; round < kMaxRounds; round++) {
+    LocalObjects objects = find_local_objects(graph);
+    if (objects.all.empty()) return round > 0;
+    Remover(graph, objects).run();
+  }
+  return true;
 }
 
 }  // namespace bromo::ir

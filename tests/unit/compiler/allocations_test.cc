@@ -62,6 +62,44 @@ TEST(EscapeAnalysis, AnObjectThatIsPassedToACallStays) {
   EXPECT_EQ(after({remove_allocations}, text), text);
 }
 
+// for (p = new Point(); p.x < 9;) p = new Point(p.x + 1), and then `ending`.
+std::string loop_of_values(std::string ending) {
+  return R"(
+    b0:
+      v0 = ref new class:Point [@0 ]
+      jump -> b1
+    b1: <- b0 b2
+      v1 = ref phi v0, v3
+      v2 = int load field:I:8 v1
+      branch less v2, 9 -> b2, b3
+    b2:
+      v3 = ref new class:Point [@1 ]
+      v4 = int add v2, 1
+      store field:I:8 v4, v3
+      jump -> b1
+    b3:
+    )" + ending;
+}
+
+TEST(EscapeAnalysis, ObjectsThatMeetInAPhiAreRemovedTogether) {
+  EXPECT_EQ(after({remove_allocations}, loop_of_values("return v2")), ir(R"(
+    b0:
+      jump -> b1
+    b1: <- b0 b2
+      v0 = int phi 0, v1
+      branch less v0, 9 -> b2, b3
+    b2:
+      v1 = int add v0, 1
+      jump -> b1
+    b3:
+      return v0)"));
+}
+
+TEST(EscapeAnalysis, AnObjectThatMayHaveTwoNamesStays) {
+  std::string text = ir(loop_of_values("deoptimize else unreached [@2 v0, v1 ]"));
+  EXPECT_EQ(after({remove_allocations}, text), text);
+}
+
 TEST(Initialization, BarriersAndZerosGoOnlyUntilTheNextSafepoint) {
   EXPECT_EQ(after({simplify_initialization}, R"(
     b0:

@@ -1,0 +1,50 @@
+// Finds the objects that never escape: each is only the base of loads, stores and locks, an operand
+// of tests, or a value in frame states.
+//
+// Objects of one class may also meet in a phi, as in `sum = sum.plus(x)`, if none is used by its
+// old name afterwards. The phi then counts as an object itself, to which the fields move. So two of
+// these nodes that are live at once are never the same object.
+#pragma once
+
+#include "compiler/ir/graph.h"
+
+namespace bromo::ir {
+
+// A field or element that is stored to. Any other is always zero.
+struct Slot {
+  uint32_t offset;
+  BasicType type;
+  ArenaVector<Block*> storing_blocks;
+};
+
+// Shared by the objects that phis connect.
+struct Layout {
+  // The number of slots, if there is none there.
+  uint32_t slot_at(int32_t offset) const;
+
+  Class* cls;
+  int32_t length;  // Of an array.
+  ArenaVector<Slot> slots;
+  bool escapes = false;
+  Layout* merged_into = nullptr;
+};
+
+struct LocalObject {
+  Node* node;  // An allocation or a phi.
+  Layout* layout;
+  uint32_t first_slot = 0;  // Among the slots of all objects.
+};
+
+struct LocalObjects {
+  LocalObject* find(const Node* node) const {
+    return node->id < by_node.size() ? by_node[node->id] : nullptr;
+  }
+
+  ArenaVector<LocalObject*> all;
+  std::span<LocalObject*> by_node;
+  uint32_t slot_count = 0;
+};
+
+LocalObjects find_local_objects(Graph& graph);
+
+}  // namespace bromo::ir

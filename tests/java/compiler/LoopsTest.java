@@ -1,0 +1,84 @@
+// flags: -Xbatch -XX:CompileThresholdScaling=0.05 -XX:+VerifyIR
+// modes: default comp
+import java.util.Arrays;
+import support.Check;
+
+/** Each method is optimised on tame arguments, and then given ones that its loop did not expect. */
+public class LoopsTest {
+  static final int WARM_UP = 500;
+
+  int total;
+
+  public static void main(String[] args) {
+    storesBeforeABadIndexAreMade();
+    aLoopThatNeverRunsChecksNothing();
+    unrolledLoopsRunEachIterationOnce();
+    aCounterMayWrapAround();
+    aFieldInARegisterSeesStoresThroughAnAlias();
+  }
+
+  static void fill(int[] array, int from, int to) {
+    for (int i = from; i < to; i++) array[2 * i + 1] = i + 1;
+  }
+
+  static void storesBeforeABadIndexAreMade() {
+    for (int i = 0; i < WARM_UP; i++) fill(new int[100], 0, 50);
+    int[] array = new int[5];
+    Check.thrown(ArrayIndexOutOfBoundsException.class, () -> fill(array, 0, 3));
+    Check.equal(new int[] {0, 1, 0, 2, 0}, array);
+  }
+
+  static int sum(int[] array, int count) {
+    int sum = 0;
+    for (int i = 0; i < count; i++) sum += array[i];
+    return sum;
+  }
+
+  static void aLoopThatNeverRunsChecksNothing() {
+    for (int i = 0; i < WARM_UP; i++) sum(new int[50], 50);
+    Check.equal(0, sum(null, 0));
+    Check.equal(0, sum(new int[0], Integer.MIN_VALUE));
+  }
+
+  static int sumDownwards(int[] array, int first, int last) {
+    int sum = 0;
+    for (int i = first; i >= last; i -= 3) sum += array[i];
+    return sum;
+  }
+
+  static void unrolledLoopsRunEachIterationOnce() {
+    int[] ones = new int[300];
+    Arrays.fill(ones, 1);
+    for (int i = 0; i < WARM_UP; i++) Check.equal(100, sumDownwards(ones, 299, 0));
+    for (int first = 0; first < 60; first++) {
+      Check.equal(first / 3 + 1, sumDownwards(ones, first, 0));
+    }
+    Check.equal(0, sumDownwards(ones, Integer.MAX_VALUE - 1, Integer.MAX_VALUE));
+  }
+
+  static void markUpTo(int[] array, int base, int last) {
+    for (int i = base; i <= last; i += 2) array[i - base]++;
+  }
+
+  static void aCounterMayWrapAround() {
+    for (int i = 0; i < WARM_UP; i++) markUpTo(new int[60], 10, 69);
+    int[] array = new int[8];
+    int last = Integer.MAX_VALUE;
+    Check.thrown(ArrayIndexOutOfBoundsException.class, () -> markUpTo(array, last - 2, last));
+    Check.equal(new int[] {1, 0, 1, 0, 1, 0, 1, 0}, array);
+  }
+
+  static void addToBoth(LoopsTest first, LoopsTest second) {
+    for (int i = 0; i < 20; i++) {
+      first.total += 1;
+      if (i % 2 == 0) second.total += 100;
+    }
+  }
+
+  static void aFieldInARegisterSeesStoresThroughAnAlias() {
+    for (int i = 0; i < WARM_UP; i++) addToBoth(new LoopsTest(), new LoopsTest());
+    LoopsTest same = new LoopsTest();
+    addToBoth(same, same);
+    Check.equal(1020, same.total);
+  }
+}

@@ -1,0 +1,85 @@
+// flags: -Xbatch -XX:CompileThresholdScaling=0.05 -XX:+VerifyIR
+// modes: default
+import java.lang.management.ManagementFactory;
+import java.util.Optional;
+import support.Check;
+
+/** Objects that do not escape are not allocated, until a path that was never taken needs them. */
+public class RemovedObjectsTest {
+  static final int WARM_UP = 2000;
+
+  record Complex(double re, double im) {
+    Complex plus(Complex other) {
+      return new Complex(re + other.re, im + other.im);
+    }
+  }
+
+  static final class Holder {
+    Object held;
+    byte count;
+  }
+
+  public static void main(String[] args) {
+    valuesInALoopAreNotAllocated();
+    nestedObjectsComeBackWithTheirIdentityAndLocks();
+    anObjectWithTwoNamesKeepsItsIdentity();
+  }
+
+  static Optional<Complex> stepUnlessOdd(int i) {
+    return i % 2 == 0 ? Optional.of(new Complex(1, i)) : Optional.empty();
+  }
+
+  static double walk(int steps) {
+    Complex position = new Complex(0, 0);
+    for (int i = 0; i < steps; i++) {
+      Optional<Complex> step = stepUnlessOdd(i);
+      if (step.isPresent()) position = position.plus(step.get());
+      Integer boxed = 10 * i;
+      position = position.plus(new Complex(boxed, 0));
+    }
+    return position.re();
+  }
+
+  static void valuesInALoopAreNotAllocated() {
+    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    for (int i = 0; i < WARM_UP; i++) Check.equal(4365.0, walk(30));
+    long before = threads.getCurrentThreadAllocatedBytes();
+    walk(1_000_000);
+    long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+    Check.that(allocated < 1_000_000, "allocated " + allocated + " bytes");
+  }
+
+  static Holder nest(int count, boolean escapes) {
+    Holder outer = new Holder();
+    long[] inner = {count, 7};
+    outer.held = new Object[] {inner, inner};
+    synchronized (outer) {
+      outer.count += count;
+      if (!escapes) return null;
+      Check.that(Thread.holdsLock(outer), "the removed lock is taken after all");
+    }
+    return outer;
+  }
+
+  static void nestedObjectsComeBackWithTheirIdentityAndLocks() {
+    for (int i = 0; i < WARM_UP; i++) nest(i, false);
+    Holder outer = nest(300, true);
+    Object[] pair = (Object[]) outer.held;
+    Check.equal((byte) 300, outer.count);
+    Check.same(pair[0], pair[1]);
+    Check.equal(new long[] {300, 7}, pair[0]);
+    Check.that(!Thread.holdsLock(outer), "the lock is released");
+  }
+
+  static boolean isStillFirst(int steps, boolean asks) {
+    Complex first = new Complex(0, 0);
+    Complex current = first;
+    for (int i = 0; i < steps; i++) current = current.plus(first);
+    return asks && current == first;
+  }
+
+  static void anObjectWithTwoNamesKeepsItsIdentity() {
+    for (int i = 0; i < WARM_UP; i++) isStillFirst(i % 3, false);
+    Check.that(isStillFirst(0, true), "an object is the same as itself");
+  }
+}
