@@ -1,5 +1,7 @@
 #include "x64/object_emitter.h"
 
+#include <bit>
+
 #include "code/stubs.h"
 #include "gc/barrier.h"
 #include "threads/monitor.h"

@@ -4,6 +4,7 @@
 // access is within its array, so that is the int that Java computes, and LLVM need not allow for
 // wrapping. Names follow the order of the nodes, so the same loop always gives the same text.
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 #include "compiler/kernels/kernel.h"

@@ -1,5 +1,6 @@
 #include "jdk/natives/properties.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <string>
 #include <vector>

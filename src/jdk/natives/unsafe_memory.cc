@@ -1,6 +1,7 @@
 // The half of jdk.internal.misc.Unsafe that reads and writes memory. A location is an object and an
 // offset into it, or null and an address. Only the second kind can fault.
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>

@@ -1,5 +1,7 @@
 // Linking for the compiler, which must not be seen to do anything. Each function first makes sure,
 // with no side effect, that the ordinary way would load nothing and succeed, and then takes it.
+#include <algorithm>
+
 #include "classfile/attributes.h"
 #include "loading/access.h"
 #include "loading/failures.h"

@@ -13,6 +13,7 @@
 // | ThreadArgument         | a java.lang.Thread, or null for the caller's                   |
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 #include <tuple>

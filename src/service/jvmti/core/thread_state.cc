@@ -1,5 +1,6 @@
 #include "service/jvmti/core/thread_state.h"
 
+#include <algorithm>
 #include <memory>
 
 namespace bromo::jvmti {

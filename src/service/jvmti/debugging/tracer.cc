@@ -1,5 +1,7 @@
 #include "service/jvmti/debugging/tracer.h"
 
+#include <algorithm>
+
 #include "classfile/instruction.h"
 #include "loading/resolution.h"
 #include "objects/exceptions.h"

@@ -25,7 +25,8 @@ void append_to_property(std::string_view name, std::string_view path) {
 bool is_zip_file(const std::string& path) {
   std::FILE* file = std::fopen(path.c_str(), "rbe");
   if (file == nullptr) return false;
-  const bool is_zip = std::fgetc(file) == 'P' && std::fgetc(file) == 'K';
+  char start[2] = {};
+  const bool is_zip = std::string_view(start, std::fread(start, 1, sizeof start, file)) == "PK";
   std::fclose(file);
   return is_zip;
 }
