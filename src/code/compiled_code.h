@@ -31,10 +31,4 @@ struct CompiledCode {
   FrameTables tables;
 };
 
-// As one block of bytes, with the relocated fields of the code cleared. The addresses in
-// relocations, facts and tables are those of this run.
-std::vector<uint8_t> save_code(const CompiledCode& code);
-// Nothing if the block is cut short or too long.
-std::optional<CompiledCode> load_code(std::span<const uint8_t> saved);
-
 }  // namespace bromo

@@ -8,6 +8,7 @@
 
 namespace bromo {
 
+class Facts;
 class Thread;
 struct Field;
 
@@ -25,6 +26,9 @@ class CodeMemory {
   // Whether compilations are saved, and so must hold nothing that the program read or computed.
   virtual bool is_recording() const = 0;
   virtual void remember(Thread& thread, const CompiledCode& code) = 0;
+  // The stress mode: replaces the code by what saving it and validating it with `facts` gives.
+  // False if it cannot be saved, or a fact has changed meanwhile.
+  virtual bool reload(Thread& thread, CompiledCode& code, Facts& facts) = 0;
 
   // Quick, and sometimes wrongly true.
   virtual bool has_code_for(const Method& method) const = 0;

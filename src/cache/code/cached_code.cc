@@ -68,6 +68,14 @@ class CachedCode final : public CodeMemory {
     }
   }
 
+  bool reload(Thread& thread, CompiledCode& code, Facts& facts) override {
+    std::optional<RecordWriter> record = encode_code(code);
+    CompiledCode copy{code.identity};
+    if (!record || decode_code(thread, record->bytes(), facts, copy)) return false;
+    code = std::move(copy);
+    return true;
+  }
+
   bool has_code_for(const Method& method) const override {
     return has_lasting_name(method) && may_contain(RecordKind::kCodeIndex, list_key_of(method));
   }

@@ -79,10 +79,12 @@ class Compilation {
     CompiledCode code;
     std::string_view failure = generate(facts, code);
     if (!failure.empty()) return fail(failure, CompileOutcome::kImpossible);
-    if (options().stress_reload) code = load_code(save_code(code)).value();
     RunningScope running(thread_);
-    if (code_memory != nullptr && code_memory->is_recording()) code_memory->remember(thread_, code);
-    return install(std::move(code), facts);
+    if (code_memory == nullptr) return install(std::move(code), facts);
+    if (code_memory->is_recording()) code_memory->remember(thread_, code);
+    Facts facts_again(thread_);
+    bool is_reloaded = options().stress_reload && code_memory->reload(thread_, code, facts_again);
+    return install(std::move(code), is_reloaded ? facts_again : facts);
   }
 
  private:
