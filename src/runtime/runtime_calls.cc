@@ -34,8 +34,6 @@ Result<Handle<>> instantiate(Thread& thread, Class& cls) {
   return allocate_instance(thread, cls);
 }
 
-thread_local bool has_deferred_unsafe_fault = false;
-
 void obey_stop_and_suspend(Thread& thread) {
   wait_while_suspended(thread);
   leave_pending(raise_asynchronous_exception(thread));
@@ -69,17 +67,11 @@ void poll(Thread& thread) {
   thread.poll();
   if (!require_stack(thread, 0).ok()) return;
   if (thread.poll_limit == Thread::kAttentionRequested) obey_stop_and_suspend(thread);
-  if (!thread.has_pending_exception() && std::exchange(has_deferred_unsafe_fault, false)) {
-    (void)raise(
-        thread, Throwable::kInternalError,
-        "a fault occurred in a recent unsafe memory access operation in compiled Java code");
-  }
 }
 
 void defer_unsafe_fault(Thread& thread) {
-  has_deferred_unsafe_fault = true;
-  Address resting = thread.stack_limit;
-  thread.poll_limit.compare_exchange_strong(resting, Thread::kAttentionRequested);
+  thread.has_skipped_access = true;
+  thread.update_poll_limit();
 }
 
 void throw_object(Thread& thread, Object* exception) {

@@ -10,7 +10,6 @@
 #include "jdk/natives/unsafe_faults.h"
 #include "runtime/runtime_calls.h"
 #include "vm/crash_report.h"
-#include "x64/memory_instruction.h"
 
 namespace bromo {
 namespace {
@@ -29,17 +28,6 @@ bool resume_compiled_code(int signal, greg_t& pc) {
   return true;
 }
 
-// Compiled code cannot throw at an Unsafe access. It goes on without it, and throws at its next
-// poll.
-bool skip_faulting_access(Thread& thread, greg_t& pc) {
-  const CodeBlock* block = code_heap::find(pc);
-  if (block == nullptr || block->kind != CodeKind::kCompiled) return false;
-  pc += static_cast<greg_t>(memory_instruction_length(pointer_at<uint8_t>(pc)));
-  thread.has_skipped_access = true;
-  thread.update_poll_limit();
-  return true;
-}
-
 bool pass_on(int signal, siginfo_t* info, void* context) {
   const struct sigaction& earlier = earlier_actions[signal];
   if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) return false;
@@ -55,10 +43,7 @@ void handle_fault(int signal, siginfo_t* info, void* context) {
   mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
   if (resume_compiled_code(signal, machine.gregs[REG_RIP])) return;
   Thread* thread = Thread::current();
-  if (signal == SIGBUS && thread != nullptr) {
-    recover_from_unsafe_fault(*thread);
-    if (skip_faulting_access(*thread, machine.gregs[REG_RIP])) return;
-  }
+  if (signal == SIGBUS && thread != nullptr) recover_from_unsafe_fault(*thread);
   if (!pass_on(signal, info, context)) report_crash_and_abort(*info, machine);
 }
 
