@@ -60,8 +60,7 @@ Result<Handle<Array>> new_backtrace(Thread& thread, std::span<const TraceEntry> 
   return wrapper;
 }
 
-Array* backtrace_words(Object* throwable) {
-  Array* backtrace = throwable_backtrace.get(throwable);
+Array* words_of(Array* backtrace) {
   if (backtrace == nullptr || backtrace->cls()->kind == ObjectKind::kPrimitiveArray)
     return backtrace;
   return static_cast<Array*>(load_element(backtrace, 0));
@@ -76,8 +75,9 @@ bool is_hidden_frame(const Method& method) {
 bool is_intermediary(const Method& method) {
   const Class& holder = *method.holder;
   if (method.has(VmAnnotation::kLambdaFormCompiled)) return true;
-  if (method.name() != "invoke" && method.name() != "invoke0") return false;
-  return method_class.is(holder) || method_accessor_class.is_superclass_of(holder);
+  if (!holder.is_trusted && !holder.is_magic_accessor) return false;
+  if (method_accessor_class.is_superclass_of(holder)) return true;
+  return method.name() == "invoke" && method_class.is(holder);
 }
 
 std::vector<TraceEntry> capture_trace(const Thread& thread, size_t max_depth) {
@@ -118,14 +118,20 @@ void fill_in_backtrace(Thread& thread, Handle<> throwable) {
   throwable_depth.set(throwable, static_cast<int32_t>(trace.size()));
 }
 
+Array* backtrace_of(Object* throwable) { return throwable_backtrace.get(throwable); }
+
 std::vector<TraceEntry> read_backtrace(Object* throwable) {
-  Array* words = backtrace_words(throwable);
+  return entries_of(backtrace_of(throwable));
+}
+
+std::vector<TraceEntry> entries_of(Array* backtrace) {
+  Array* words = words_of(backtrace);
   if (words == nullptr) return {};
   return {words->data<TraceEntry>() + kHeaderWords, words->data<TraceEntry>() + words->length()};
 }
 
 bool backtrace_starts_at_thrower(Object* throwable) {
-  Array* words = backtrace_words(throwable);
+  Array* words = words_of(backtrace_of(throwable));
   return words != nullptr && words->length() > kHeaderWords && words->data<int64_t>()[0] == 0;
 }
 

@@ -31,6 +31,9 @@ std::vector<Class*> unloadable_classes_in(std::span<const TraceEntry> trace);
 // Throwable.fillInStackTrace. Leaves the trace empty if memory is short.
 void fill_in_backtrace(Thread& thread, Handle<> throwable);
 std::vector<TraceEntry> read_backtrace(Object* throwable);
+// The same in two steps. A backtrace may be null, and keeps its methods loaded.
+Array* backtrace_of(Object* throwable);
+std::vector<TraceEntry> entries_of(Array* backtrace);
 // False if the frame that threw was hidden, so that the first entry does not describe it.
 bool backtrace_starts_at_thrower(Object* throwable);
 

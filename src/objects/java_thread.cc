@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "base/jdk_release.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
 
@@ -13,11 +14,38 @@ constexpr std::string_view kThread = "java/lang/Thread";
 constinit JavaField<Thread*> eetop_field{kThread, "eetop"};
 constinit JavaField name_field{kThread, "name"};
 constinit JavaField<int64_t> id_field{kThread, "tid"};
-constinit JavaField<bool> daemon_field{kThread, "daemon"};
-constinit JavaField<int32_t> priority_field{kThread, "priority"};
 constinit JavaField park_blocker_field{kThread, "parkBlocker"};
-constinit JavaField<ThreadStatus> status_field{kThread, "threadStatus"};
 constinit JavaField<bool> interrupted_field{kThread, "interrupted"};
+constinit JavaField holder_field{kThread, "holder"};
+
+// A field that only platform threads have. Where there are virtual ones too, it is in a holder,
+// which a thread has once its constructor has run.
+template <typename T>
+class PlatformField {
+ public:
+  constexpr explicit PlatformField(std::string_view name)
+      : in_thread_(kThread, name), in_holder_("java/lang/Thread$FieldHolder", name) {}
+
+  T get(Object* thread_object) {
+    if (!jdk_release().has_virtual_threads) return in_thread_.get(thread_object);
+    Object* holder = holder_field.get(thread_object);
+    return holder != nullptr ? in_holder_.get(holder) : T{};
+  }
+
+  void set(Object* thread_object, T value) {
+    if (!jdk_release().has_virtual_threads) return in_thread_.set(thread_object, value);
+    if (Object* holder = holder_field.get(thread_object)) in_holder_.set(holder, value);
+  }
+
+ private:
+  JavaField<T> in_thread_, in_holder_;
+};
+
+constinit PlatformField<Object*> group_field{"group"};
+constinit PlatformField<bool> daemon_field{"daemon"};
+constinit PlatformField<int32_t> priority_field{"priority"};
+constinit PlatformField<int64_t> stack_size_field{"stackSize"};
+constinit PlatformField<ThreadStatus> status_field{"threadStatus"};
 
 }  // namespace
 
@@ -36,9 +64,11 @@ std::string name(Object* thread_object) {
 int64_t id(Object* thread_object) { return id_field.get(thread_object); }
 bool is_daemon(Object* thread_object) { return daemon_field.get(thread_object); }
 int32_t priority(Object* thread_object) { return priority_field.get(thread_object); }
-Object* group(Object* thread_object) {
-  static constinit JavaField<> group_field{kThread, "group"};
-  return group_field.get(thread_object);
+Object* group(Object* thread_object) { return group_field.get(thread_object); }
+int64_t stack_size(Object* thread_object) { return stack_size_field.get(thread_object); }
+void set_daemon(Object* thread_object, bool value) { daemon_field.set(thread_object, value); }
+void set_priority(Object* thread_object, int32_t value) {
+  priority_field.set(thread_object, value);
 }
 
 Object* park_blocker(Object* thread_object) { return park_blocker_field.get(thread_object); }

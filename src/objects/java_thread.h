@@ -18,6 +18,10 @@ int64_t id(Object* thread_object);
 bool is_daemon(Object* thread_object);
 int32_t priority(Object* thread_object);
 Object* group(Object* thread_object);  // Null once the thread has ended.
+int64_t stack_size(Object* thread_object);
+void set_daemon(Object* thread_object, bool value);
+void set_priority(Object* thread_object, int32_t value);
+
 Object* park_blocker(Object* thread_object);
 
 ThreadStatus status(Object* thread_object);

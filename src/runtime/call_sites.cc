@@ -5,6 +5,7 @@
 #include <new>
 #include <vector>
 
+#include "base/jdk_release.h"
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "loading/life_cycle.h"
@@ -31,14 +32,25 @@ constinit JavaMethod link_method_handle{
     kNatives, "linkMethodHandleConstant",
     "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)"
     "Ljava/lang/invoke/MethodHandle;"};
-constinit JavaMethod link_dynamic_constant{
-    kNatives, "linkDynamicConstant",
-    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)"
-    "Ljava/lang/Object;"};
-constinit JavaMethod link_call_site{
-    kNatives, "linkCallSite",
-    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-    "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
+
+// An upcall that runs a bootstrap method, in both of its forms.
+struct BootstrapUpcall {
+  JavaMethod with_index, without_index;
+};
+constinit BootstrapUpcall link_dynamic_constant{
+    {kNatives, "linkDynamicConstant",
+     "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)"
+     "Ljava/lang/Object;"},
+    {kNatives, "linkDynamicConstant",
+     "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)"
+     "Ljava/lang/Object;"}};
+constinit BootstrapUpcall link_call_site{
+    {kNatives, "linkCallSite",
+     "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
+     "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"},
+    {kNatives, "linkCallSite",
+     "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
+     "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"}};
 constinit JavaMethod link_method{
     kNatives, "linkMethod",
     "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)"
@@ -135,7 +147,7 @@ Result<Handle<>> resolve_arguments(Thread& thread, Class& from, std::span<const 
 
 // Has `link` run the bootstrap method of a Dynamic or InvokeDynamic entry.
 template <typename... Extra>
-Result<Handle<>> bootstrap(Thread& thread, Class& from, CpIndex index, JavaMethod& link,
+Result<Handle<>> bootstrap(Thread& thread, Class& from, CpIndex index, BootstrapUpcall& link,
                            Extra... extra) {
   // A constant may be its own argument, and that recursion passes through no Java frame.
   if (address_of(__builtin_frame_address(0)) < thread.stack_limit) {
@@ -147,8 +159,12 @@ Result<Handle<>> bootstrap(Thread& thread, Class& from, CpIndex index, JavaMetho
   Handle<> name = BROMO_TRY(intern_string(thread, dynamic.name));
   Handle<> type = BROMO_TRY(resolve_descriptor(thread, from, dynamic.descriptor));
   Handle<> arguments = BROMO_TRY(resolve_arguments(thread, from, method.arguments));
-  return link.call<Handle<>>(thread, mirror_of(from), int32_t{to_number(index)}, handle, name, type,
-                             arguments, extra...);
+  if (!jdk_release().upcalls_take_constant_index) {
+    return link.without_index.call<Handle<>>(thread, mirror_of(from), handle, name, type, arguments,
+                                             extra...);
+  }
+  return link.with_index.call<Handle<>>(thread, mirror_of(from), int32_t{to_number(index)}, handle,
+                                        name, type, arguments, extra...);
 }
 
 Result<Handle<>> compute_constant(Thread& thread, Class& from, CpIndex index) {

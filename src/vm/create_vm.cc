@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/command_line.h"
+#include "base/jdk_release.h"
 #include "cache/store.h"
 #include "code/code_heap.h"
 #include "gc/heap.h"
@@ -92,6 +93,7 @@ Result<void> boot(Thread& thread) {
 
 BROMO_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* init_args) {
   const auto& args = *static_cast<const JavaVMInitArgs*>(init_args);
+  if (!is_claimed) require(select_jdk_release(find_java_home()));
   if (args.version == JNI_VERSION_1_1 || !is_supported_jni_version(args.version)) {
     return JNI_EVERSION;
   }

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/jdk_release.h"
 #include "boot_image.h"
 
 namespace bromo {
@@ -20,7 +21,6 @@ namespace fs = std::filesystem;
 // Marks a folder as ours to overwrite, and names its host JDK.
 constexpr std::string_view kMarker = ".bromo-home";
 constexpr std::string_view kVmLibrary = "lib/server/libjvm.so";
-constexpr std::string_view kSupportedVersion = "17";
 
 [[noreturn]] void refuse(const fs::path& subject, const std::string& reason) {
   throw std::runtime_error(subject.string() + " " + reason);
@@ -47,8 +47,8 @@ void check_host(const fs::path& host) {
   if (!fs::is_directory(host)) refuse(host, "is not a JDK: there is no such folder");
   const std::string version = release_value(host, "JAVA_VERSION");
   if (version.empty()) refuse(host, "is not a JDK: it has no release file with a JAVA_VERSION");
-  if (version.substr(0, version.find_first_of(".-+")) != kSupportedVersion) {
-    refuse(host, "is JDK " + version + ", but Bromo needs JDK " + std::string(kSupportedVersion));
+  if (find_jdk_release(version) == nullptr) {
+    refuse(host, "is JDK " + version + ", but Bromo needs JDK " + std::string(kSupportedJdks));
   }
   const std::string processor = release_value(host, "OS_ARCH");
   if (!processor.empty() && processor != "x86_64" && processor != "amd64") {

@@ -212,7 +212,10 @@ constexpr IntrinsicMethod kObject[] = {
     {"hashCode", "", identity_hash_code},
 };
 constexpr IntrinsicMethod kSystem[] = {{"identityHashCode", "", identity_hash_code}};
-constexpr IntrinsicMethod kThread[] = {{"currentThread", "", current_thread}};
+constexpr IntrinsicMethod kThread[] = {
+{"currentThread", "", current_thread},
+{"currentCarrierThread", "", current_thread},
+};
 constexpr IntrinsicMethod kClass[] = {
     {"isInstance", "", class_is_instance},
     {"cast", "", class_cast},

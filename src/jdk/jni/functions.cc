@@ -2,13 +2,37 @@
 
 #include <cstdlib>
 
+#include "base/jdk_release.h"
 #include "jdk/jni/table/groups.h"
+#include "jdk/jni/vm_entry.h"
 #include "objects/exceptions.h"
+#include "objects/jdk_members.h"
+#include "objects/strings.h"
 
 namespace bromo {
 namespace {
 
-jint get_version(JNIEnv* env) { return JNI_VERSION_10; }
+jint get_version(JNIEnv* env) { return jdk_release().jni_version; }
+
+// The headers that the VM is built with end before the functions that later JDKs add.
+constexpr jint kJniVersion19 = 0x130000, kJniVersion20 = 0x140000;
+constexpr jint kJniVersion21 = 0x150000, kJniVersion24 = 0x180000;
+
+jboolean is_virtual_thread(JNIEnv* env, jobject object) {
+  static constinit BootClass virtual_thread{"java/lang/BaseVirtualThread"};
+  VmEntry vm(env);
+  return to_handle(object) && virtual_thread.is_superclass_of(*to_handle(object)->cls());
+}
+
+jlong get_string_utf_length_as_long(JNIEnv* env, jstring string) {
+  VmEntry vm(env);
+  return static_cast<jlong>(string_text(to_handle(string).get()).size());
+}
+
+struct FullTable : jni::Table {
+  decltype(&is_virtual_thread) virtual_thread_test = is_virtual_thread;
+  decltype(&get_string_utf_length_as_long) long_utf_length = get_string_utf_length_as_long;
+};
 
 jint get_java_vm(JNIEnv* env, JavaVM** vm) {
   *vm = java_vm();
@@ -31,7 +55,7 @@ jni::Table make_table() {
 }
 
 jni::Table& the_table() {
-  static jni::Table table = make_table();
+  static FullTable table{make_table()};
   return table;
 }
 
@@ -58,6 +82,11 @@ bool is_supported_jni_version(jint version) {
     case JNI_VERSION_9:
     case JNI_VERSION_10:
       return true;
+    case kJniVersion19:
+    case kJniVersion20:
+    case kJniVersion21:
+    case kJniVersion24:
+      return version <= jdk_release().jni_version;
     default:
       return false;
   }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/jdk_release.h"
 #include "base/log.h"
 #include "base/options.h"
 #include "base/text.h"
@@ -22,6 +23,9 @@ constinit void* java_library = nullptr;
 
 constinit JavaMethod find_native{"java/lang/ClassLoader", "findNative",
                                  "(Ljava/lang/ClassLoader;Ljava/lang/String;)J"};
+constinit JavaMethod find_native_for_method{
+    "java/lang/ClassLoader", "findNative",
+    "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J"};
 
 bool is_ascii_alphanumeric(char16_t c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
@@ -65,6 +69,17 @@ std::vector<std::string> symbols_for(const Method& method, std::string_view name
   return symbols;
 }
 
+Result<int64_t> ask_loader(Thread& thread, const Method& method, std::string_view symbol) {
+  const HandleScope scope(thread);
+  const Handle<> loader = loader_object(*method.holder->loader);
+  const Handle<> name = BROMO_TRY(new_string(thread, symbol));
+  if (!jdk_release().find_native_takes_method)
+    return find_native.call<int64_t>(thread, loader, name);
+  const Handle<> java_name = BROMO_TRY(new_string(thread, method.name()));
+  return find_native_for_method.call<int64_t>(thread, loader, mirror_of(*method.holder), name,
+                                              java_name);
+}
+
 // Null if no library has it.
 Result<void*> search_libraries(Thread& thread, const Method& method, std::string_view name) {
   const std::vector<std::string> symbols = symbols_for(method, name);
@@ -77,10 +92,7 @@ Result<void*> search_libraries(Thread& thread, const Method& method, std::string
     }
   }
   for (const std::string& symbol : symbols) {
-    const HandleScope scope(thread);
-    const Handle<> string = BROMO_TRY(new_string(thread, symbol));
-    const Address function =
-        BROMO_TRY(find_native.call<int64_t>(thread, loader_object(loader), string));
+    const Address function = BROMO_TRY(ask_loader(thread, method, symbol));
     if (function != 0) return pointer_at<void>(function);
   }
   for (const std::string& symbol : symbols) {

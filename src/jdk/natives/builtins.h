@@ -10,6 +10,10 @@ namespace bromo {
 using Builtins = std::span<const Builtin>;
 
 Builtins object_builtins();                 // java/lang/Object
+Builtins wait_builtins();                   // java/lang/Object
+Builtins virtual_thread_builtins();         // java/lang/Thread
+Builtins stack_walker_builtins();           // java/lang/StackStreamFactory$AbstractStackWalker
+Builtins trace_element_builtins();          // java/lang/StackTraceElement
 Builtins thread_builtins();                 // java/lang/Thread
 Builtins referent_builtins();               // java/lang/ref/Reference
 Builtins class_builtins();                  // java/lang/Class
@@ -24,7 +28,7 @@ Builtins float_builtins();                  // java/lang/Float
 Builtins double_builtins();                 // java/lang/Double
 Builtins strict_math_builtins();            // java/lang/StrictMath
 Builtins big_integer_builtins();            // java/math/BigInteger
-Builtins url_class_loader_builtins();  // java/net/URLClassLoader$1
+Builtins url_class_loader_builtins();       // java/net/URLClassLoader$1
 Builtins unsafe_builtins();                 // jdk/internal/misc/Unsafe
 Builtins unsafe_memory_builtins();          // jdk/internal/misc/Unsafe
 Builtins scoped_memory_builtins();          // jdk/internal/misc/ScopedMemoryAccess

@@ -18,6 +18,8 @@ void refuse(JNIEnv* env) {
 BROMO_EXPORT jboolean JVM_IsSharingEnabled(JNIEnv* env) { return JNI_FALSE; }
 BROMO_EXPORT jboolean JVM_IsCDSDumpingEnabled(JNIEnv* env) { return JNI_FALSE; }
 BROMO_EXPORT jboolean JVM_IsDumpingClassList(JNIEnv* env) { return JNI_FALSE; }
+BROMO_EXPORT jint JVM_GetCDSConfigStatus() { return 0; }
+BROMO_EXPORT jboolean JVM_NeedsClassInitBarrierForCDS(JNIEnv* env, jclass cls) { return JNI_FALSE; }
 
 // Zero leaves the library to choose its own seed.
 BROMO_EXPORT jlong JVM_GetRandomSeedForDumping() { return 0; }

@@ -1,4 +1,5 @@
 // The native methods of java.lang.Object.
+#include "base/jdk_release.h"
 #include "jdk/jni/vm_entry.h"
 #include "jdk/natives/builtins.h"
 #include "jdk/threads/blocking.h"
@@ -25,12 +26,16 @@ constexpr Builtin kObjectBuiltins[] = {
     builtin<clone_object>("clone", "()Ljava/lang/Object;"),
     builtin<notify<monitor::notify>>("notify", "()V"),
     builtin<notify<monitor::notify_all>>("notifyAll", "()V"),
-    builtin<wait_on>("wait", "(J)V"),
 };
+
+// Where there are virtual threads, `wait` itself is Java code.
+constexpr Builtin kWait[] = {builtin<wait_on>("wait", "(J)V")};
+constexpr Builtin kWrappedWait[] = {builtin<wait_on>("wait0", "(J)V")};
 
 }  // namespace
 
 Builtins object_builtins() { return kObjectBuiltins; }
+Builtins wait_builtins() { return jdk_release().has_virtual_threads ? kWrappedWait : kWait; }
 
 BROMO_EXPORT jint JVM_IHashCode(JNIEnv* env, jobject object) {
   VmEntry vm(env);

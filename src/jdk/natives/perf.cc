@@ -84,6 +84,10 @@ Result<Handle<>> attach(Thread& thread, Handle<> perf, Handle<> user, int32_t pr
   return new_direct_buffer(thread, memory, status.st_size);
 }
 
+Result<Handle<>> attach_to_any_user(Thread& thread, Handle<> perf, int32_t process) {
+  return attach(thread, perf, nullptr, process, kReadOnly);
+}
+
 void detach(Thread& thread, Handle<> perf, Handle<> buffer) {
   const DirectMemory memory = direct_buffer_memory(buffer.get());
   if (memory.address != nullptr) munmap(memory.address, memory.capacity);
@@ -97,6 +101,7 @@ constexpr Builtin kBuiltins[] = {
     builtin<create_long>("createLong", "(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;"),
     builtin<create_byte_array>("createByteArray", "(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;"),
     builtin<attach>("attach", "(Ljava/lang/String;II)Ljava/nio/ByteBuffer;"),
+    builtin<attach_to_any_user>("attach0", "(I)Ljava/nio/ByteBuffer;"),
     builtin<detach>("detach", "(Ljava/nio/ByteBuffer;)V"),
     builtin<ticks>("highResCounter", "()J"),
     builtin<ticks_per_second>("highResFrequency", "()J"),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/command_line.h"
+#include "base/jdk_release.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "base/version.h"
@@ -65,7 +66,7 @@ Properties fixed_properties() {
       {"java.vm.version", std::string(vm_version())},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
-      {"java.vm.specification.version", "17"},
+      {"java.vm.specification.version", std::to_string(jdk_release().feature)},
       {"java.vm.compressedOopsMode", "Zero based"},
       {"jdk.debug", "release"},
   };

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include <sched.h>
+
 #include "jdk/natives/builtins.h"
 #include "runtime/compiled/deoptimization.h"
 #include "threads/frame.h"
@@ -30,7 +32,7 @@ bool is_accessing(const Thread& thread, const Object* scope) {
   return false;
 }
 
-bool close_scope(Thread& thread, Handle<> access, Handle<> scope, Handle<> error) {
+bool try_to_close(Thread& thread, Handle<> access, Handle<> scope) {
   const WorldStopped pause(thread);
   for (const Thread* other : pause.threads()) {
     const Frame top = Frame::top(*other);
@@ -41,11 +43,27 @@ bool close_scope(Thread& thread, Handle<> access, Handle<> scope, Handle<> error
                               [&](Thread* other) { return is_accessing(*other, scope.get()); });
 }
 
+bool close_scope(Thread& thread, Handle<> access, Handle<> scope, Handle<> error) {
+  return try_to_close(thread, access, scope);
+}
+
+// The session is marked already, so no access starts, and those under way soon end.
+void close_session(Thread& thread, Handle<> access, Handle<> session, Handle<> error) {
+  while (!try_to_close(thread, access, session)) {
+    SafeScope safe(thread);
+    sched_yield();
+  }
+}
+
 constexpr Builtin kBuiltins[] = {
     builtin<nothing_to_register>("registerNatives", "()V"),
     builtin<close_scope>("closeScope0",
                          "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;"
                          "Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z"),
+    builtin<try_to_close>("closeScope0", "(Ljdk/internal/foreign/MemorySessionImpl;)Z"),
+    builtin<close_session>("closeScope0",
+                           "(Ljdk/internal/foreign/MemorySessionImpl;"
+                           "Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V"),
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "jdk/natives/builtins.h"
 #include "model/class.h"
+#include "objects/strings.h"
 
 namespace bromo {
 namespace {
@@ -15,7 +16,11 @@ int32_t max_lane_count(Thread& thread, Handle<Mirror> element) {
   return kPreferredVectorBytes / size_in_bytes(element->mirrored()->basic_type);
 }
 
+// With none, the library binds no native vector maths.
+Result<Handle<>> cpu_features(Thread& thread) { return new_string(thread, ""); }
+
 constexpr Builtin kBuiltins[] = {
+    builtin<cpu_features>("getCPUFeatures", "()Ljava/lang/String;"),
     builtin<register_natives>("registerNatives", "()I"),
     builtin<max_lane_count>("getMaxLaneCount", "(Ljava/lang/Class;)I"),
 };

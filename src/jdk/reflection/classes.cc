@@ -15,7 +15,7 @@
 namespace bromo {
 namespace {
 
-constinit JavaField<> class_signers{"java/lang/Class", "vm_signers"};
+constinit JavaField<> class_signers{"java/lang/Class", "signers"};
 
 bool has_instance(Thread& thread, Handle<Mirror> cls, Handle<> object) {
   return !object.is_null() && object->cls()->is_subtype_of(mirrored(cls));

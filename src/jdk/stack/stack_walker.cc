@@ -1,16 +1,15 @@
 // java.lang.StackWalker. JVM_CallStackWalk fills the first batch of frames and calls back into
 // Java, which consumes the stream from there, and asks JVM_MoreStackWalk for further batches. So
 // the frames that are being walked stay on the stack, under the one that holds the walk's position.
-#include <algorithm>
 #include <vector>
 
 #include "base/options.h"
 #include "jdk/jni/vm_entry.h"
+#include "jdk/natives/builtins.h"
 #include "jdk/reflection/values.h"
+#include "jdk/stack/frame_info.h"
 #include "jdk/stack/frame_values.h"
-#include "jdk/stack/trace_elements.h"
 #include "objects/exceptions.h"
-#include "runtime/member_name.h"
 
 namespace bromo {
 namespace {
@@ -29,9 +28,6 @@ constexpr std::string_view kTraversalClass = "java/lang/StackStreamFactory$Abstr
 constinit BootClass walker_class{"java/lang/StackWalker"};
 constinit BootClass traversal_class{kTraversalClass};
 constinit JavaMethod do_stack_walk{kTraversalClass, "doStackWalk", "(JIIII)Ljava/lang/Object;"};
-
-constinit JavaField<> info_member_name{"java/lang/StackFrameInfo", "memberName"};
-constinit JavaField<int32_t> info_offset{"java/lang/StackFrameInfo", "bci"};
 
 constexpr std::string_view kLiveInfoClass = "java/lang/LiveStackFrameInfo";
 constinit JavaField<> live_locals{kLiveInfoClass, "locals"};
@@ -78,15 +74,16 @@ class StackWalk {
     return walk->open_anchor_ == anchor ? walk : nullptr;
   }
 
+  // The library is told the size of the batch, or if `is_counting` the number of frames in it.
   Result<Handle<>> run(Handle<> traversal, int32_t skip, int32_t count, int32_t start,
-                       Handle<Array> buffer) {
+                       Handle<Array> buffer, bool is_counting = false) {
     while (!frames_.done() && is_own_frame()) frames_.next();
     for (int32_t i = 0; i < skip && !frames_.done(); i++) frames_.next();
     BROMO_TRY(check_asker());
     int32_t end = BROMO_TRY(fill(buffer, start, count));
     open_anchor_ = static_cast<int64_t>(address_of(this));
-    Result<Handle<>> result =
-        do_stack_walk.call<Handle<>>(thread_, traversal, open_anchor_, skip, count, start, end);
+    Result<Handle<>> result = do_stack_walk.call<Handle<>>(
+        thread_, traversal, open_anchor_, skip, is_counting ? end - start : count, start, end);
     open_anchor_ = 0;
     return result;
   }
@@ -132,13 +129,12 @@ class StackWalk {
   Result<void> describe(Handle<Array> buffer, int32_t index) {
     Method& method = frames_.method();
     if (has(kClassesOnly)) {
-      set_element(buffer, index, mirror_of(*method.holder));
+      frame_info::set_class(buffer.get(), index, method);
       return {};
     }
     HandleScope scope(thread_);
     Handle<> info = thread_.handle(load_element(buffer.get(), index));
-    member_name::set_method(info_member_name.get(info), method, *method.holder);
-    info_offset.set(info, static_cast<int32_t>(method.shape->original_offset(frames_.bci())));
+    BROMO_TRY(frame_info::set_position(thread_, info, {&method, frames_.bci()}));
     if (has(kLiveFrames)) return describe_values(thread_, info, frames_);
     return {};
   }
@@ -149,14 +145,48 @@ class StackWalk {
   volatile int64_t open_anchor_ = 0;
 };
 
-// The inverse of MethodShape::original_offset. Copies of a subroutine share their line numbers.
-Bci bci_of(const MethodShape& method, int32_t offset) {
-  const RelativeSpan<uint16_t>& offsets = method.original_offsets;
-  if (offsets.empty()) return static_cast<Bci>(offset);
-  return static_cast<Bci>(std::find(offsets.begin(), offsets.end(), offset) - offsets.begin());
+Result<int32_t> fetch(Thread& thread, int64_t anchor, int32_t count, int32_t start,
+                      Handle<Array> buffer) {
+  StackWalk* walk = StackWalk::at(thread, anchor);
+  if (walk == nullptr)
+    return raise(thread, Throwable::kInternalError, "The stack walk is not open");
+  return walk->fill(buffer, start, count);
 }
 
+// JDK 21 adds the continuation to walk, and the scope at which to stop.
+Result<Handle<>> walk_in_scope(Thread& thread, Handle<> traversal, int64_t mode, int32_t skip,
+                               Handle<> scope, Handle<> continuation, int32_t count, int32_t start,
+                               Handle<Array> buffer) {
+  return StackWalk(thread, mode).run(traversal, skip, count, start, buffer);
+}
+
+// JDK 25 gives where a batch must end, and wants to know how many frames it has.
+Result<Handle<>> walk_counting(Thread& thread, Handle<> traversal, int32_t mode, int32_t skip,
+                               Handle<> scope, Handle<> continuation, int32_t end, int32_t start,
+                               Handle<Array> buffer) {
+  return StackWalk(thread, mode)
+      .run(traversal, skip, end - start, start, buffer, /*is_counting=*/true);
+}
+
+Result<int32_t> fetch_counting(Thread& thread, Handle<> traversal, int32_t mode, int64_t anchor,
+                               int32_t last_count, int32_t end, int32_t start,
+                               Handle<Array> buffer) {
+  return BROMO_TRY(fetch(thread, anchor, end - start, start, buffer)) - start;
+}
+
+constexpr Builtin kBuiltins[] = {
+    builtin<walk_in_scope>("callStackWalk",
+                           "(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II"
+                           "[Ljava/lang/Object;)Ljava/lang/Object;"),
+    builtin<walk_counting>("callStackWalk",
+                           "(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II"
+                           "[Ljava/lang/Object;)Ljava/lang/Object;"),
+    builtin<fetch_counting>("fetchStackFrames", "(IJIII[Ljava/lang/Object;)I"),
+};
+
 }  // namespace
+
+Builtins stack_walker_builtins() { return kBuiltins; }
 
 BROMO_EXPORT jobject JVM_CallStackWalk(JNIEnv* env, jobject traversal, jlong mode, jint skip,
                                        jint count, jint start, jobjectArray buffer) {
@@ -168,20 +198,7 @@ BROMO_EXPORT jobject JVM_CallStackWalk(JNIEnv* env, jobject traversal, jlong mod
 BROMO_EXPORT jint JVM_MoreStackWalk(JNIEnv* env, jobject traversal, jlong mode, jlong anchor,
                                     jint count, jint start, jobjectArray buffer) {
   VmEntry vm(env);
-  StackWalk* walk = StackWalk::at(vm.thread, anchor);
-  if (walk == nullptr) {
-    vm.finish(raise(vm.thread, Throwable::kInternalError, "The stack walk is not open"));
-    return 0;
-  }
-  return walk->fill(to_handle<Array>(buffer), start, count).value_or(0);
-}
-
-BROMO_EXPORT void JVM_InitStackTraceElement(JNIEnv* env, jobject element, jobject frame_info) {
-  VmEntry vm(env);
-  Handle<> info = to_handle(frame_info);
-  Method* method = member_name::method(info_member_name.get(info));
-  TraceEntry entry{method, bci_of(*method->shape, info_offset.get(info))};
-  vm.finish(describe_frame(vm.thread, to_handle(element), entry));
+  return fetch(vm.thread, anchor, count, start, to_handle<Array>(buffer)).value_or(0);
 }
 
 }  // namespace bromo

@@ -25,11 +25,9 @@ Handle<> fill_in_stack_trace(Thread& thread, Handle<> throwable, int32_t /*unuse
   return throwable;
 }
 
-Result<void> describe_backtrace(Thread& thread, Handle<Array> elements, Handle<> throwable) {
-  if (elements.is_null() || throwable.is_null()) return raise(thread, Throwable::kNullPointer);
-  // Another thread may fill in the throwable again, and this trace's classes must outlive that.
-  std::vector<TraceEntry> trace = read_backtrace(throwable.get());
-  for (Class* cls : unloadable_classes_in(trace)) thread.handle(cls->mirror());
+Result<void> describe_backtrace(Thread& thread, Handle<Array> elements, Handle<Array> backtrace) {
+  if (elements.is_null()) return raise(thread, Throwable::kNullPointer);
+  std::vector<TraceEntry> trace = entries_of(backtrace.get());
   if (trace.size() != static_cast<size_t>(elements->length())) {
     return raise(thread, Throwable::kIndexOutOfBounds);
   }
@@ -75,13 +73,42 @@ Result<Handle<Array>> dump_threads(Thread& thread, Handle<Array> threads) {
                       });
 }
 
+// Null if the thread is not alive.
+Result<Handle<>> trace_of(Thread& thread, Handle<> target) {
+  Handle<Array> traces =
+      BROMO_TRY(dump_threads(thread, BROMO_TRY(new_object_array(thread, {target}))));
+  return thread.handle(load_element(traces.get(), 0));
+}
+
+// For Thread.dump_to_file. It lists no locks.
+Result<Handle<>> take_snapshot(Thread& thread, Handle<> target) {
+  constexpr std::string_view kSnapshot = "jdk/internal/vm/ThreadSnapshot";
+  static constinit BootClass snapshot_class{kSnapshot};
+  static constinit JavaField<> name{kSnapshot, "name"}, trace{kSnapshot, "stackTrace"};
+  static constinit JavaField<ThreadStatus> status{kSnapshot, "threadStatus"};
+  Handle<> elements = BROMO_TRY(trace_of(thread, target));
+  if (elements.is_null()) return elements;
+  Handle<> snapshot = BROMO_TRY(snapshot_class.allocate(thread));
+  name.set(snapshot, BROMO_TRY(new_string(thread, java_thread::name(target.get()))));
+  trace.set(snapshot, elements);
+  status.set(snapshot, java_thread::status(target.get()));
+  return snapshot;
+}
+
 constexpr Builtin kBuiltins[] = {
     builtin<fill_in_stack_trace>("fillInStackTrace", "(I)Ljava/lang/Throwable;"),
+};
+
+// From JDK 21 on, the library passes the backtrace rather than its throwable.
+constexpr Builtin kElementBuiltins[] = {
+    builtin<describe_backtrace>("initStackTraceElements",
+                                "([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V"),
 };
 
 }  // namespace
 
 Builtins throwable_builtins() { return kBuiltins; }
+Builtins trace_element_builtins() { return kElementBuiltins; }
 
 BROMO_EXPORT void JVM_FillInStackTrace(JNIEnv* env, jobject throwable) {
   VmEntry vm(env);
@@ -91,12 +118,23 @@ BROMO_EXPORT void JVM_FillInStackTrace(JNIEnv* env, jobject throwable) {
 BROMO_EXPORT void JVM_InitStackTraceElementArray(JNIEnv* env, jobjectArray elements,
                                                  jobject throwable) {
   VmEntry vm(env);
-  vm.finish(describe_backtrace(vm.thread, to_handle<Array>(elements), to_handle(throwable)));
+  Handle<Array> backtrace = vm.thread.handle(backtrace_of(to_handle(throwable).get()));
+  vm.finish(describe_backtrace(vm.thread, to_handle<Array>(elements), backtrace));
 }
 
 BROMO_EXPORT jobject JVM_GetExtendedNPEMessage(JNIEnv* env, jthrowable exception) {
   VmEntry vm(env);
   return vm.local(explain_null_pointer(vm.thread, to_handle(exception)));
+}
+
+BROMO_EXPORT jobject JVM_GetStackTrace(JNIEnv* env, jobject thread) {
+  VmEntry vm(env);
+  return vm.local(trace_of(vm.thread, to_handle(thread)));
+}
+
+BROMO_EXPORT jobject JVM_CreateThreadSnapshot(JNIEnv* env, jobject thread) {
+  VmEntry vm(env);
+  return vm.local(take_snapshot(vm.thread, to_handle(thread)));
 }
 
 BROMO_EXPORT jobject JVM_DumpThreads(JNIEnv* env, jclass thread_class, jobjectArray threads) {

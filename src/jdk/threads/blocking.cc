@@ -1,5 +1,7 @@
 #include "jdk/threads/blocking.h"
 
+#include <sched.h>
+
 #include <algorithm>
 
 #include "base/uptime.h"
@@ -12,12 +14,8 @@
 namespace bromo {
 namespace {
 
-os::Deadline deadline_after_millis(int64_t millis) {
-  return os::deadline_after(std::min(millis, INT64_MAX / kNanosPerMilli) * kNanosPerMilli);
-}
-
-Result<void> check_timeout(Thread& thread, int64_t millis) {
-  if (millis >= 0) return {};
+Result<void> check_timeout(Thread& thread, int64_t time) {
+  if (time >= 0) return {};
   return raise_message(thread, Throwable::kIllegalArgument, "timeout value is negative");
 }
 
@@ -51,9 +49,18 @@ void wake(Thread& target) {
   target.park_permit.unpark();
 }
 
-Result<void> sleep_for(Thread& thread, int64_t millis) {
-  BROMO_TRY(check_timeout(thread, millis));
-  os::Deadline deadline = deadline_after_millis(millis);
+int64_t saturated_nanos(int64_t millis) {
+  constexpr int64_t kMost = INT64_MAX / kNanosPerMilli;
+  return std::clamp(millis, -kMost, kMost) * kNanosPerMilli;
+}
+
+Result<void> sleep_for(Thread& thread, int64_t nanos) {
+  BROMO_TRY(check_timeout(thread, nanos));
+  if (nanos == 0) {
+    SafeScope safe(thread);
+    sched_yield();
+  }
+  os::Deadline deadline = os::deadline_after(nanos);
   while (true) {
     BROMO_TRY(check_interrupt(thread, "sleep interrupted"));
     if (deadline && os::monotonic_nanos() >= *deadline) return {};
@@ -72,7 +79,7 @@ Result<void> wait_on(Thread& thread, Handle<> object, int64_t millis) {
   BROMO_TRY(require_monitor(thread, object));
   BROMO_TRY(check_interrupt(thread, {}));
   if (agent_events != nullptr) agent_events->monitor_waiting(thread, object, millis);
-  os::Deadline deadline = millis == 0 ? os::Deadline() : deadline_after_millis(millis);
+  os::Deadline deadline = millis == 0 ? os::Deadline() : os::deadline_after(saturated_nanos(millis));
   bool was_notified = monitor::wait(thread, object, deadline);
   if (agent_events != nullptr) {
     agent_events->monitor_waited(thread, object, !was_notified && !has_reason_to_wake(thread));
@@ -87,7 +94,7 @@ void park(Thread& thread, bool is_absolute, int64_t time) {
   }
   int64_t nanos = time;
   if (is_absolute) {
-    nanos = std::min(time, INT64_MAX / kNanosPerMilli) * kNanosPerMilli - os::wall_clock_nanos();
+    nanos = saturated_nanos(time) - os::wall_clock_nanos();
   }
   if (nanos <= 0) return;
   block(thread, thread.park_permit, ThreadStatus::kTimedParked, os::deadline_after(nanos));

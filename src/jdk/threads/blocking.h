@@ -7,7 +7,10 @@
 
 namespace bromo {
 
-Result<void> sleep_for(Thread& thread, int64_t millis);
+// Keeps the sign.
+int64_t saturated_nanos(int64_t millis);
+
+Result<void> sleep_for(Thread& thread, int64_t nanos);
 Result<void> wait_on(Thread& thread, Handle<> object, int64_t millis);
 Result<void> require_monitor(Thread& thread, Handle<> object);
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "arch/frame_layout.h"
+#include "base/jdk_release.h"
 #include "base/options.h"
 #include "jdk/java_threads.h"
 #include "jdk/threads/census.h"
@@ -32,14 +33,17 @@ constinit JavaMethod thread_run{kThread, "run", "()V"};
 constinit JavaMethod thread_exit{kThread, "exit", "()V"};
 constinit JavaMethod dispatch_uncaught{kThread, "dispatchUncaughtException",
                                        "(Ljava/lang/Throwable;)V"};
-constinit JavaField<int32_t> thread_priority{kThread, "priority"};
-constinit JavaField<bool> thread_daemon{kThread, "daemon"};
-constinit JavaField<int64_t> thread_stack_size{kThread, "stackSize"};
 constinit JavaMethod new_system_group{kGroup, "<init>", "()V"};
 constinit JavaMethod new_group{kGroup, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
 constinit JavaMethod group_add{kGroup, "add", "(Ljava/lang/Thread;)V"};
 
 Handle<> system_group, main_group;
+
+// Later groups find their threads by asking the VM.
+Result<void> add_to_group(Thread& thread, Handle<> group, Handle<> object) {
+  if (jdk_release().has_virtual_threads) return {};
+  return group_add.call(thread, group, object);
+}
 
 void bind(Thread& thread, Object* thread_object) {
   seed_identity_hashes(thread);
@@ -51,11 +55,12 @@ void bind(Thread& thread, Object* thread_object) {
 // The constructor asks for the current thread, so the object must be that already.
 Result<Handle<>> adopt(Thread& thread, std::string_view name, Handle<> group) {
   Handle<> object = BROMO_TRY(thread_class.allocate(thread));
-  thread_priority.set(object, kNormalPriority);
+  java_thread::set_priority(object.get(), kNormalPriority);
   Handle<> name_string = name.empty() ? nullptr : BROMO_TRY(new_string(thread, name));
   bind(thread, object.get());
   JavaMethod& constructor = name.empty() ? new_unnamed_thread : new_named_thread;
   BROMO_TRY(constructor.call(thread, object, group, name_string));
+  thread.set_status(ThreadStatus::kRunnable);  // It may only now have a place for that.
   return object;
 }
 
@@ -115,7 +120,7 @@ void* run_thread(void* argument) {
 }
 
 size_t stack_size_of(Handle<> thread_object) {
-  int64_t requested = thread_stack_size.get(thread_object);
+  int64_t requested = java_thread::stack_size(thread_object.get());
   size_t size = requested > 0 ? requested : options().thread_stack_size;
   return align_up(std::clamp(size, kLeastStackSize, kLargestStackSize), kPageSize) +
          frame_layout::kStackReserve;
@@ -150,9 +155,9 @@ Result<void> create_thread_object(Thread& thread, std::string_view name, Handle<
                                   bool is_daemon) {
   if (!group) group = main_group;
   Handle<> object = BROMO_TRY(adopt(thread, name, group));
-  thread_daemon.set(object, is_daemon);
+  java_thread::set_daemon(object.get(), is_daemon);
   thread.is_daemon = is_daemon;
-  BROMO_TRY(group_add.call(thread, group, object));
+  BROMO_TRY(add_to_group(thread, group, object));
   census::thread_started(thread);
   if (agent_events != nullptr) agent_events->thread_started(thread);
   return {};
@@ -172,14 +177,14 @@ Result<void> start_service_thread(Thread& thread, std::string_view name, void (*
   HandleScope scope(thread);
   Handle<> name_string = BROMO_TRY(new_string(thread, name));
   Handle<> object = BROMO_TRY(new_named_thread.construct(thread, system_group, name_string));
-  BROMO_TRY(group_add.call(thread, system_group, object));
+  BROMO_TRY(add_to_group(thread, system_group, object));
   return start_daemon(thread, object, kServicePriority, body);
 }
 
 Result<void> start_daemon(Thread& thread, Handle<> thread_object, int32_t priority,
                           void (*body)(Thread&)) {
-  thread_daemon.set(thread_object, true);
-  thread_priority.set(thread_object, priority);
+  java_thread::set_daemon(thread_object.get(), true);
+  java_thread::set_priority(thread_object.get(), priority);
   return launch_thread(thread, thread_object, body);
 }
 

@@ -48,6 +48,7 @@ void change_in_pause(Thread& thread, jobject target_object, FunctionRef<void(Thr
 constexpr Builtin kBuiltins[] = {
     builtin<current_thread>("currentThread", "()Ljava/lang/Thread;"),
     builtin<holds_lock>("holdsLock", "(Ljava/lang/Object;)Z"),
+    builtin<sleep_for>("sleep0", "(J)V"),  // JDK 21 would pass its nanoseconds to JVM_Sleep.
 };
 
 }  // namespace
@@ -77,9 +78,13 @@ BROMO_EXPORT void JVM_StartThread(JNIEnv* env, jobject thread) {
 BROMO_EXPORT void JVM_Yield(JNIEnv*, jclass) { sched_yield(); }
 
 BROMO_EXPORT void JVM_Sleep(JNIEnv* env, jclass, jlong millis) {
-  if (millis == 0) sched_yield();
   VmEntry vm(env);
-  vm.finish(sleep_for(vm.thread, millis));
+  vm.finish(sleep_for(vm.thread, saturated_nanos(millis)));
+}
+
+BROMO_EXPORT void JVM_SleepNanos(JNIEnv* env, jclass, jlong nanos) {
+  VmEntry vm(env);
+  vm.finish(sleep_for(vm.thread, nanos));
 }
 
 // Java has set the flag already.
@@ -113,9 +118,8 @@ BROMO_EXPORT void JVM_ResumeThread(JNIEnv* env, jobject thread) {
 
 // An unprivileged process on Linux cannot raise a priority again, so Java's are advisory.
 BROMO_EXPORT void JVM_SetThreadPriority(JNIEnv* env, jobject thread, jint priority) {
-  static constinit JavaField<int32_t> priority_field{"java/lang/Thread", "priority"};
   VmEntry vm(env);
-  priority_field.set(to_handle(thread), priority);
+  java_thread::set_priority(to_handle(thread).get(), priority);
 }
 
 BROMO_EXPORT void JVM_SetNativeThreadName(JNIEnv* env, jobject thread, jstring name) {

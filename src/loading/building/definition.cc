@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/jdk_release.h"
 #include "base/log.h"
 #include "base/options.h"
 #include "base/os.h"
@@ -41,7 +42,8 @@ ParseOptions parse_options(const Definition& definition) {
   return {.expected_name = definition.name,
           .is_trusted = definition.is_jdk_code && !options().verify_boot_classes,
           .keep_vm_annotations = is_trusted(definition),
-          .enable_preview = options().enable_preview};
+          .enable_preview = options().enable_preview,
+          .max_major_version = jdk_release().class_file_version};
 }
 
 // The name that the class will have, short of a hidden class's suffix.

@@ -123,7 +123,7 @@ Field make_field(Class& cls, const FieldShape& shape, bool is_injected) {
 }  // namespace
 
 Result<void> create_fields(Thread& thread, Class& cls) {
-  std::vector<const FieldShape*> injected = injected_fields(cls.name);
+  std::vector<const FieldShape*> injected = injected_fields(*cls.shape);
   size_t count = cls.shape->fields.size() + injected.size();
   cls.fields = BROMO_TRY(allocate_metadata<Field>(thread, *cls.storage, count));
   Field* next = cls.fields.data();

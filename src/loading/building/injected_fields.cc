@@ -41,17 +41,25 @@ class InjectedField {
 
 }  // namespace
 
-std::vector<const FieldShape*> injected_fields(std::string_view class_name) {
+std::vector<const FieldShape*> injected_fields(const ClassShape& cls) {
   static const InjectedField kFields[] = {
-      {"java/lang/Class", "vm_protection_domain", "Ljava/lang/Object;"},
-      {"java/lang/Class", "vm_signers", "Ljava/lang/Object;"},
+      {"java/lang/Class", "protectionDomain", "Ljava/lang/Object;"},
+      {"java/lang/Class", "signers", "Ljava/lang/Object;"},
       {"java/lang/ClassLoader", "vm_loader", "J"},
       {"java/lang/Module", "vm_module", "J"},
+      {"java/lang/Thread", "vm_scoped_value_cache", "Ljava/lang/Object;"},
       {"java/lang/invoke/MemberName", "vm_target", "I"},
+      {"java/lang/invoke/ResolvedMethodName", "vm_target", "I"},
   };
   std::vector<const FieldShape*> shapes;
+  std::string_view class_name = cls.name();
   for (const InjectedField& field : kFields) {
-    if (field.holder() == class_name) shapes.push_back(&field.shape());
+    if (field.holder() != class_name) continue;
+    // A later JDK may declare the field itself.
+    auto is_same = [&](const FieldShape& own) {
+      return own.name.view() == field.shape().name.view();
+    };
+    if (std::ranges::none_of(cls.fields, is_same)) shapes.push_back(&field.shape());
   }
   return shapes;
 }

@@ -8,6 +8,6 @@
 
 namespace bromo {
 
-std::vector<const FieldShape*> injected_fields(std::string_view class_name);
+std::vector<const FieldShape*> injected_fields(const ClassShape& cls);
 
 }  // namespace bromo

@@ -1,9 +1,11 @@
 #include "loading/building/mirrors.h"
 
+#include "base/jdk_release.h"
 #include "loading/building/fields.h"
 #include "loading/loader.h"
 #include "loading/loaders/loader_state.h"
 #include "objects/allocation.h"
+#include "objects/class_modifiers.h"
 #include "objects/jdk_members.h"
 #include "threads/safepoint.h"
 
@@ -14,7 +16,9 @@ constinit JavaField<> class_loader_field{"java/lang/Class", "classLoader"};
 constinit JavaField<> module_field{"java/lang/Class", "module"};
 constinit JavaField<> component_type_field{"java/lang/Class", "componentType"};
 constinit JavaField<> class_data_field{"java/lang/Class", "classData"};
-constinit JavaField<> protection_domain_field{"java/lang/Class", "vm_protection_domain"};
+constinit JavaField<> protection_domain_field{"java/lang/Class", "protectionDomain"};
+constinit JavaField<uint16_t> modifiers_field{"java/lang/Class", "modifiers"};
+constinit JavaField<bool> is_primitive_field{"java/lang/Class", "primitive"};
 
 Class* mirror_class = nullptr;
 
@@ -30,6 +34,10 @@ Result<void> create_mirror(Thread& thread, Class& cls, Handle<> protection_domai
   module_field.set(mirror, Handle<>(module_of(cls).object));
   protection_domain_field.set(mirror, protection_domain);
   if (cls.is_array()) component_type_field.set(mirror, mirror_of(*cls.component));
+  if (jdk_release().mirrors_have_modifiers) {
+    modifiers_field.set(mirror, static_cast<uint16_t>(class_modifiers(cls)));
+    is_primitive_field.set(mirror, cls.is_primitive());
+  }
   cls.mirror_slot = cls.storage->roots().add(mirror.get());
   return {};
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/jdk_release.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
 #include "threads/monitor.h"
@@ -59,7 +60,8 @@ Search search_locked(Thread& thread, Object* class_path, const std::string& file
   for (int32_t i = 0; i < list_size_field.get(entries); i++) {
     Object* entry = load_element(list_elements_field.get(entries), i);
     Search result = Search::kLeftToLibrary;
-    if (entry->cls()->name == kJarLoader) result = search_jar_entry(thread, entry, file_name, place);
+    if (entry->cls()->name == kJarLoader)
+      result = search_jar_entry(thread, entry, file_name, place);
     if (entry->cls()->name == kFileLoader) result = search_folder(thread, entry, file_name, place);
     if (result != Search::kAbsent) return result;
   }
@@ -73,6 +75,7 @@ Search search_locked(Thread& thread, Object* class_path, const std::string& file
 // The library holds this monitor while it opens an entry.
 Search search_class_path(Thread& thread, Handle<> class_path, const std::string& file_name,
                          Place& place) {
+  if (!jdk_release().has_known_jar_tables) return Search::kLeftToLibrary;
   if (!is_ascii(file_name) || file_name.starts_with('/')) return Search::kLeftToLibrary;
   monitor::enter(thread, class_path);
   Search result = search_locked(thread, class_path.get(), file_name, place);

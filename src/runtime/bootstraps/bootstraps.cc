@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/jdk_release.h"
 #include "base/options.h"
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
@@ -104,6 +105,7 @@ Result<Signature> resolve_signature(Thread& thread, Class& from, std::string_vie
 }
 
 std::string generated_class_name(const Site& site, std::string_view kind) {
+  if (!jdk_release().numbers_lambda_classes) return fmt::format("{}$${}", site.caller.name, kind);
   return fmt::format("{}$${}${}", site.caller.name, kind, site.number + 1);
 }
 

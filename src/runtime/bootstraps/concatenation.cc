@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <mutex>
 #include <optional>
-#include <ranges>
 #include <unordered_map>
 
 #include "classfile/descriptor.h"
@@ -125,12 +124,25 @@ class ConcatenationWriter {
     call_helper("newArray", "(J)[B");
     code_.op(Op::kDupX2, 1);  // For newString, beneath the position.
     code_.store(BasicType::kReference, bytes_local_);
-    for (const Piece& piece : std::views::reverse(pieces)) {
-      code_.load(BasicType::kReference, bytes_local_);
-      call_helper("prepend", fmt::format("(J[B{})J", push(piece)));
-    }
+    while (!pieces.empty()) pieces = prepend_last(pieces);
     call_helper("newString", "([BJ)Ljava/lang/String;");
     code_.return_value(BasicType::kReference);
+  }
+
+  // Returns the pieces that are left. Later JDKs write a value only together with a prefix.
+  std::span<const Piece> prepend_last(std::span<const Piece> pieces) {
+    code_.load(BasicType::kReference, bytes_local_);
+    std::string type = push(pieces.back());
+    pieces = pieces.first(pieces.size() - 1);
+    std::string alone = fmt::format("(J[B{})J", type);
+    if (helper_.find_method("prepend", alone) != nullptr) {
+      call_helper("prepend", alone);
+      return pieces;
+    }
+    bool has_prefix = !pieces.empty() && pieces.back().is_constant();
+    code_.push_string(has_prefix ? pieces.back().text : "");
+    call_helper("prepend", fmt::format("(J[B{}Ljava/lang/String;)J", type));
+    return has_prefix ? pieces.first(pieces.size() - 1) : pieces;
   }
 
   // Returns the descriptor of what it pushed.

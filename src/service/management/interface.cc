@@ -2,6 +2,7 @@
 #include <iterator>
 #include <type_traits>
 
+#include "base/jdk_release.h"
 #include "jdk/jni/vm_entry.h"
 #include "service/management/attributes.h"
 #include "service/management/diagnostic_beans.h"
@@ -55,7 +56,7 @@ void* entry() {
   return reinterpret_cast<void*>(&Entry<kFunction>::call);
 }
 
-int32_t interface_version(Thread& thread) { return kInterfaceVersion; }
+int32_t interface_version(Thread& thread) { return jdk_release().management_version; }
 
 // Nine bits, each for an optional feature. Bromo has them all.
 int32_t optional_support(Thread& thread, uint32_t* features) {
@@ -82,7 +83,7 @@ jint get_flags(JNIEnv* env, jobjectArray names, FlagRecord* records, jint count)
       .value_or(0);
 }
 
-const void* function_table() {
+void* const* function_table() {
   constexpr void* kUnused = nullptr;  // JDK 17's libraries call nothing there.
   static void* const kTable[] = {
       kUnused,
@@ -130,10 +131,22 @@ const void* function_table() {
   return kTable;
 }
 
+// Later JDKs have one function in a new slot, and leave its old one unused.
+void* const* later_function_table() {
+  constexpr ptrdiff_t kSize = 40, kOldSlot = 32, kNewSlot = 9;
+  static const std::vector<void*> kTable = [] {
+    std::vector<void*> table(function_table(), function_table() + kSize);
+    table.insert(table.begin() + kNewSlot, std::exchange(table[kOldSlot], nullptr));
+    return table;
+  }();
+  return kTable.data();
+}
+
 }  // namespace
 
 BROMO_EXPORT const void* JVM_GetManagement(jint version) {
-  return version == kInterfaceVersion ? function_table() : nullptr;
+  if (version != jdk_release().management_version) return nullptr;
+  return version == kInterfaceVersion ? function_table() : later_function_table();
 }
 
 }  // namespace bromo::management

@@ -113,12 +113,6 @@ Outcome encode(Wide from, int32_t from_index, Bytes to, int32_t to_index, int32_
   return fitting;
 }
 
-template <typename Wide>
-Outcome compress(Wide from, int32_t from_index, Bytes to, int32_t to_index, int32_t count) {
-  Outcome copied = encode<Wide, kMaxLatin1>(from, from_index, to, to_index, count);
-  return copied.bits >= 0 && copied.bits < count ? Outcome{0} : copied;
-}
-
 Outcome get_chars(Utf16 from, int32_t start, int32_t end, Chars to, int32_t to_index) {
   int64_t count = int64_t{end} - start;
   if (!from.holds(start, count) || !to.holds(to_index, count)) return kDeclined;
@@ -159,8 +153,10 @@ LibraryRoutine for_utf16_strings(const Method& method) {
                             {"indexOf", "([BI[BII)I", index_of_from<Utf16, Utf16>},
                             {"indexOfLatin1", "([B[B)I", index_of<Utf16, Bytes>},
                             {"indexOfLatin1", "([BI[BII)I", index_of_from<Utf16, Bytes>},
-                            {"compress", "([CI[BII)I", compress<Chars>},
-                            {"compress", "([BI[BII)I", compress<Utf16>},
+                            // JDK 17's own return 0 where these stop short, but its callers
+                            // only compare the result with the length.
+                            {"compress", "([CI[BII)I", encode<Chars, kMaxLatin1>},
+                            {"compress", "([BI[BII)I", encode<Utf16, kMaxLatin1>},
                             {"getChars", "([BII[CI)V", get_chars},
                         });
 }

@@ -35,7 +35,7 @@ public class InstallTest {
     install("absent", "home").expect(1, "absent is not a JDK");
     Path jdk = Files.createDirectory(Path.of("old"));
     Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"11.0.2\"\n");
-    install("old", "home").expect(1, "is JDK 11.0.2, but Bromo needs JDK 17");
+    install("old", "home").expect(1, "is JDK 11.0.2, but Bromo needs JDK 17, 21 or 25");
     Check.that(!Files.exists(Path.of("home")), "a refused install makes nothing");
   }
 
