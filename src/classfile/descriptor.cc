@@ -90,6 +90,7 @@ std::string to_slashed(std::string_view name) {
 
 std::string source_type_name(std::string_view field_descriptor) {
   size_t dimensions = field_descriptor.find_first_not_of('[');
+  if (dimensions == std::string_view::npos) return std::string(field_descriptor);  // From JNI.
   std::string_view element = field_descriptor.substr(dimensions);
   std::string name = element[0] == 'L' ? to_dotted(class_name_of(element))
                                        : std::string(primitive_name(basic_type_of(element[0])));
