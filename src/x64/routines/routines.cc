@@ -22,6 +22,7 @@ constexpr RoutineClass kRoutineClasses[] = {
     {"sun/nio/cs/ISO_8859_1$Encoder", for_string_coding, kDirect},
     {"java/lang/System", for_system, kDirect},
     {"java/lang/Math", for_math, kDirect},
+    {"java/lang/StrictMath", for_strict_math, kDirect},
     {"java/util/Arrays", for_arrays, kDirect},
     {"jdk/internal/util/ArraysSupport", for_arrays_support, kDirect},
     {"java/math/BigInteger", for_big_integers, kDirect},

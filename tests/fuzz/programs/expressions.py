@@ -8,7 +8,7 @@ import re
 from typing import Dict, List
 
 LITERALS = {
-    "int": "0 1 2 3 5 7 8 10 16 31 32 33 100 255 (-1) (-2) (-7) 65536 0x7fffffff 0x80000000".split(),
+    "int": "0 1 2 3 5 7 8 10 16 31 32 33 100 255 (-1) (-7) 65536 0x7fffffff 0x80000000".split(),
     "long": "0L 1L 2L 7L 64L 1000L (-1L) (-9L) 0xffffffffL (1L<<40) (1L<<63) (-1L>>>1)".split(),
     "float": "0f (-0f) 1f 0.5f (-3.25f) 1e10f".split(),
     "double": "0.0 (-0.0) 1.0 2.0 0.1 (-7.5) 1e18 Double.NaN".split(),

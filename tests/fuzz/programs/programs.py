@@ -2,7 +2,7 @@
 
 import random
 import re
-from typing import List
+from typing import List, Tuple
 
 from expressions import Expressions
 
@@ -63,6 +63,19 @@ LOOPS = [
     (3, "for (int K = i, endK = Math.min(i + 2, 0x7ffffffe); K <= endK && K >= i; K++)"),
     (3, "for (int K : new int[] { 1, 9, {int} & 15 })"),
 ]
+# `E` is a number of any type, and `T` a running total.
+KERNEL_LOOPS = ["for (int K = 1; K < 23; K++)", "for (int K = 1; K < a.length - 1; K++)",
+                "for (int K = 22; K > 0; K--)", "for (int K = i; K < i + 2; K++)",
+                "for (int K = 1; K <= i % 30; K += 2)"]
+KERNEL_EFFECTS = ["T += E;", "T ^= (int) E;", "T = Math.max(T, (long) E);", "if (E > 9) T++;",
+                  "a[K] = (int) E;", "ints[K + 1] += E;", "bytes[K] = (byte) E;", "longs[K] += E;",
+                  "chars[K - 1] = (char) E;", "doubles[K] = E;", "floats[K] += E;"]
+KERNEL_VALUES = ["K", "i", "l", "d", "3", "a[K]", "a[K - 1]", "ints[K]", "bytes[K + 1]", "chars[K]",
+                 "shorts[K]", "longs[K]", "floats[K]", "doubles[K - 1]"]
+KERNEL_OPERATIONS = ["(E + E)", "(E - E)", "(E * E)", "(E / 3)", "(E / i)", "((int) E % 5)",
+                     "((int) E << (int) E)", "((long) E >>> (int) E)", "((int) E & (int) E)",
+                     "(E < E ? E : E)", "Math.min(E, E)", "Math.abs(E)", "((byte) E)",
+                     "((float) E)", "((long) E)"]
 CAUGHT = ["RuntimeException", "RuntimeException", "Failure", "NullPointerException",
           "ArithmeticException | IndexOutOfBoundsException"]
 
@@ -74,7 +87,7 @@ class MethodWriter(Expressions):
         self.cost = 0
         self.trips = 1  # How often the statement being written runs in one call.
         self.names = 0
-        self.locals: List[tuple] = []  # Those that may be assigned, with their kinds.
+        self.locals: List[Tuple[str, str]] = []  # Those that may be assigned, with their kinds.
         for kind, name in PARAMETERS.items():
             self.variables[kind].append(name)
 
@@ -113,7 +126,7 @@ class MethodWriter(Expressions):
             return self.chance.choice([self.choice, self.choice, self.loop, self.loop, self.loop,
                                        self.switch, self.handler, self.lock])(depth - 1)
         return self.chance.choice([self.assignment] * 4 + [self.simple] * 4
-                                  + [self.guarded] * 3 + [self.call, self.jump])()
+                                  + [self.guarded] * 3 + [self.call, self.jump, self.kernel])()
 
     def declaration(self) -> List[str]:
         kind, name = self.chance.choice(LOCAL_KINDS), self.new_name("v")
@@ -129,8 +142,26 @@ class MethodWriter(Expressions):
     def guarded(self) -> List[str]:
         values = {letter: self.make(kind, self.chance.randint(0, 1)) for letter, kind in
                   [("X", "int"), ("N", "Node"), ("O", "Object"), ("A", "int[]")]}
-        return [re.sub(r"\b[XNOA]\b", lambda letter: values[letter[0]],
-                       self.code(self.pick_from(GUARDED)))]
+        words = re.split(r"\b([XNOA])\b", self.code(self.pick_from(GUARDED)))
+        return ["".join(values.get(word, word) for word in words)]
+
+    def kernel(self) -> List[str]:
+        """A loop of arithmetic on primitive arrays alone, which can be vectorised."""
+        if self.trips > 8:
+            return self.simple()
+        self.cost += 20 * self.trips
+        pick = self.chance.choice
+
+        def value(depth: int) -> str:
+            if depth == 0:
+                return pick(KERNEL_VALUES)
+            return "".join(value(self.chance.randrange(depth)) if part == "E" else part
+                           for part in re.split("(E)", pick(KERNEL_OPERATIONS)))
+
+        body = [pick(KERNEL_EFFECTS).replace("E", value(2)) for _ in range(pick([1, 1, 2]))]
+        counter, total = self.new_name("k"), self.new_name("t")
+        text = f"{{ long T = l; {pick(KERNEL_LOOPS)} {{ {' '.join(body)} }} mix(T); }}"
+        return [re.sub(r"\bT\b", total, text.replace("K", counter))]
 
     def assignment(self) -> List[str]:
         kind, name = self.chance.choice(self.locals)

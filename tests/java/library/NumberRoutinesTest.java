@@ -18,6 +18,7 @@ public class NumberRoutinesTest {
     }
     functionsAreWithinOneUlpOfStrictMath();
     powersFollowJavaWhereCDiffers();
+    arcSinesAndCosinesAreExactlyTheHostVms();
     Check.equal(0x1p-104, Math.fma(1 + 0x1p-52, 1 + 0x1p-52, -(1 + 0x1p-51)));
     Check.equal(7f, Math.fma(2f, 3f, 1f));
   }
@@ -47,6 +48,20 @@ public class NumberRoutinesTest {
       isClose(StrictMath.log(x), Math.log(x));
       isClose(StrictMath.pow(x, 0.3 * x), Math.pow(x, 0.3 * x));
     }
+  }
+
+  static void arcSinesAndCosinesAreExactlyTheHostVms() {
+    Random random = new Random(2);
+    double[] edges = {0, 1, 0.5, 0x1.f3333p-1, 0x1p-27, 0x1p-57, Double.MIN_VALUE, 2, Double.NaN};
+    long hash = 0;
+    for (int i = 0; i < 2000; i++) {
+      double magnitude = i < edges.length ? edges[i] : random.nextDouble();
+      for (double x : new double[] {magnitude, -magnitude, Math.nextDown(magnitude)}) {
+        hash = 31 * hash + Double.doubleToLongBits(StrictMath.asin(x));
+        hash = 31 * hash + Double.doubleToLongBits(StrictMath.acos(x));
+      }
+    }
+    Check.equal(9034547444327836852L, hash);
   }
 
   static void isClose(double expected, double actual) {
