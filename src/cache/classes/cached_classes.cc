@@ -5,7 +5,9 @@
 // asking the same questions, which loads the same classes, gives the same answers.
 #include "cache/classes/cached_classes.h"
 
+#include <mutex>
 #include <set>
+#include <unordered_set>
 
 #include "cache/record_bytes.h"
 #include "cache/store.h"
@@ -13,12 +15,21 @@
 namespace bromo::cache {
 namespace {
 
+// A run does not find its own records, and may define the same bytes in any number of loaders.
+void put_once(RecordKind kind, Digest key, std::span<const uint8_t> bytes) {
+  static std::mutex mutex;
+  static std::unordered_set<uint64_t> saved;
+  if (!is_writable()) return;
+  std::scoped_lock lock(mutex);
+  if (saved.insert(key.low + to_number(kind)).second) put(kind, key, bytes);
+}
+
 const ClassShape* find_shape(Digest key) {
   return reinterpret_cast<const ClassShape*>(find(RecordKind::kShape, key).data());
 }
 
 void save_shape(Digest key, const ClassShape& shape) {
-  put(RecordKind::kShape, key, {reinterpret_cast<const uint8_t*>(&shape), shape.size});
+  put_once(RecordKind::kShape, key, {reinterpret_cast<const uint8_t*>(&shape), shape.size});
 }
 
 struct Question {
@@ -96,7 +107,7 @@ Result<Verdict> verify(const ClassShape& shape, ClassHierarchy& hierarchy) {
   RecordingHierarchy recorder(hierarchy);
   Verdict verdict = BROMO_TRY(verify_class(shape, recorder));
   if (verdict.kind == Verdict::Kind::kAccepted) {
-    put(RecordKind::kVerification, key, recorder.finish());
+    put_once(RecordKind::kVerification, key, recorder.finish());
   }
   return verdict;
 }

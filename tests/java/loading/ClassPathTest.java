@@ -35,6 +35,7 @@ public class ClassPathTest {
     addedUrlIsSearched();
     changedJarOfTheSameSizeAndTimeIsSeen();
     changedSuperclassIsVerifiedAgain();
+    copiesOfAClassAreCachedOnce();
   }
 
   /** Prints what `run` returns in each of the named classes. */
@@ -174,5 +175,33 @@ public class ClassPathTest {
     Path users = jar("users.jar", null, Map.of("p/A", saying("p/A", "a"), "p/B", user));
     runBoth(users, folder("p/Sub", Code.type("p/Sub", "p/A"))).expect(0, "a b");
     runBoth(users, folder("p/Sub", Code.type("p/Sub", Code.OBJECT))).expect(1, "VerifyError");
+  }
+
+  /** Defines one class of 30 KB in a thousand loaders. */
+  static class Copies {
+    public static void main(String[] args) throws IOException {
+      ClassLoader loader = Copies.class.getClassLoader();
+      byte[] bytes = loader.getResourceAsStream("p/Large.class").readAllBytes();
+      for (int i = 0; i < 1000; i++) {
+        new ClassLoader() {
+          {
+            defineClass(null, bytes, 0, bytes.length);
+          }
+        };
+      }
+    }
+  }
+
+  static void copiesOfAClassAreCachedOnce() throws Throwable {
+    String path = System.getProperty("java.class.path") + ":"
+        + folder("p/Large", saying("p/Large", "x".repeat(30_000)));
+    ProcessBuilder command = Child.javaCommand("-cp", path, "ClassPathTest$Copies");
+    Path cache = Files.createDirectory(Path.of("copies")).toAbsolutePath();
+    command.environment().put("BROMO_CACHE_DIR", cache.toString());
+    Child.run(command).expect(0);
+    try (var files = Files.walk(cache)) {
+      long size = files.mapToLong(file -> file.toFile().length()).sum();
+      Check.that(size < 15_000_000, "the cache takes " + size + " bytes");
+    }
   }
 }
