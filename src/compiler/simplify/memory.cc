@@ -26,7 +26,9 @@ uint64_t bit_of(const Node& access) {
   }
 }
 
+// On different paths, one object may have different classes, with different fields at one offset.
 bool is_same_place(const Node& a, const Node& b) {
+  if (a.access.kind == Kind::kField && a.field != b.field) return false;
   return a.base() == b.base() && a.access.offset == b.access.offset && a.index() == b.index() &&
          a.access.type == b.access.type && a.access.kind == b.access.kind &&
          a.access.scale == b.access.scale;

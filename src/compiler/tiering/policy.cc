@@ -74,6 +74,11 @@ bool is_better(const CompiledMethod* code, const CompiledMethod* than) {
   return code != nullptr && is_better(code->identity(), than);
 }
 
+bool has_had_few_calls(const Method& method) {
+  const Profile* profile = Profile::find(method);
+  return profile != nullptr && profile->invocations <= kFewCalls;
+}
+
 bool is_waiting_for_earlier_code(const Method& method) {
   const MethodData* data = method.lazy_data.load(std::memory_order_acquire);
   return data != nullptr && data->compilation.next_slice != 0;
@@ -165,9 +170,11 @@ void TieringPolicy::on_hot_compiled_loop(Thread& thread, const Frame& frame) {
   if (scope.caller != Scope::kNoCaller || scope.operand_count != 0) {
     return on_hot_call(thread, code.method());
   }
-  if (find_better_loop(thread, code.method(), &code, scope.bci) != nullptr) {
-    mark_for_deoptimization(frame);
-  }
+  Method& method = code.method();
+  if (find_better_loop(thread, method, &code, scope.bci) == nullptr) return;
+  mark_for_deoptimization(frame);
+  // Later calls should not have to take this way too.
+  if (!has_had_few_calls(method)) promote(thread, method, find_code(method), std::nullopt);
 }
 
 CompiledMethod* TieringPolicy::find_better_loop(Thread& thread, Method& method,
@@ -194,8 +201,7 @@ CompiledMethod* TieringPolicy::find_better_loop(Thread& thread, Method& method,
 
   const CompiledMethod* for_calls = find_code(method);
   bool is_stuck = is_better(for_calls, running) || !next_request(method, for_calls, std::nullopt) ||
-                  (running != nullptr && Profile::find(method) != nullptr &&
-                   Profile::find(method)->invocations <= kFewCalls);
+                  (running != nullptr && has_had_few_calls(method));
   is_stuck ? promote(thread, method, running, header)
            : promote(thread, method, for_calls, std::nullopt);
   return find();

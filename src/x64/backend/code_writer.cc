@@ -38,6 +38,17 @@ size_t capacity_for_kernels(const ir::Graph& graph) {
   return size;
 }
 
+bool has_safepoint(const Selection& selection) { return !selection.safepoints.empty(); }
+
+// Otherwise only a trap does, and builds it then.
+bool needs_frame(const Selection& selection) {
+  auto reads_frame = [](const Operation& operation) {
+    return operation.node->is(Opcode::kParameter) && operation.node->bits >= kRegisterSlots;
+  };
+  return has_safepoint(selection) || selection.slot_count > 0 ||
+         std::ranges::any_of(selection.operations, reads_frame);
+}
+
 int bits_of(ir::Type type) { return type == ir::Type::kInt || type == ir::Type::kFloat ? 32 : 64; }
 
 }  // namespace
@@ -47,6 +58,7 @@ CodeWriter::CodeWriter(ir::Graph& graph, const Selection& selection, const CodeI
       graph_(graph),
       selection_(selection),
       identity_(identity),
+      has_frame_(identity.osr_bci || needs_frame(selection)),
       layout_(lay_out_blocks(selection, find_empty_blocks())),
       labels_(selection.blocks.size()) {}
 
@@ -69,7 +81,7 @@ bool CodeWriter::write(CompiledCode& code) {
   uint32_t words = selection_.frame_slot(selection_.slot_count) - 1 + selection_.outgoing_slots;
   tables_.frame_size = words * frame_layout::kSlotSize;
   if (tables_.frame_size > frame_layout::kMaxCompiledFrameSize) return false;
-  emit_prologue(tables_.frame_size);
+  emit_prologue();
   emit_blocks();
   emit_slow_paths();
   emit_traps();
@@ -86,18 +98,26 @@ bool CodeWriter::write(CompiledCode& code) {
 
 // The checks come before the frame, while the arguments are all that there is to keep. Code that
 // calls nothing can neither overflow the stack's reserve nor delay a safepoint for long.
-void CodeWriter::emit_prologue(uint32_t frame_size) {
-  if (identity_.osr_bci) return lea(rsp, ptr[rbp - frame_size]);
+void CodeWriter::emit_prologue() {
+  if (identity_.osr_bci) return lea(rsp, ptr[rbp - tables_.frame_size]);
   if (!identity_.is_final) {
     sub(dword[reg64(kMethodRegister) + offsetof(Method, budget)], kCallCost);
     jump_to_stub_if(Flags::kLess, slow_path_stubs().enter);
   }
-  if (std::ranges::any_of(selection_.instructions, &lir::Instruction::is_safepoint)) {
+  if (has_safepoint(selection_)) {
     cmp(rsp, qword[BROMO_THREAD(poll_limit)]);
     jump_to_stub_if(Flags::kBelowOrEqual, slow_path_stubs().enter);
   }
+  if (has_frame_) enter_frame();
+}
+
+void CodeWriter::enter_frame() {
   build_frame();
-  sub(rsp, frame_size);
+  sub(rsp, tables_.frame_size);
+}
+
+void CodeWriter::leave_frame() {
+  if (has_frame_) leave();
 }
 
 void CodeWriter::emit_blocks() {
@@ -151,8 +171,7 @@ void CodeWriter::emit_stress_trap() {
   dec(dword[RegExp(kPlaceholder)]);
   relocate(Relocation::Kind::kCounter, deoptimization_stress_counter());
   js(slow_path([](CodeWriter& out, const Node& /*node*/) {
-       out.call_stub(slow_path_stubs().trap);
-       out.note_site(SiteKind::kStressTrap);
+       out.call_trap_stub(SiteKind::kStressTrap);
      }).entry);
 }
 
@@ -340,9 +359,14 @@ const Label& CodeWriter::trap() {
 }
 
 void CodeWriter::emit_trap() {
-  call_stub(slow_path_stubs().trap);
   bool is_permanent = operation().state_holder().trap.is_permanent;
-  note_site(is_permanent ? SiteKind::kPermanentTrap : SiteKind::kTrap);
+  call_trap_stub(is_permanent ? SiteKind::kPermanentTrap : SiteKind::kTrap);
+}
+
+void CodeWriter::call_trap_stub(SiteKind kind) {
+  if (!has_frame_) enter_frame();
+  call_stub(slow_path_stubs().trap);
+  note_site(kind);
 }
 
 void CodeWriter::trap_if(Flags flags) {

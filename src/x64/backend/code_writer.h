@@ -89,6 +89,8 @@ class CodeWriter : public MacroAssembler {
   void set_if(Flags flags, const Xbyak::Reg8& destination);
   void move_if(Flags flags, const Reg32e& destination, const Reg32e& source);
 
+  void leave_frame();
+
   // The successors of the block in hand.
   const Label& successor(uint32_t index) const { return labels_[destination_of(index)]; }
   bool falls_into(uint32_t index) const { return destination_of(index) == next_block_; }
@@ -140,7 +142,9 @@ class CodeWriter : public MacroAssembler {
   const lir::Operand& find(const ir::Node* node) const;
 
   std::vector<bool> find_empty_blocks() const;
-  void emit_prologue(uint32_t frame_size);
+  void emit_prologue();
+  void enter_frame();
+  void call_trap_stub(SiteKind kind);
   void emit_open_jump(Flags flags);
   void jump_to_stub_if(Flags flags, Address stub);
   void emit_blocks();
@@ -163,6 +167,7 @@ class CodeWriter : public MacroAssembler {
   ir::Graph& graph_;
   const Selection& selection_;
   const CodeIdentity& identity_;
+  const bool has_frame_;
   BlockLayout layout_;
   std::vector<Label> labels_;  // By block.
   lir::BlockIndex block_ = 0;

@@ -20,6 +20,15 @@ bool is_plain_load(const Node& node) {
          !node.access.has(ir::Access::kOrdered) && !may_reach_mapped_file(node);
 }
 
+// The mask undoes the sign extension of a byte or short.
+bool is_unsigned_load(const Node& user) {
+  if (!user.is(Opcode::kAnd) || !user.input(0)->is(Opcode::kLoad)) return false;
+  const Node& load = *user.input(0);
+  if (load.access.has(ir::Access::kOrdered) || may_reach_mapped_file(load)) return false;
+  return (load.access.type == BasicType::kByte && user.input(1)->is_number(UINT8_MAX)) ||
+         (load.access.type == BasicType::kShort && user.input(1)->is_number(UINT16_MAX));
+}
+
 bool is_scaling(const Node& node) {
   return node.is(Opcode::kShl) && node.input(1)->is(Opcode::kConstant) &&
          node.input(1)->bits >= 1 && node.input(1)->bits <= 3;
@@ -90,6 +99,7 @@ class Folder {
   void fold_into(Node& user) {
     if (!takes_memory_operand(user)) return;
     if (is_integer_test(user) && fold_mask(user)) return;
+    if (is_unsigned_load(user) && can_move_here(*user.input(0)) && fold(*user.input(0))) return;
     if (fold_input(user, is_plain_load)) return;
     if (user.is(Opcode::kAdd) && ir::is_integral(user.type)) fold_input(user, is_scaling);
   }

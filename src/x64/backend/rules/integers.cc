@@ -75,6 +75,12 @@ void emit_and(CodeWriter& out, const Node& node) {
   emit_two_address(out, node);
 }
 
+void emit_unsigned_load(CodeWriter& out, const Node& node) {
+  const Node& load = *node.input(0);
+  out.movzx(out.reg(&node),
+            (load.access.type == BasicType::kByte ? byte : word)[out.address(load)]);
+}
+
 void emit_low_half(CodeWriter& out, const Node& node) {
   out.mov(out.reg(&node).cvt32(), out.reg(node.input(0)).cvt32());
 }
@@ -204,6 +210,12 @@ void select_add(Selector& select, const Node& node) {
   select.in_register(right.input(0));
 }
 
+void select_and(Selector& select, const Node& node) {
+  if (node.input(1)->is_number(UINT32_MAX)) return select_unary(select, node, emit_low_half);
+  if (!select.is_folded(*node.input(0))) return select_binary(select, node, emit_and);
+  select.instruction(node, emit_unsigned_load).result().address(*node.input(0));
+}
+
 }  // namespace
 
 void select_integer(Selector& select, const Node& node) {
@@ -211,8 +223,7 @@ void select_integer(Selector& select, const Node& node) {
     case Opcode::kAdd:
       return select_add(select, node);
     case Opcode::kAnd:
-      if (node.input(1)->is_number(UINT32_MAX)) return select_unary(select, node, emit_low_half);
-      return select_binary(select, node, emit_and);
+      return select_and(select, node);
     case Opcode::kMul:
       return select_binary(select, node, emit_multiply);
     case Opcode::kSub:

@@ -183,13 +183,13 @@ void emit_jump(CodeWriter& out, const Node& /*node*/) {
 
 void emit_return(CodeWriter& out, const Node& node) {
   if (!node.inputs.empty()) out.move_to(kResultRegister, node.input(0));
-  out.leave();
+  out.leave_frame();
   out.ret();
 }
 
 void emit_throw(CodeWriter& out, const Node& node) {
   out.mov(qword[BROMO_THREAD(pending_exception)], out.full(node.input(0)));
-  out.leave();
+  out.leave_frame();
   out.jump_to_stub(stubs.unwind);
 }
 

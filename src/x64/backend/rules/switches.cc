@@ -21,7 +21,7 @@ constexpr float kDominantProbability = 0.6F;
 int64_t key_range(Cases cases) { return int64_t{cases.back().key} - cases.front().key + 1; }
 
 void emit_case(CodeWriter& out, const Reg32e& key, Case one) {
-  out.cmp(key, one.key);
+  one.key == 0 ? out.test(key, key) : out.cmp(key, one.key);
   out.je(out.successor(one.successor));
 }
 
