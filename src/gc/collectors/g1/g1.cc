@@ -65,7 +65,7 @@ size_t G1Collector::count_old_used() {
 
 void G1Collector::restart_allocation() {
   old_used_ = count_old_used();
-  eden_.restart(policy_.eden_budget());
+  eden_.restart(policy_.eden_budget(cycle_.is_active()));
 }
 
 void G1Collector::release_spare_regions() {
@@ -106,7 +106,8 @@ bool G1Collector::collect_young(const WorldStopped& pause, const Request& reques
   if (regions_.count(RegionKind::kFree) == 0 && regions_.count(RegionKind::kEden) > 0) return false;
   bool is_humongous = is_born_old(request.size);
   // Dead humongous arrays may be all that fills the heap, and this pause frees those.
-  bool starts_cycle = !is_humongous && is_cycle_due(0) && cycle_.prepare();
+  size_t promotion = (policy_.evacuation_reserve() - 1) * regions_.region_size();
+  bool starts_cycle = !is_humongous && is_cycle_due(promotion) && cycle_.prepare();
   evacuate_regions(pause, is_humongous ? Request{GcCause::kHumongousAllocation} : request,
                    starts_cycle);
   if (is_humongous && is_cycle_due(request.size)) start_cycle(pause, GcCause::kHumongousAllocation);

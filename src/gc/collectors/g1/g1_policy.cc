@@ -52,7 +52,7 @@ G1Policy::G1Policy(const HeapSizes& sizes, const Regions& regions)
   set_marking_threshold(0);
 }
 
-size_t G1Policy::eden_budget() const {
+size_t G1Policy::eden_budget(bool is_marking) const {
   size_t young = regions_.regions_for(young_sizer_.size());
   // Old regions need their share of the pause.
   if (is_mixed_ && young_pause_nanos_.value() > goals_.pause_nanos / 2) young /= 2;
@@ -60,6 +60,8 @@ size_t G1Policy::eden_budget() const {
   size_t survivors = regions_.count(RegionKind::kSurvivor);
   auto room = static_cast<size_t>(
       static_cast<double>(regions_.count(RegionKind::kFree) + survivors) / (1 + rate));
+  // And their share of the free regions, as does what is promoted until a cycle can free some.
+  if (is_mixed_ || is_marking) room /= 2;
   young = std::min(young, room - std::min<size_t>(room, 1));
   return std::max<size_t>(young - std::min(young, survivors), 1);
 }

@@ -24,7 +24,7 @@ class G1Policy {
   G1Policy(const HeapSizes& sizes, const Regions& regions);
 
   // In regions.
-  size_t eden_budget() const;
+  size_t eden_budget(bool is_marking) const;
   size_t survivor_budget() const;
   // The free regions that evacuating the young generation is likely to need.
   size_t evacuation_reserve() const;
