@@ -19,6 +19,8 @@ constexpr double kPromotionMargin = 1.25;
 // A frugal heap does not copy an object that takes more than this part of eden: pages of it that
 // the program never writes then cost nothing.
 constexpr size_t kLargePartOfEden = 3;
+// A short program's few large buffers are not worth a full collection.
+constexpr size_t kMostLargeAllowance = 64 * kMB;
 // How many short-lived large objects the young generation holds, once it grows for their sake.
 constexpr size_t kLargeObjectsPerYoung = 6;
 
@@ -137,7 +139,14 @@ Chunk GenerationalCollector::allocate_young(size_t size, size_t preferred) {
   return eden_.allocate(size, preferred);
 }
 
+size_t GenerationalCollector::old_limit() const {
+  return std::min(old_sizer_.limit() + large_allowance_, old_->capacity());
+}
+
 Chunk GenerationalCollector::allocate_old(size_t size, Effort spent) {
+  if (sizes_.is_frugal && !has_compacted_ && large_allowance_ + size <= kMostLargeAllowance) {
+    large_allowance_ += size;
+  }
   if (spent < Effort::kFullCollection && old_->used() + size > old_limit()) return {};
   return old_->allocate(size, size);
 }
@@ -210,6 +219,8 @@ void GenerationalCollector::collect_full(const WorldStopped& pause, const Reques
   record.end_phase("Marking Phase");
   compact(pause, worker_count);
   record.end_phase("Compaction Phase");
+  has_compacted_ = true;
+  large_allowance_ = 0;
   has_promotion_failed_ = false;
   is_young_stuck_ = eden_.used() != 0;
   // Without this, one large promotion would turn all later collections into full ones.

@@ -57,7 +57,7 @@ class GenerationalCollector : public GarbageCollector {
   BumpSpace& old() const { return *old_; }
   std::array<Range, 3> young_ranges() const;
   OldSizer& old_sizer() { return old_sizer_; }
-  size_t old_limit() const { return std::min(old_sizer_.limit(), old_->capacity()); }
+  size_t old_limit() const;
 
  private:
   YoungLayout layout_of(size_t young_size) const;
@@ -78,6 +78,9 @@ class GenerationalCollector : public GarbageCollector {
 
   YoungSizer young_sizer_;
   OldSizer old_sizer_;
+  // What large objects have added to the limit before the first full collection.
+  std::atomic<size_t> large_allowance_ = 0;
+  bool has_compacted_ = false;
   uint32_t tenuring_threshold_;
   MovingAverage promoted_bytes_;
   size_t last_traced_bytes_ = 0;

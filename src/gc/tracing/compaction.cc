@@ -19,6 +19,7 @@ namespace bromo::gc {
 namespace {
 
 constexpr size_t kBlockSize = MarkMap::kBytesPerWord;
+constexpr size_t kLargeRun = 256 * kKB;
 constexpr size_t kStripeSize = MarkMap::kStripeSize;
 
 // For each block, the compressed address that its first marked word would move to if it belonged
@@ -30,6 +31,18 @@ void prefetch(Range source) {
   source.end = std::min(source.end, source.start + kStripeSize);
   for (Address line = source.start; line < source.end; line += kCacheLineSize) {
     if (mark_map[line] >> MarkMap::position(line) != 0) __builtin_prefetch(pointer_at<char>(line));
+  }
+}
+
+// A large array may have pages that the program never wrote, and these cost no memory until they
+// are written here.
+void move_down(Range source, Address place) {
+  size_t step = source.size() > kLargeRun ? kPageSize : source.size();
+  for (; source.start < source.end; source.start += step, place += step) {
+    size_t size = std::min(step, source.size());
+    const auto* from = pointer_at<void>(source.start);
+    auto* to = pointer_at<void>(place);
+    if (step != kPageSize || std::memcmp(to, from, size) != 0) std::memmove(to, from, size);
   }
 }
 
@@ -80,6 +93,7 @@ BROMO_COUNTS_BITS void Compaction::update_references(const Unit& unit, SlotRecor
     auto* object = pointer_at<Object>(rest.start);
     const Class& cls = *object->cls();
     for_each_slot(object, cls, [&](CompressedRef* slot) {
+      if (*slot == CompressedRef::kNull) return;
       Object* target = new_address(decompress(*slot));
       *slot = compress(target);
       if (needs_dirty_card(role_map[target])) [[unlikely]]
@@ -97,7 +111,7 @@ void Compaction::slide(const Unit& unit) const {
   for (Range rest = unit.source; !rest.is_empty(); rest.start = mark_map.find_set(rest)) {
     size_t size = mark_map.find_clear(rest) - rest.start;
     if (place != rest.start)
-      std::memmove(pointer_at<void>(place), pointer_at<void>(rest.start), size);
+      move_down({rest.start, rest.start + size}, place);
     place += size;
     rest.start += size;
   }

@@ -1,9 +1,9 @@
 #include "gc/tracing/workers.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 #include <condition_variable>
+#include <ctime>
 #include <mutex>
 
 #include "base/os.h"
@@ -12,8 +12,9 @@ namespace bromo::gc {
 namespace {
 
 constexpr size_t kStackSize = 1 * kMB;
-// About 100 microseconds. Yielding can cost a time slice, if another thread wants the processor.
-constexpr uint32_t kSpinsBeforeYielding = 4000;
+// About 100 microseconds.
+constexpr uint32_t kSpinsBeforeSleeping = 4000;
+constexpr timespec kNap{.tv_nsec = 50'000};
 
 class Helpers {
  public:
@@ -67,8 +68,8 @@ void run_in_parallel(uint32_t count, FunctionRef<void(uint32_t worker)> job) {
 }
 
 void back_off(uint32_t& attempts) {
-  if (attempts++ < kSpinsBeforeYielding) return os::spin_pause();
-  sched_yield();
+  if (attempts++ < kSpinsBeforeSleeping) return os::spin_pause();
+  nanosleep(&kNap, nullptr);
 }
 
 }  // namespace bromo::gc

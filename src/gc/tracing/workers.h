@@ -14,7 +14,7 @@ namespace bromo::gc {
 // pause: the job must be one that any subset of the workers completes. One caller at a time.
 void run_in_parallel(uint32_t count, FunctionRef<void(uint32_t worker)> job);
 
-// For a worker that waits for another: spins at first, and then yields the processor.
+// For a worker that waits for another: spins at first, and then takes short naps.
 void back_off(uint32_t& attempts);
 
 // Hands out the numbers below a count, each to one worker.
