@@ -35,7 +35,8 @@ public class DebuggerTest {
       variablesOfCompiledCallersAreReadAndWritten();
       breakpointStopsInAHotInlinedMethod();
       poppedFrameIsCalledAgain();
-      vm.redefineClasses(Map.of(debuggee, ClassFiles.replace(ClassFiles.of("Debuggee"), "ver-A", "ver-B")));
+      byte[] changed = ClassFiles.replace(ClassFiles.of("Debuggee"), "ver-A", "ver-B");
+      vm.redefineClasses(Map.of(debuggee, changed));
       exceptionsAndFieldWritesAreReported();
       runTo("forced");
       thread.forceEarlyReturn(vm.mirrorOf(7));
@@ -57,7 +58,8 @@ public class DebuggerTest {
     String address = connector.startListening(arguments);
     String port = address.substring(address.indexOf(':'));
     String agent = "-agentlib:jdwp=transport=dt_socket,address=127.0.0.1" + port;
-    Process process = Child.javaCommand("-Xbatch", agent, "Debuggee").redirectErrorStream(true).start();
+    Process process =
+        Child.javaCommand("-Xbatch", agent, "Debuggee").redirectErrorStream(true).start();
     vm = connector.accept(arguments);
     requests = vm.eventRequestManager();
     vm.eventQueue().remove();
@@ -99,7 +101,8 @@ public class DebuggerTest {
     Check.equal(vm.mirrorOf(1000), read(2, "offset"));
     ObjectReference unused = (ObjectReference) read(2, "unused");
     var toString = unused.referenceType().methodsByName("toString").get(0);
-    Value text = unused.invokeMethod(thread, toString, List.of(), ObjectReference.INVOKE_SINGLE_THREADED);
+    Value text =
+        unused.invokeMethod(thread, toString, List.of(), ObjectReference.INVOKE_SINGLE_THREADED);
     Check.equal("kept", ((StringReference) text).value());
   }
 
@@ -123,7 +126,8 @@ public class DebuggerTest {
     ExceptionEvent thrown = (ExceptionEvent) await(request);
     Check.equal("fail", thrown.location().method().name());
     Check.equal("main", thrown.catchLocation().method().name());
-    Event written = await(requests.createModificationWatchpointRequest(debuggee.fieldByName("calls")));
+    Event written =
+        await(requests.createModificationWatchpointRequest(debuggee.fieldByName("calls")));
     Check.equal(vm.mirrorOf(-1), ((ModificationWatchpointEvent) written).valueToBe());
   }
 }

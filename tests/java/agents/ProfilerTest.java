@@ -6,7 +6,8 @@ import support.Child;
 public class ProfilerTest {
   public static void main(String[] args) throws Exception {
     String library = System.getProperty("java.library.path") + "/libProfiler.so";
-    Child.java("-Xbatch", "-agentpath:" + library + "=given", "ProfilerTest$Main").expect(0, "options: given", "unloaded");
+    Child.java("-Xbatch", "-agentpath:" + library + "=given", "ProfilerTest$Main")
+        .expect(0, "options: given", "unloaded");
   }
 
   public static class Main {

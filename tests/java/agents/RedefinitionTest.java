@@ -12,7 +12,8 @@ import support.Child;
 // modes: default stress
 public class RedefinitionTest {
   public static void main(String[] args) throws Exception {
-    Child.java("-Xbatch", "-javaagent:" + Agent.writeJar(), "RedefinitionTest$Main").expect(0, "done");
+    Child.java("-Xbatch", "-javaagent:" + Agent.writeJar(), "RedefinitionTest$Main")
+        .expect(0, "done");
   }
 
   static class Subject implements Supplier<String> {
@@ -43,7 +44,8 @@ public class RedefinitionTest {
 
   record Rewriter(String from, String to) implements ClassFileTransformer {
     @Override
-    public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
+    public byte[] transform(
+        ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
       return "RedefinitionTest$Late".equals(name) ? ClassFiles.replace(bytes, from, to) : null;
     }
   }
@@ -67,7 +69,9 @@ public class RedefinitionTest {
 
     static void everyKindOfCallReachesTheNewBody() throws Throwable {
       Supplier<String> instance = new Subject();
-      MethodHandle handle = MethodHandles.lookup().findStatic(Subject.class, "text", MethodType.methodType(String.class));
+      MethodHandle handle =
+          MethodHandles.lookup()
+              .findStatic(Subject.class, "text", MethodType.methodType(String.class));
       for (String version : new String[] {"ver-B", "ver-C", "ver-A"}) {
         redefine("ver-A", version);
         for (int i = 0; i < 20_000; i++) {

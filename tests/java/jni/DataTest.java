@@ -8,7 +8,8 @@ public class DataTest {
     regionsAreChecked();
     releaseModesDecideWhatIsWrittenBack();
     objectArraysCheckStores();
-    onlyDirectBuffersHaveAnAddress(ByteBuffer.allocateDirect(8).asReadOnlyBuffer(), ByteBuffer.allocate(8));
+    onlyDirectBuffersHaveAnAddress(
+        ByteBuffer.allocateDirect(8).asReadOnlyBuffer(), ByteBuffer.allocate(8));
     criticalArraysDoNotMove();
   }
 

@@ -7,10 +7,10 @@ import support.Child;
 public class EmbeddingTest {
   public static void main(String[] args) throws Exception {
     String home = System.getProperty("java.home");
-    String source = Path.of(System.getProperty("test.root"), "tests/java/jni/embedding/host.c").toString();
-    Child.run(
-            new ProcessBuilder(
-                "clang-19", "-I" + home + "/include", "-I" + home + "/include/linux", source, "-o", "host"))
+    String source =
+        Path.of(System.getProperty("test.root"), "tests/java/jni/embedding/host.c").toString();
+    String include = "-I" + home + "/include";
+    Child.run(new ProcessBuilder("clang-19", include, include + "/linux", source, "-o", "host"))
         .expect(0);
     Child host =
         Child.run(
@@ -25,7 +25,8 @@ public class EmbeddingTest {
   }
 
   static void greet() {
-    System.out.println(Thread.currentThread().getName() + " on " + System.getProperty("java.vm.name"));
+    System.out.println(
+        Thread.currentThread().getName() + " on " + System.getProperty("java.vm.name"));
     if (Thread.currentThread().isDaemon()) throw new Error("left pending");
     Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
   }

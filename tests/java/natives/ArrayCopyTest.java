@@ -50,7 +50,8 @@ public class ArrayCopyTest {
 
   static void expectBadType(String message, Object from, Object to) {
     Check.Action copy = () -> System.arraycopy(from, 0, to, 0, 0);
-    Check.equal("arraycopy: " + message, Check.thrown(ArrayStoreException.class, copy).getMessage());
+    Throwable thrown = Check.thrown(ArrayStoreException.class, copy);
+    Check.equal("arraycopy: " + message, thrown.getMessage());
   }
 
   static void expectBadRange(String message, Object array, int from, int to, int count) {

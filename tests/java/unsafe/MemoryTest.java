@@ -38,7 +38,8 @@ public class MemoryTest {
     Check.equal(0xffff, UNSAFE.getCharVolatile(object, offset("letter")));
     Check.equal(-0.0, object.real);
     Check.equal(0, UNSAFE.compareAndExchangeLong(object, offset("large"), 1, 2));
-    Check.that(UNSAFE.compareAndSetReference(object, offset("reference"), null, "new"), "it is set");
+    Check.that(
+        UNSAFE.compareAndSetReference(object, offset("reference"), null, "new"), "it is set");
     Check.equal("new", UNSAFE.compareAndExchangeReference(object, offset("reference"), null, "x"));
   }
 
