@@ -28,7 +28,7 @@ std::string generated_text() {
   return text + fmt::format(
                     "\n## Flags with no effect\n\nThese are accepted with any value, so that "
                     "scripts written for HotSpot still start. Bromo does not act on\nthem, those "
-                    "that ask for a heap dump, an error file or a command to run included.\n\n"
+                    "that ask for an error file or a command to run included.\n\n"
                     "```{}```\n",
                     ignored_flags());
 }

@@ -63,7 +63,7 @@ TEST(EscapeAnalysis, AnObjectThatIsPassedToACallStays) {
 }
 
 // for (p = new Point(); p.x < 9;) p = new Point(p.x + 1), and then `ending`.
-std::string loop_of_values(std::string ending) {
+std::string loop_of_values(const std::string& ending) {
   return R"(
     b0:
       v0 = ref new class:Point [@0 ]

@@ -59,7 +59,7 @@ TEST(Simplify, EqualValuesAreComputedOnce) {
 }
 
 TEST(Simplify, ConstantsFoldByJavaRules) {
-  auto fold = [](std::string operation) {
+  auto fold = [](const std::string& operation) {
     return after({simplify_alone}, "b0:\n v0 = " + operation + "\n return v0");
   };
   EXPECT_EQ(fold("int div -2147483648, -1"), ir("b0:\n return -2147483648"));
