@@ -270,7 +270,8 @@ void GenerationalCollector::resize_after_full(const Request& request, Interval p
   bool is_idle = request.cause == GcCause::kIdle;
   if (is_idle) young_sizer_.resize(sizes_.young_initial);
   apply_sizes(old_needed);
-  old_->release_beyond(is_idle ? sizes_.old_initial : old_limit());
+  size_t asked_for = options().initial_heap_size != 0 ? sizes_.old_initial : 0;
+  old_->release_beyond(is_idle ? asked_for : old_limit());
 }
 
 std::array<Range, 3> GenerationalCollector::young_ranges() const {
