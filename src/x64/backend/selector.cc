@@ -185,10 +185,6 @@ Selector& Selector::in_register(const Node* input) {
   return add_operand(value_for(input), Role::kRegister);
 }
 
-Selector& Selector::immediate_or_register(const Node* input) {
-  return is_immediate(*input) ? *this : in_register(input);
-}
-
 // Of the constants, only floating-point ones have a home in memory.
 Selector& Selector::register_or_memory(const Node* input) {
   if (is_folded(*input)) return address(*input);

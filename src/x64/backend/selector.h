@@ -56,7 +56,6 @@ class Selector {
   Selector& result(lir::Register required = lir::kAtHome);
   // The result may be given the register of these.
   Selector& in_register(const ir::Node* input);
-  Selector& immediate_or_register(const ir::Node* input);
   Selector& register_or_memory(const ir::Node* input);
   Selector& anywhere(const ir::Node* input);  // An immediate, too.
   // Takes it from wherever it is to a register of the instruction's choice, ideally already there.
