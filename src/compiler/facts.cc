@@ -6,6 +6,7 @@
 
 #include "classfile/descriptor.h"
 #include "compiler/code_memory.h"
+#include "compiler/final_fields.h"
 #include "gc/barrier.h"
 #include "loading/loader.h"
 #include "loading/resolution.h"
@@ -38,36 +39,6 @@ Fact entry_fact(Kind kind, Method& from, Op op, uint32_t entry, Fact::Answer ans
 
 Resolution resolution_at(const Method& from, uint32_t entry) {
   return from.holder->resolved.get()[entry].load();
-}
-
-bool is_call_site_target(const Field& field) {
-  return field.holder->name == "java/lang/invoke/CallSite" && field.name() == "target";
-}
-
-// System.setIn, setOut and setErr write to final fields (JLS 17.5.4).
-bool is_standard_stream(const Field& field) {
-  return field.holder->name == "java/lang/System" && field.descriptor().starts_with("Ljava/io/");
-}
-
-bool trusts_final_fields(const Class& cls) {
-  if (cls.is_hidden || (cls.super != nullptr && cls.super->name == "java/lang/Record")) return true;
-  if (!cls.is_trusted) return false;
-  std::string_view package = package_of(cls.name);
-  return package == "java/lang" || package == "java/lang/invoke" ||
-         package == "jdk/internal/foreign" || cls.name.starts_with("java/util/Optional") ||
-         cls.name.starts_with("java/util/ImmutableCollections$") ||
-         (package == "java/util/concurrent/atomic" && cls.name.ends_with("FieldUpdaterImpl"));
-}
-
-// Whether the field of an object that the program made may hold the program's data, rather than
-// what follows from its classes, such as an offset or an ordinal.
-bool may_be_private(const Field& field, bool is_object_private) {
-  const Class& holder = *field.holder;
-  if (field.is_static()) return !holder.is_trusted && field.shape->constant_value == CpIndex{0};
-  if (!holder.is_trusted) return is_object_private;
-  if (package_of(holder.name) == "java/lang/invoke") return field.name().starts_with("arg");
-  return is_object_private && holder.name != "java/lang/Enum" &&
-         !holder.name.ends_with("FieldUpdaterImpl");
 }
 
 int dimensions_of(std::string_view descriptor) {
@@ -115,11 +86,6 @@ Method* target_of(Object* member_name) {
 }
 
 }  // namespace
-
-bool is_truly_final(const Field& field) {
-  return field.flags.is_final() && !field.is_static() && trusts_final_fields(*field.holder) &&
-         !is_call_site_target(field);
-}
 
 Facts::Facts(Thread& thread)
     : thread_(thread), is_saved_(code_memory != nullptr && code_memory->is_recording()) {}

@@ -111,7 +111,4 @@ class Facts {
   std::vector<Object**> pins_;
 };
 
-// Whether an instance field keeps the value that its constructor gave it, even under reflection.
-bool is_truly_final(const Field& field);
-
 }  // namespace bromo

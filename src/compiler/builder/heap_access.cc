@@ -1,6 +1,7 @@
 #include "compiler/builder/heap_access.h"
 
 #include "compiler/facts.h"
+#include "compiler/final_fields.h"
 
 namespace bromo::ir {
 
