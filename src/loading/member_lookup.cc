@@ -21,13 +21,14 @@ Field* lookup_field(const Class& cls, const MemberKey& key) {
   return nullptr;
 }
 
-// Prefers a default method to an abstract one.
+// Prefers a default method to an abstract one. Where the choice is free, prefers one of the class's
+// own loader, which adds no loading constraint.
 Method* lookup_in_superinterfaces(const Class& cls, const MemberKey& key) {
   std::vector<Method*> methods = maximally_specific_methods(cls, key);
-  for (Method* method : methods) {
-    if (!method->flags.is_abstract()) return method;
-  }
-  return methods.empty() ? nullptr : methods[0];
+  if (methods.empty()) return nullptr;
+  return std::ranges::min(methods, {}, [&](const Method* method) {
+    return std::pair(method->flags.is_abstract(), method->holder->loader != cls.loader);
+  });
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ public class LoadersTest {
   public static void main(String[] args) throws Throwable {
     loadersMustAgreeOnASignature();
     constraintBindsALaterDefinition();
+    conflictingDefaultsAreReportedAsSuch();
     onlyASerialLoaderIsLocked();
     racingThreadsGetOneBootClass();
     cycleLoadedFromBothEndsIsDetected();
@@ -71,6 +72,32 @@ public class LoadersTest {
     child.loadClass("Shared");
     Code.fails(LinkageError.class, "wants to load class Shared. A different class", () ->
         child.getParent().loadClass("Shared"));
+  }
+
+  static ClassWriter withSharedDefault(String name) {
+    ClassWriter writer = Code.anInterface(name);
+    Classes.method(writer, ACC_PUBLIC, "m", "()LShared;", code -> {
+      code.visitInsn(ACONST_NULL);
+      code.visitInsn(ARETURN);
+    });
+    return writer;
+  }
+
+  static void conflictingDefaultsAreReportedAsSuch() throws Throwable {
+    ClassWriter shared = Code.type("Shared", Code.OBJECT);
+    ClassWriter both = Code.withRun(Code.type("Both", Code.OBJECT, "I", "J"), code -> {
+      Code.construct(code, "Both");
+      code.visitMethodInsn(INVOKEVIRTUAL, "Both", "m", "()LShared;", false);
+    });
+    for (String own : new String[] {"I", "J"}) {
+      ClassLoader parent = new Classes().add(withSharedDefault("I"), withSharedDefault("J"), shared);
+      ClassLoader child =
+          new Own(parent, Map.of("Both", both, "Shared", shared, own, withSharedDefault(own)));
+      parent.loadClass("Shared");
+      child.loadClass("Shared");
+      Code.fails(IncompatibleClassChangeError.class, "Conflicting default methods: I.m J.m", () ->
+          Classes.call(child.loadClass("Both"), "run"));
+    }
   }
 
   static class LockWatcher extends ClassLoader {
