@@ -2,15 +2,15 @@
 
 #include <gtest/gtest.h>
 
-#include "classfile/class_writer.h"
 #include "classfile/parser.h"
+#include "classfile/test_class.h"
 
 namespace bromo {
 namespace {
 
 using enum Op;
 
-class NullPointerMessage : public testing::Test, protected ClassWriter {
+class NullPointerMessage : public testing::Test, protected TestClass {
  protected:
   std::string at(uint32_t bci, const TestMethod& method) {
     OwnedShape shape = parse_class(write(method), {}).shape;

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "classfile/class_writer.h"
+#include "classfile/test_class.h"
 
 namespace bromo {
 namespace {
 
-class Parser : public testing::Test, protected ClassWriter {
+class Parser : public testing::Test, protected TestClass {
  protected:
   std::string error(const TestMethod& method) { return parse_class(write(method), {}).message; }
 };

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "classfile/class_writer.h"
 #include "classfile/jdk_hierarchy.h"
+#include "classfile/test_class.h"
 
 namespace bromo {
 namespace {
@@ -14,7 +14,7 @@ constexpr char kAccepted[] = "accepted";
 constexpr char kBadOperand[] = "Bad type on operand stack";
 constexpr char kObject[] = "java/lang/Object";
 
-class Verifier : public testing::Test, protected ClassWriter {
+class Verifier : public testing::Test, protected TestClass {
  protected:
   std::string message(const TestMethod& method) {
     ParseResult parsed = parse_class(write(method), {});

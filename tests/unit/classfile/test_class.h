@@ -34,7 +34,7 @@ struct TestMethod {
   std::vector<Piece> variables;  // Likewise, of the LocalVariableTable.
 };
 
-class ClassWriter {
+class TestClass {
  public:
   CpIndex utf8(std::string_view text) {
     std::vector<Piece> entry{u2(text.size())};
