@@ -69,7 +69,7 @@ public abstract class Harness {
     }
   }
 
-  static final int LENGTH = 24;
+  static final int LENGTH = 40;
   static final int TAME_CALLS = 6000;
   static final long[] EDGES = {
     0, 1, -1, 31, 32, 64, 255, -128, 65535, Integer.MAX_VALUE, Integer.MIN_VALUE,

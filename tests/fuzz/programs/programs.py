@@ -64,9 +64,9 @@ LOOPS = [
     (3, "for (int K : new int[] { 1, 9, {int} & 15 })"),
 ]
 # `E` is a number of any type, and `T` a running total.
-KERNEL_LOOPS = ["for (int K = 1; K < 23; K++)", "for (int K = 1; K < a.length - 1; K++)",
-                "for (int K = 22; K > 0; K--)", "for (int K = i; K < i + 2; K++)",
-                "for (int K = 1; K <= i % 30; K += 2)"]
+KERNEL_LOOPS = ["for (int K = 1; K < 39; K++)", "for (int K = 1; K < a.length - 1; K++)",
+                "for (int K = 38; K > 0; K--)", "for (int K = i & 7; K < 37; K++)",
+                "for (int K = 1; K <= 30 + i % 9; K++)"]
 KERNEL_EFFECTS = ["T += E;", "T ^= (int) E;", "T = Math.max(T, (long) E);", "if (E > 9) T++;",
                   "a[K] = (int) E;", "ints[K + 1] += E;", "bytes[K] = (byte) E;", "longs[K] += E;",
                   "chars[K - 1] = (char) E;", "doubles[K] = E;", "floats[K] += E;"]
@@ -149,7 +149,7 @@ class MethodWriter(Expressions):
         """A loop of arithmetic on primitive arrays alone, which can be vectorised."""
         if self.trips > 8:
             return self.simple()
-        self.cost += 20 * self.trips
+        self.cost += 30 * self.trips
         pick = self.chance.choice
 
         def value(depth: int) -> str:
