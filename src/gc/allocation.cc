@@ -99,8 +99,7 @@ class Allocation {
   }
 
   static bool exceeds_overhead_limit(Interval collection) {
-    if (heap::collector() != Collector::kParallel || !options().use_gc_overhead_limit)
-      return false;
+    if (heap::collector() != Collector::kParallel || !options().use_gc_overhead_limit) return false;
     MemoryUsage usage = heap::usage();
     return overhead_limit.is_exceeded_by(collection, usage.max - usage.used, usage.max);
   }

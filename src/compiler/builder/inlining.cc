@@ -120,7 +120,8 @@ std::string_view InliningPolicy::weigh(const CallSite& site) const {
   if (profile != nullptr && profile->optimized_size > kLargeCallee * (is_telling ? 2 : 1)) {
     return "large once optimised";
   }
-  if (size > options().max_inline_size && profile == nullptr && target.entry.load() == stubs.prepare_entry)
+  if (size > options().max_inline_size && profile == nullptr &&
+      target.entry.load() == stubs.prepare_entry)
     return "never called";
   return "";
 }

@@ -213,8 +213,8 @@ constexpr IntrinsicMethod kObject[] = {
 };
 constexpr IntrinsicMethod kSystem[] = {{"identityHashCode", "", identity_hash_code}};
 constexpr IntrinsicMethod kThread[] = {
-{"currentThread", "", current_thread},
-{"currentCarrierThread", "", current_thread},
+    {"currentThread", "", current_thread},
+    {"currentCarrierThread", "", current_thread},
 };
 constexpr IntrinsicMethod kClass[] = {
     {"isInstance", "", class_is_instance},

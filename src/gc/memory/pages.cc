@@ -55,7 +55,8 @@ void* collapse_small_pages(void* /*unused*/) {
 class Prefaulter {
  public:
   Prefaulter()
-      : is_running_(available_processors() > 1 && os::start_thread(kHelperStackSize, serve, this)) {}
+      : is_running_(available_processors() > 1 && os::start_thread(kHelperStackSize, serve, this)) {
+  }
 
   void add(Range range) {
     if (!is_running_) return;
@@ -89,7 +90,8 @@ class Prefaulter {
 void choose_page_sizes(Range space, bool will_be_old) {
   if (!options().use_transparent_huge_pages) return;
   bool is_asked_for = is_flag_given("UseTransparentHugePages", options());
-  Address boundary = is_asked_for ? space.start : std::min(space.start + kSmallPagedPart, space.end);
+  Address boundary =
+      is_asked_for ? space.start : std::min(space.start + kSmallPagedPart, space.end);
   small_paged.push_back({space.start, boundary});
   advise({boundary, space.end}, MADV_HUGEPAGE);
   if (!will_be_old || space.size() <= kSmallOldSpace) return;

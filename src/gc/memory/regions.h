@@ -63,8 +63,8 @@ class Regions {
   // The rest is only for pauses. Each of these two includes the rest of a humongous object.
   void free(Region& region);
   void assign(Region& region, RegionKind kind, Address top);
-  // Says that the lowest `count` free regions will be taken soon, and the first `skipped` of them by
-  // the program, which faults them in itself.
+  // Says that the lowest `count` free regions will be taken soon, and the first `skipped` of them
+  // by the program, which faults them in itself.
   void expect(size_t skipped, size_t count);
   // Gives back the pages of all free regions but the first `kept`.
   void release_free(size_t kept);

@@ -110,8 +110,7 @@ void Compaction::slide(const Unit& unit) const {
   Address place = unit.destination;
   for (Range rest = unit.source; !rest.is_empty(); rest.start = mark_map.find_set(rest)) {
     size_t size = mark_map.find_clear(rest) - rest.start;
-    if (place != rest.start)
-      move_down({rest.start, rest.start + size}, place);
+    if (place != rest.start) move_down({rest.start, rest.start + size}, place);
     place += size;
     rest.start += size;
   }

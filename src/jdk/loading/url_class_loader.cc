@@ -23,10 +23,11 @@ Result<Handle<Mirror>> run(Thread& thread, Handle<> action) {
     return real_run.call<Handle<Mirror>>(thread, action);
   }
   Loader& loader = loader_of(thread, thread.handle(loader_field.get(action)));
-  Class* cls = BROMO_TRY(find_on_url_path(thread, loader, to_slashed(name), [&]() -> Result<Class*> {
-    Handle<Mirror> found = BROMO_TRY(real_run.call<Handle<Mirror>>(thread, action));
-    return found ? found->mirrored() : nullptr;
-  }));
+  Class* cls =
+      BROMO_TRY(find_on_url_path(thread, loader, to_slashed(name), [&]() -> Result<Class*> {
+        Handle<Mirror> found = BROMO_TRY(real_run.call<Handle<Mirror>>(thread, action));
+        return found ? found->mirrored() : nullptr;
+      }));
   return cls != nullptr ? mirror_of(*cls) : nullptr;
 }
 

@@ -3,9 +3,9 @@
 // between such a check and its access. Compiled code may have moved the check out of a loop, so
 // the frame that each thread is running is deoptimised too.
 
-#include <algorithm>
-
 #include <sched.h>
+
+#include <algorithm>
 
 #include "jdk/natives/builtins.h"
 #include "runtime/compiled/deoptimization.h"

@@ -79,7 +79,8 @@ Result<void> wait_on(Thread& thread, Handle<> object, int64_t millis) {
   BROMO_TRY(require_monitor(thread, object));
   BROMO_TRY(check_interrupt(thread, {}));
   if (agent_events != nullptr) agent_events->monitor_waiting(thread, object, millis);
-  os::Deadline deadline = millis == 0 ? os::Deadline() : os::deadline_after(saturated_nanos(millis));
+  os::Deadline deadline =
+      millis == 0 ? os::Deadline() : os::deadline_after(saturated_nanos(millis));
   bool was_notified = monitor::wait(thread, object, deadline);
   if (agent_events != nullptr) {
     agent_events->monitor_waited(thread, object, !was_notified && !has_reason_to_wake(thread));

@@ -17,8 +17,8 @@ namespace bromo {
 // In place of `loadClass`, for the platform and application loaders. Null if that must be called.
 Result<Class*> load_by_shortcut(Thread& thread, Loader& loader, std::string_view name);
 
-// The search of URLClassLoader.findClass, which `in_java` does the long way. Null if there is no such
-// class.
+// The search of URLClassLoader.findClass, which `in_java` does the long way. Null if there is no
+// such class.
 Result<Class*> find_on_url_path(Thread& thread, Loader& loader, std::string_view name,
                                 FunctionRef<Result<Class*>()> in_java);
 

@@ -50,8 +50,7 @@ void open_image() { the_image(); }
 ClassBytes read_from_image(const std::string& module, const std::string& file_name) {
   const Image& image = the_image();
   int64_t size = 0;
-  int64_t location =
-      image.find_resource(image.file, module.c_str(), "", file_name.c_str(), &size);
+  int64_t location = image.find_resource(image.file, module.c_str(), "", file_name.c_str(), &size);
   if (location == 0) return {};
   ClassBytes bytes(static_cast<size_t>(size));
   image.get_resource(image.file, location, bytes.data(), size);
