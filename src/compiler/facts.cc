@@ -314,6 +314,7 @@ std::optional<KnownValue> Facts::read(Object* object, size_t offset, BasicType t
 
 std::optional<KnownValue> Facts::constant_field(Object** object, const Field& field) {
   bool is_final = field.is_static() ? field.flags.is_final() && !is_standard_stream(field) &&
+                                          (is_replaying_ || !is_written_late(field)) &&
                                           is_initialized(*field.holder)
                                     : is_truly_final(field);
   bool is_target = is_call_site_target(field);

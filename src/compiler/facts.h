@@ -104,7 +104,8 @@ class Facts {
   std::optional<KnownValue> read(Object* object, size_t offset, BasicType type, Reach reach);
 
   Thread& thread_;
-  const bool is_saved_;  // The code goes to the cache.
+  const bool is_saved_;        // The code goes to the cache.
+  bool is_replaying_ = false;  // What follows from a class's bytes was checked in the earlier run.
   std::vector<Fact> recorded_;
   std::vector<KnownObject> objects_;
   std::vector<Object**> own_roots_;

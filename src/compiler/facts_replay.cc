@@ -7,6 +7,7 @@
 namespace bromo {
 
 std::optional<Fact::Answer> Facts::ask_again(const Fact& question) {
+  is_replaying_ = true;
   if (!ask(question)) return std::nullopt;
   return recorded_.back().answer;
 }

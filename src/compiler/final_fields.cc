@@ -1,6 +1,12 @@
 #include "compiler/final_fields.h"
 
+#include <map>
+#include <mutex>
+#include <set>
+
 #include "classfile/descriptor.h"
+#include "classfile/instruction.h"
+#include "loading/modules.h"
 #include "model/class.h"
 
 namespace bromo {
@@ -16,11 +22,40 @@ bool trusts_final_fields(const Class& cls) {
          (package == "java/util/concurrent/atomic" && cls.name.ends_with("FieldUpdaterImpl"));
 }
 
+// The boot and platform loaders also serve the user's classes, but only in unnamed modules.
+bool is_of_jdk(const Class& cls) { return cls.is_trusted && module_of(cls).is_named(); }
+
+// The hashes of the fields that the class writes outside the initialisers of their kind.
+std::set<uint32_t> find_late_writes(const Class& cls) {
+  std::set<uint32_t> written;
+  for (const Method& method : cls.methods) {
+    for (Instruction instruction : Instructions(method.shape->code.span())) {
+      if (instruction.op() != Op::kPutstatic && instruction.op() != Op::kPutfield) continue;
+      if (method.name() == (instruction.op() == Op::kPutstatic ? "<clinit>" : "<init>")) continue;
+      MemberReference field = cls.shape->member_at(instruction.cp_index());
+      written.insert(member_hash(field.name, field.descriptor));
+    }
+  }
+  return written;
+}
+
 }  // namespace
+
+bool is_written_late(const Field& field) {
+  constexpr uint16_t kFirstStrictVersion = 53;
+  const Class& holder = *field.holder;
+  if (holder.shape->major_version >= kFirstStrictVersion) return false;
+  static std::mutex mutex;
+  static std::map<Digest, std::set<uint32_t>> late_writes;
+  std::lock_guard lock(mutex);
+  auto [entry, is_new] = late_writes.try_emplace(holder.shape->digest);
+  if (is_new) entry->second = find_late_writes(holder);
+  return entry->second.contains(field.shape->hash);
+}
 
 bool is_truly_final(const Field& field) {
   return field.flags.is_final() && !field.is_static() && trusts_final_fields(*field.holder) &&
-         !is_call_site_target(field);
+         !is_call_site_target(field) && !is_written_late(field);
 }
 
 bool is_call_site_target(const Field& field) {
@@ -33,8 +68,8 @@ bool is_standard_stream(const Field& field) {
 
 bool may_be_private(const Field& field, bool is_object_private) {
   const Class& holder = *field.holder;
-  if (field.is_static()) return !holder.is_trusted && field.shape->constant_value == CpIndex{0};
-  if (!holder.is_trusted) return is_object_private;
+  if (field.is_static()) return !is_of_jdk(holder) && field.shape->constant_value == CpIndex{0};
+  if (!is_of_jdk(holder)) return is_object_private;
   if (package_of(holder.name) == "java/lang/invoke") return field.name().starts_with("arg");
   return is_object_private && holder.name != "java/lang/Enum" &&
          !holder.name.ends_with("FieldUpdaterImpl");

@@ -5,6 +5,8 @@ namespace bromo {
 
 struct Field;
 
+// Before class version 53, any method of a class may write its final fields. This says if one does.
+bool is_written_late(const Field& field);
 // Whether an instance field keeps the value that its constructor gave it, even under reflection.
 bool is_truly_final(const Field& field);
 bool is_call_site_target(const Field& field);

@@ -8,8 +8,8 @@
 
 namespace bromo::java_thread {
 
-// Null before the thread starts and after it ends. The result is good until the caller's next
-// safepoint: a Thread is deleted only while the world can stop.
+// Null before the thread starts and after it ends. Outside a pause it may end at any moment, and
+// then the result is good only for waking it: see Thread::operator new.
 Thread* thread_of(Object* thread_object);
 void set_thread(Object* thread_object, Thread* thread);
 

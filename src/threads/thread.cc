@@ -1,6 +1,7 @@
 #include "threads/thread.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -23,10 +24,25 @@ constexpr size_t kHandleAreaSize = 32 * kMB;
 // Each JNI wrapper on the stack takes one handle without checking for room.
 constexpr size_t kUncheckedHandles = 64 * kKB;
 
+// At the end of the handle area, so that a native stack overflow can still be reported.
+constexpr size_t kSignalStackSize = 256 * kKB;
+
 [[gnu::tls_model("initial-exec")]] thread_local Thread* current_thread = nullptr;
 
 std::mutex pool_mutex;
 std::vector<void*> deleted_threads;
+
+stack_t signal_stack_in(Object** handle_area) {
+  return {.ss_sp = pointer_at<void>(address_of(handle_area) + kHandleAreaSize - kSignalStackSize),
+          .ss_size = kSignalStackSize};
+}
+
+// A thread that native code attaches may have a signal stack of its own, and keeps it.
+void replace_signal_stack(const void* expected, const stack_t& replacement) {
+  stack_t current{};
+  sigaltstack(nullptr, &current);
+  if (current.ss_sp == expected) sigaltstack(&replacement, nullptr);
+}
 
 void visit_lock(Address& entry, RootVisitor visit) {
   Object* object = monitor::locked_object(entry);
@@ -64,7 +80,9 @@ bool Thread::attach() {
   handle_base_ = pointer_at<Object*>(os::map(kHandleAreaSize, os::Access::kReadWrite));
   if (handle_base_ == nullptr || stack.high == 0) return false;
   handle_top = handle_base_;
-  handle_end_ = handle_base_ + kHandleAreaSize / sizeof(Object*) - kUncheckedHandles;
+  handle_end_ =
+      handle_base_ + (kHandleAreaSize - kSignalStackSize) / sizeof(Object*) - kUncheckedHandles;
+  replace_signal_stack(nullptr, signal_stack_in(handle_base_));
   stack_low_ = stack.low;
   stack_high_ = stack.high;
   set_stack_limit(normal_stack_limit());
@@ -78,6 +96,7 @@ bool Thread::attach() {
 void Thread::detach() {
   BROMO_ASSERT(lock_count == 0 && jni_locks.empty());
   thread_list::remove(*this);
+  replace_signal_stack(signal_stack_in(handle_base_).ss_sp, {.ss_flags = SS_DISABLE});
   current_thread = nullptr;
 }
 

@@ -52,7 +52,7 @@ void handle_fault(int signal, siginfo_t* info, void* context) {
 void install_fault_handlers() {
   struct sigaction action{};
   action.sa_sigaction = handle_fault;
-  action.sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER;  // A handler may jump out.
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_NODEFER;  // A handler may jump out.
   for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
     sigaction(signal, &action, &earlier_actions[signal]);
   }

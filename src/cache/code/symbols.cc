@@ -5,6 +5,7 @@
 
 #include "cache/store.h"
 #include "gc/barrier.h"
+#include "loading/building/definition.h"
 #include "loading/identities.h"
 #include "loading/loader.h"
 #include "runtime/call_sites.h"
@@ -24,8 +25,9 @@ T* or_null(Thread& thread, Result<T*> result) {
   return std::move(result).value_or(nullptr);
 }
 
-// JVMS 5.3 lets a VM load early, and the boot loader runs no Java code that could notice.
+// JVMS 5.3 lets a VM load early, and only an agent could notice the boot loader doing so.
 Class* load_by_identity(Thread& thread, uint64_t identity) {
+  if (agent_events != nullptr) return nullptr;
   std::vector<uint8_t> name = read(RecordKind::kClassName, name_key(identity));
   if (name.empty()) return nullptr;
   std::string_view text(reinterpret_cast<const char*>(name.data()), name.size());

@@ -43,11 +43,13 @@ ShelfUsage measure(const std::string& folder) {
 
 }  // namespace
 
-void evict(const std::string& root, size_t max_size) {
+void evict(const std::string& root, const std::string& own_shelf, size_t max_size) {
   std::vector<ShelfUsage> shelves;
   size_t total = 0;
   for (const std::string& name : list_folder(root)) {
-    if (is_shelf_name(name)) total += shelves.emplace_back(measure(root + "/" + name)).size;
+    if (!is_shelf_name(name)) continue;
+    ShelfUsage usage = measure(root + "/" + name);
+    if (usage.folder != own_shelf) total += shelves.emplace_back(std::move(usage)).size;
   }
   std::ranges::sort(shelves, {}, &ShelfUsage::last_use);
   for (const ShelfUsage& shelf : shelves) {

@@ -110,29 +110,44 @@ std::string Shelf::new_segment_path() const {
   return fmt::format("{}/{:016x}{}", folder_, os::wall_clock_nanos(), kSegmentSuffix);
 }
 
-bool Shelf::needs_merging() const { return segments_.size() > kMostSegments; }
-
-void Shelf::merge(bool everything, size_t max_size) const {
-  if (segments_.size() < 2) return;
+void Shelf::tidy(size_t max_size, const std::atomic<bool>& is_hurried) const {
+  size_t kept = 0;
+  size_t total = 0;
   // A segment that is larger than all the newer ones together is not worth copying yet.
-  size_t count = 0;
-  for (size_t total = 0; count < segments_.size(); count++) {
-    size_t size = segments_[count].segment.size();
-    if (!everything && count >= kMostSegments / 2 && size > total) break;
+  size_t worth_merging = 0;
+  for (const Entry& entry : segments_) {
+    size_t size = entry.segment.size();
+    if (worth_merging == kept && (kept < kMostSegments / 2 || size <= total)) worth_merging++;
     total += size;
+    if (kept == 0 || total <= max_size) {
+      kept++;
+    } else {
+      unlink(entry.path.c_str());
+    }
   }
-  std::span merged = std::span(segments_).first(count);
+  if (kept <= kMostSegments) return;
+  bool can_wait = kept <= 2 * kMostSegments;
+  merge(std::span(segments_).first(std::min(kept, worth_merging)),
+        [&] { return can_wait && is_hurried; });
+}
+
+void Shelf::merge_all() const {
+  if (segments_.size() > 1) merge(segments_, [] { return false; });
+}
+
+void Shelf::merge(std::span<const Entry> entries, FunctionRef<bool()> should_give_up) const {
+  if (should_give_up()) return;
   SegmentWriter writer(folder_, store_id_);
   std::unordered_set<Digest, DigestHash> seen;
-  for (const Entry& entry : merged) {
+  for (const Entry& entry : entries) {
     entry.segment.for_each([&](const RecordHeader& header, std::span<const uint8_t> bytes) {
-      if (seen.insert(header.key).second && writer.size() + bytes.size() <= max_size) {
+      if (!should_give_up() && seen.insert(header.key).second)
         writer.add(header.key, bytes, header.use);
-      }
     });
+    if (should_give_up()) return;
   }
-  if (!writer.publish(merged.front().path)) return;
-  for (const Entry& entry : merged.subspan(1)) unlink(entry.path.c_str());
+  if (!writer.publish(entries.front().path)) return;
+  for (const Entry& entry : entries.subspan(1)) unlink(entry.path.c_str());
 }
 
 }  // namespace bromo::cache

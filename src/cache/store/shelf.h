@@ -1,6 +1,7 @@
 // One folder of segments: a program's cache, or the boot image.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,11 +29,11 @@ class Shelf {
   // A name that sorts after all that exist.
   std::string new_segment_path() const;
 
-  // Each run that learns something adds a segment, and each segment costs every later run time.
-  bool needs_merging() const;
-  // Replaces the newer segments, or all of them, by one of at most `max_size` bytes. The files of
-  // this process stay mapped.
-  void merge(bool everything, size_t max_size) const;
+  // Removes the oldest segments beyond `max_size` bytes, and merges the newer ones if there are
+  // many: each costs every later run time. A merge that can wait gives up once `is_hurried` is set.
+  // This process keeps what it has mapped.
+  void tidy(size_t max_size, const std::atomic<bool>& is_hurried) const;
+  void merge_all() const;
 
  private:
   struct Entry {
@@ -41,6 +42,7 @@ class Shelf {
     int file;
   };
 
+  void merge(std::span<const Entry> entries, FunctionRef<bool()> should_give_up) const;
   void map_segment(const std::string& path, Trust trust);
 
   std::string folder_;

@@ -30,6 +30,10 @@ std::mutex writer_mutex;
 std::optional<SegmentWriter> writer;
 size_t bytes_written = 0;
 
+std::mutex merge_mutex;
+std::atomic<bool> is_closing = false;
+
+// Half of it is for what earlier runs left, and half for what this one adds.
 size_t max_shelf_size() { return options().max_cache_size / 4; }
 
 Digest full_key(RecordKind kind, Digest key) {
@@ -44,11 +48,14 @@ void make_private_folders(const std::string& path) {
   }
 }
 
-// It takes no lock and publishes by renaming, so the process may end at any point of it.
+// The process may end at any point of the eviction, but it waits for a merge to finish or give up.
 void* tidy(void* /*unused*/) {
   os::name_current_thread("Cache Tidier");
-  if (own->needs_merging()) own->merge(false, max_shelf_size());
-  evict(root, options().max_cache_size - max_shelf_size());
+  {
+    std::lock_guard lock(merge_mutex);
+    own->tidy(max_shelf_size() / 2, is_closing);
+  }
+  evict(root, own->folder(), options().max_cache_size - max_shelf_size());
   return nullptr;
 }
 
@@ -112,7 +119,7 @@ void put(RecordKind kind, Digest key, std::span<const uint8_t> bytes) {
   bool is_mapped = kind == RecordKind::kShape || kind == RecordKind::kObjects;
   writer->add(full_key(kind, key), bytes, is_mapped ? Use::kInPlace : Use::kCopied);
   bytes_written += bytes.size();
-  if (bytes_written >= max_shelf_size()) can_write = false;
+  if (bytes_written >= max_shelf_size() / 2) can_write = false;
 }
 
 void publish() {
@@ -126,8 +133,10 @@ void publish() {
 void close_store() {
   can_write = false;
   publish();
-  if (!is_enabled() || !is_training_image()) return;
-  Shelf(own->folder(), id, Shelf::Trust::kAsTheVmItself).merge(true, SIZE_MAX);
+  is_closing = true;
+  std::lock_guard lock(merge_mutex);
+  if (is_enabled() && is_training_image())
+    Shelf(own->folder(), id, Shelf::Trust::kAsTheVmItself).merge_all();
 }
 
 }  // namespace bromo::cache

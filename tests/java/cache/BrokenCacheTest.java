@@ -80,6 +80,10 @@ public class BrokenCacheTest {
     project.environment.put("BROMO_CACHE_DIR", root.toString());
     project.expect(1, "-XX:MaxCacheSize=4m");
     Check.that(!Files.exists(stale), "the unused program's cache is evicted");
+    for (int run = 0; run < 6; run++) project.expect(1, "-XX:MaxCacheSize=4m");
+    long total = 0;
+    for (Path file : Project.filesIn(root)) total += file.equals(foreign) ? 0 : Files.size(file);
+    Check.that(total < 1300 << 10, "the program keeps to about its quarter: " + total);
     Check.that(Files.exists(foreign), "a file that is not the cache's stays");
   }
 

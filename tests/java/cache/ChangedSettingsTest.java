@@ -41,6 +41,7 @@ public class ChangedSettingsTest {
     project.environment.put("NUMBER", Long.toString(number));
     project.environment.put("TEXT", text);
     project.warm(1 + text.length());
+    project.expect(1 + text.length(), "-Xbootclasspath/a:" + project.classPath);
     byte[] bits = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putLong(number).array();
     for (Path file : Project.filesIn(project.cache)) {
       String contents = Files.readString(file, StandardCharsets.ISO_8859_1);
