@@ -93,7 +93,7 @@ void for_each_environment(Visit visit) {
   }
 }
 
-// That of the JDK in use, which the debugger's library insists on.
+// JDK 17's. The debugger's library insists on that of its own JDK.
 jint version();
 
 inline constinit std::atomic<jvmtiPhase> phase = JVMTI_PHASE_ONLOAD;
