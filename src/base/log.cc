@@ -11,8 +11,8 @@
 #include <mutex>
 #include <vector>
 
-#include "base/log_file.h"
-#include "base/log_request.h"
+#include "base/logging/log_file.h"
+#include "base/logging/log_request.h"
 #include "base/os.h"
 #include "base/uptime.h"
 

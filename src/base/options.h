@@ -133,7 +133,6 @@ struct Options {
   uint64_t max_inline_level = 15;
   uint64_t loop_kernel_threshold = 100'000'000;
   bool do_escape_analysis = true;
-  bool omit_stack_trace_in_fast_throw = true;
   uint64_t use_avx = 3;
   std::string disabled_passes;
   bool print_inlining = false;

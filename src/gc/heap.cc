@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "base/flags.h"
 #include "base/host.h"
+#include "base/launch/flags.h"
 #include "base/log.h"
 #include "gc/allocation.h"
 #include "gc/collectors/cms.h"

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "base/flags.h"
+#include "base/launch/flags.h"
 #include "threads/thread.h"
 
 namespace bromo {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "base/command_line.h"
-#include "base/log_file.h"
+#include "base/launch/command_line.h"
+#include "base/logging/log_file.h"
 #include "service/flags_in_force.h"
 #include "service/jvmti/agents.h"
 #include "service/thread_dump.h"

@@ -7,7 +7,7 @@
 #include <ctime>
 #include <string>
 
-#include "base/log_file.h"
+#include "base/logging/log_file.h"
 #include "base/version.h"
 #include "classfile/attributes.h"
 #include "loading/modules.h"

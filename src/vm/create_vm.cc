@@ -5,8 +5,8 @@
 #include <atomic>
 #include <vector>
 
-#include "base/command_line.h"
 #include "base/jdk_release.h"
+#include "base/launch/command_line.h"
 #include "cache/store.h"
 #include "code/code_heap.h"
 #include "gc/heap.h"

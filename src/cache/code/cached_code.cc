@@ -3,7 +3,7 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "base/flags.h"
+#include "base/launch/flags.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "base/uptime.h"
@@ -32,8 +32,8 @@ Digest code_flavour() {
       cpu::features(), given.debuggable, has_snapshot_barrier(), given.execution_mode,
       given.tiered_compilation, given.tiered_stop_at_level, given.use_on_stack_replacement,
       given.inline_calls, given.max_inline_size, given.freq_inline_size, given.max_inline_level,
-      given.do_escape_analysis, given.loop_kernel_threshold, given.omit_stack_trace_in_fast_throw,
-      given.stress_deoptimization, digest_of(given.disabled_passes), digest_of(given.compile_only));
+      given.do_escape_analysis, given.loop_kernel_threshold, given.stress_deoptimization,
+      digest_of(given.disabled_passes), digest_of(given.compile_only));
   for (const std::string& command : given.compile_commands) {
     flavour = combine(flavour, digest_of(command));
   }

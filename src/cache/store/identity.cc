@@ -9,7 +9,7 @@
 #include <cctype>
 
 #include "base/bits.h"
-#include "base/command_line.h"
+#include "base/launch/command_line.h"
 #include "base/options.h"
 #include "base/text.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/flags.h"
+#include "base/launch/flags.h"
 
 namespace bromo::gc {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "base/flags.h"
 #include "base/host.h"
+#include "base/launch/flags.h"
 #include "base/log.h"
 
 namespace bromo::gc {

@@ -8,8 +8,8 @@
 #include <deque>
 #include <mutex>
 
-#include "base/flags.h"
 #include "base/host.h"
+#include "base/launch/flags.h"
 #include "base/os.h"
 #include "gc/memory/card_table.h"
 #include "gc/memory/mark_map.h"

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "base/command_line.h"
 #include "base/jdk_release.h"
+#include "base/launch/command_line.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "base/version.h"

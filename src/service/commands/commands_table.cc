@@ -1,5 +1,5 @@
 // Every diagnostic command. A new one is a function and a row here.
-#include "base/command_line.h"
+#include "base/launch/command_line.h"
 #include "base/text.h"
 #include "base/uptime.h"
 #include "base/version.h"

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "base/host.h"
-#include "base/log_file.h"
+#include "base/logging/log_file.h"
 #include "objects/exceptions.h"
 #include "objects/exhaustion.h"
 #include "objects/strings.h"

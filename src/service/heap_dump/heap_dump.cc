@@ -14,7 +14,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "base/log_file.h"
+#include "base/logging/log_file.h"
 #include "base/uptime.h"
 #include "classfile/attributes.h"
 #include "gc/barrier.h"

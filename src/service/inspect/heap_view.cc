@@ -1,4 +1,4 @@
-#include "base/command_line.h"
+#include "base/launch/command_line.h"
 #include "base/uptime.h"
 #include "service/inspect/views.h"
 #include "service/management/pools.h"

@@ -5,9 +5,9 @@
 #include <atomic>
 #include <vector>
 
-#include "base/flags.h"
 #include "base/host.h"
-#include "base/log_request.h"
+#include "base/launch/flags.h"
+#include "base/logging/log_request.h"
 #include "base/text.h"
 #include "base/uptime.h"
 #include "code/compilation_totals.h"

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-#include "base/command_line.h"
+#include "base/launch/command_line.h"
 #include "base/text.h"
 #include "base/uptime.h"
 #include "base/version.h"

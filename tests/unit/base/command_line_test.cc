@@ -1,11 +1,11 @@
-#include "base/command_line.h"
+#include "base/launch/command_line.h"
 
 #include <gtest/gtest.h>
 
 #include <cstdlib>
 #include <map>
 
-#include "base/flags.h"
+#include "base/launch/flags.h"
 #include "base/text.h"
 #include "temporary_folder.h"
 

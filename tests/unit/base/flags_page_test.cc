@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "base/flags.h"
+#include "base/launch/flags.h"
 #include "base/text.h"
 
 namespace bromo {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "base/log_request.h"
+#include "base/logging/log_request.h"
 #include "base/text.h"
 #include "temporary_folder.h"
 

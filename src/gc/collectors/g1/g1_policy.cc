@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/flags.h"
+#include "base/launch/flags.h"
 #include "gc/memory/role_map.h"
 
 namespace bromo::gc {

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "base/command_line.h"
+#include "base/launch/command_line.h"
 #include "base/options.h"
 #include "jdk/natives/properties.h"
 #include "loading/loader.h"

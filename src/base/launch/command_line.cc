@@ -1,6 +1,6 @@
 // Options apply in order, so the last of two wins. Each `parse_*` below handles one family, and
 // says whether the option belonged to it.
-#include "base/command_line.h"
+#include "base/launch/command_line.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -11,10 +11,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/command_line_sources.h"
-#include "base/flags.h"
-#include "base/log_file.h"
-#include "base/log_request.h"
+#include "base/launch/command_line_sources.h"
+#include "base/launch/flags.h"
+#include "base/logging/log_file.h"
+#include "base/logging/log_request.h"
 #include "base/text.h"
 #include "base/uptime.h"
 #include "base/version.h"

@@ -1,4 +1,4 @@
-#include "base/command_line_sources.h"
+#include "base/launch/command_line_sources.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -6,7 +6,7 @@
 #include <cctype>
 #include <cstdlib>
 
-#include "base/log_file.h"
+#include "base/logging/log_file.h"
 #include "base/text.h"
 
 namespace bromo {

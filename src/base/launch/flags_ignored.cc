@@ -1,6 +1,6 @@
 // The flags that launch scripts pass to HotSpot and that have no effect on Bromo: those of
 // HotSpot 17 that the table does not have, and some from older and newer releases.
-#include "base/flags.h"
+#include "base/launch/flags.h"
 
 namespace bromo {
 
@@ -93,7 +93,8 @@ NUMAChunkResizeWeight NUMAInterleaveGranularity NUMAPageScanRate NUMASpaceResize
 NativeMemoryTracking NeverActAsServerClassMachine NeverTenure NewSizeThreadIncrease
 NmethodSweepActivity NoAsyncDeflationProgressMax NodeLimitFudgeFactor NonNMethodCodeHeapSize
 NonProfiledCodeHeapSize NumberOfGCLogFiles NumberOfLoopInstrToAlign ObjectCountCutOffPercent
-OldPLABSize OldSize OnError OnOutOfMemoryError OnStackReplacePercentage OptimizeExpensiveOps
+OldPLABSize OldSize OmitStackTraceInFastThrow
+OnError OnOutOfMemoryError OnStackReplacePercentage OptimizeExpensiveOps
 OptimizeFill OptimizePtrCompare OptimizeStringConcat OptoBundling OptoLoopAlignment
 OptoRegScheduling OptoScheduling PLABWeight PSChunkLargeArrays ParGCArrayScanChunk
 ParallelGCBufferWastePct ParallelOldDeadWoodLimiterMean ParallelOldDeadWoodLimiterStdDev

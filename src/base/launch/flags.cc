@@ -1,4 +1,4 @@
-#include "base/flags.h"
+#include "base/launch/flags.h"
 
 #include <fmt/core.h>
 

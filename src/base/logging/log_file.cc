@@ -1,4 +1,4 @@
-#include "base/log_file.h"
+#include "base/logging/log_file.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

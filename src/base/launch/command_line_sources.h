@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/command_line.h"
+#include "base/launch/command_line.h"
 
 namespace bromo {
 

@@ -1,5 +1,5 @@
 // Every -XX flag that Bromo acts on. A new flag is a field in Options and a row here.
-#include "base/flags.h"
+#include "base/launch/flags.h"
 
 namespace bromo {
 namespace {
@@ -96,7 +96,6 @@ constexpr Flag kFlags[] = {
     {"MaxInlineLevel", &O::max_inline_level, "The deepest nesting of inlined calls.", {0, INT32_MAX}},
     {"LoopKernelThreshold", &O::loop_kernel_threshold, "Iterations after which a method's loops go to LLVM.", {0, 1 << 30}},
     {"DoEscapeAnalysis", &O::do_escape_analysis, "Remove allocations and locks that do not escape."},
-    {"OmitStackTraceInFastThrow", &O::omit_stack_trace_in_fast_throw, "Let hot implicit exceptions go without a stack trace."},
     {"UseAVX", &O::use_avx, "The highest AVX level to use, if the processor has it.", {0, 3}},
     {"DisablePasses", &O::disabled_passes, "Optional compiler passes to skip, separated by commas."},
     {"PrintInlining", &O::print_inlining, "The same as -Xlog:jit+inlining."},

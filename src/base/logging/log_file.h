@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/log_request.h"
+#include "base/logging/log_request.h"
 
 namespace bromo {
 

@@ -1,4 +1,4 @@
-#include "base/log_request.h"
+#include "base/logging/log_request.h"
 
 #include <algorithm>
 #include <vector>
