@@ -42,7 +42,7 @@ struct CounterEntry {
   uint32_t name_offset = sizeof(CounterEntry);
   uint32_t text_capacity;
   char type;
-  uint8_t is_supported = 1;
+  bool is_supported;  // Tools show only these, unless they are asked for all.
   CounterUnit unit;
   uint8_t variability = 3;  // The value may change in any way.
   uint32_t value_offset;
@@ -141,6 +141,7 @@ std::span<char> CounterFile::find_or_add(const std::string& name, CounterUnit un
   new (start) CounterEntry{.size = static_cast<uint32_t>(entry_size),
                            .text_capacity = static_cast<uint32_t>(is_text ? size : 0),
                            .type = is_text ? 'B' : 'J',
+                           .is_supported = name.starts_with("java."),
                            .unit = unit,
                            .value_offset = static_cast<uint32_t>(value_offset)};
   name.copy(start + sizeof(CounterEntry), name.size());

@@ -33,7 +33,7 @@ public class ToolsTest {
   }
 
   static void countersNameTheProcessAndCountItsCollections() throws Exception {
-    Child.tool("jps", "-l").expect(0, pid + " ToolsTest$Target");
+    Child.tool("jps", "-l").expect(0, pid + " ToolsTest$Target", "sun.tools.jps.Jps");
     String[] table = Child.tool("jstat", "-gccause", pid).expect(0).output().split("\n");
     Check.contains("YGC", table[0]);
     Check.contains("System.gc()", table[1]);
