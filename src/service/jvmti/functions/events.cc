@@ -4,12 +4,12 @@
 
 #include <cstring>
 
-#include "objects/java_thread.h"
 #include "runtime/compiled/code_registry.h"
 #include "service/jvmti/core/call.h"
 #include "service/jvmti/core/thread_state.h"
 #include "service/jvmti/debugging/tracer.h"
 #include "service/jvmti/functions/groups.h"
+#include "service/jvmti/functions/threads.h"
 
 namespace bromo::jvmti {
 namespace {
@@ -91,10 +91,8 @@ jvmtiError set_for_one(Call& call, ThreadArgument target, EventSet bit, bool is_
       return kOk;
     });
   }
-  Thread* alive = java_thread::thread_of(target.get());
-  if (alive == nullptr) return JVMTI_ERROR_THREAD_NOT_ALIVE;
-  set_for_thread(call.env, *alive, bit, is_on);
-  return kOk;
+  return while_alive(call.thread, target,
+                     [&](Thread& alive) { set_for_thread(call.env, alive, bit, is_on); });
 }
 
 jvmtiError set_mode(jvmtiEnv* given, jvmtiEventMode mode, jvmtiEvent event, jthread target, ...) {

@@ -147,12 +147,11 @@ jvmtiError run_agent_thread(Call& call, ThreadArgument target, jvmtiStartFunctio
 
 jvmtiError use_local_storage(Call& call, ThreadArgument target,
                              FunctionRef<void(const void*&)> use) {
-  Thread* alive = java_thread::thread_of(target.get());
-  if (alive == nullptr) return JVMTI_ERROR_THREAD_NOT_ALIVE;
-  ThreadState& state = state_of(*alive);
-  const std::scoped_lock lock(state_mutex);
-  use(state.environments[&call.env].local_storage);
-  return kOk;
+  return while_alive(call.thread, target, [&](Thread& alive) {
+    ThreadState& state = state_of(alive);
+    const std::scoped_lock lock(state_mutex);
+    use(state.environments[&call.env].local_storage);
+  });
 }
 
 jvmtiError get_local_storage(Call& call, ThreadArgument target, void*& data) {
@@ -172,6 +171,16 @@ std::vector<Object*> live_thread_objects(Thread& thread) {
     if (is_live_java_thread(each)) objects.push_back(each.thread_object);
   });
   return objects;
+}
+
+jvmtiError while_alive(Thread& caller, Handle<> target, FunctionRef<void(Thread&)> use) {
+  jvmtiError result = JVMTI_ERROR_THREAD_NOT_ALIVE;
+  for_each_thread(caller, [&](Thread& each) {
+    if (each.thread_object != target.get() || !is_live_java_thread(each)) return;
+    use(each);
+    result = kOk;
+  });
+  return result;
 }
 
 // The values of Thread.threadStatus are JVMTI's own.

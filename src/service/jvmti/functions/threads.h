@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "base/function_ref.h"
 #include "threads/thread.h"
 
 namespace bromo::jvmti {
@@ -15,6 +16,9 @@ inline bool is_live_java_thread(const Thread& thread) {
 
 // Not within a pause. The result is good until the next safepoint.
 std::vector<Object*> live_thread_objects(Thread& thread);
+
+// Runs `use` while the target cannot end, without stopping it. It must not reach a safepoint.
+jvmtiError while_alive(Thread& caller, Handle<> target, FunctionRef<void(Thread&)> use);
 
 jint thread_state_bits(Object* thread_object);
 
