@@ -108,11 +108,9 @@ Result<bool> can_access_member(Thread& thread, Class& accessor, const Class& nam
   if (accessor.is_version())
     return can_access_member(thread, accessor.original(), named, holder, flags);
   if (flags.is_public() || &accessor == &holder || accessor.is_magic_accessor) return true;
-  if (!in_same_package(accessor, holder)) {
-    return flags.is_protected() && can_access_protected(accessor, named, holder, flags);
-  }
   if (flags.is_private()) return are_nestmates(thread, accessor, holder);
-  return true;
+  return in_same_package(accessor, holder) ||
+         (flags.is_protected() && can_access_protected(accessor, named, holder, flags));
 }
 
 Result<Class*> nest_host_of(Thread& thread, Class& cls) {
