@@ -109,7 +109,7 @@ class OriginAnalysis {
   std::map<uint32_t, Origins> pending_;
 };
 
-std::string without_java_lang(std::string name) {
+std::string without_java_lang(const std::string& name) {
   return name.substr(std::string_view("java.lang.").size());
 }
 

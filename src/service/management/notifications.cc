@@ -38,6 +38,8 @@ constinit std::array<Sensor, kPoolCount> usage_sensors;
 constinit std::array<Sensor, kPoolCount> collection_sensors;
 constinit std::array<std::atomic<bool>, kCollectorCount> is_announced = {};
 constinit std::atomic<bool> is_notifier_started = false;
+// Usage from before this time is old news, and would make a sensor clear and fire a second time.
+constinit std::atomic<int64_t> usage_seen_until = 0;
 constinit Parker notifier_work;
 constinit std::mutex queue_mutex;
 constinit std::vector<CollectionRecord> queued_collections;
@@ -85,7 +87,9 @@ Result<void> report_collection(Thread& thread, const CollectionRecord& record) {
   const HandleScope scope(thread);
   for (size_t pool = 0; pool < kHeapPoolCount; pool++) {
     const MemoryUsage after = record.after[pool];
-    BROMO_TRY(update_sensor(thread, usage_sensors[pool], after, Firing::kOnCrossing));
+    if (record.end_nanos > usage_seen_until) {
+      BROMO_TRY(update_sensor(thread, usage_sensors[pool], after, Firing::kOnCrossing));
+    }
     if (!manages(record.collector, pool)) continue;
     BROMO_TRY(update_sensor(thread, collection_sensors[pool], after, Firing::kEachTime));
   }
@@ -96,6 +100,7 @@ Result<void> check_usage(Thread& thread) {
   const HandleScope scope(thread);
   for (size_t pool = 0; pool < kPoolCount; pool++) {
     const MemoryUsage usage = status_of_pool(pool).usage;
+    usage_seen_until = uptime_nanos();
     BROMO_TRY(update_sensor(thread, usage_sensors[pool], usage, Firing::kOnCrossing));
   }
   return {};
@@ -140,6 +145,7 @@ Result<void> set_pool_sensor(Thread& thread, Handle<> pool, Threshold kind, Hand
 
 // The library always gives the high and the low threshold one value.
 int64_t set_pool_threshold(Thread& thread, Handle<> pool, Threshold kind, int64_t bytes) {
+  usage_seen_until = uptime_nanos();
   const uint64_t earlier = sensor_of(pool, kind).threshold.exchange(bytes);
   notifier_work.unpark();
   return static_cast<int64_t>(earlier);
