@@ -161,7 +161,8 @@ class ExpressionWriter {
     }
     if (op == Op::kIaload || op == Op::kAaload) {
       std::string array = operand(bci, 1, depth - 1), index = operand(bci, 0, depth);
-      return fmt::format("{}[{}]", array.empty() ? "..." : array, index.empty() ? "..." : index);
+      return fmt::format("{}[{}]", array.empty() ? "<array>" : array,
+                         index.empty() ? "..." : index);
     }
     if (op == Op::kGetstatic || op == Op::kGetfield) {
       MemberReference field = shape_.member_at(source.cp_index());

@@ -119,15 +119,28 @@ Result<void> check_reference_tag(Thread& thread, Class& from, CpIndex member, Cl
                to_number(handle), tag_name(!named.is_interface()), tag_name(named.is_interface()));
 }
 
+// JVMS 5.4.3.5 resolves the member before its type, but the library wants the type first.
+Thrown prefer_missing_member(Thread& thread, Class& named, const MemberReference& member) {
+  Handle<> type_error = thread.take_exception();
+  if (member.descriptor[0] != '(') {
+    BROMO_TRY(resolve_field(thread, nullptr, named, member.name, member.descriptor));
+  } else {
+    auto resolve = named.is_interface() ? resolve_interface_method : resolve_method;
+    BROMO_TRY(resolve(thread, nullptr, named, member.name, member.descriptor));
+  }
+  return thread.rethrow(type_error);
+}
+
 Result<Handle<>> resolve_method_handle(Thread& thread, Class& from, CpIndex index) {
   MethodHandleReference handle = from.shape->method_handle_at(index);
   MemberReference member = from.shape->member_at(handle.member);
   Class* named = BROMO_TRY(resolve_class(thread, from, member.class_index));
   BROMO_TRY(check_reference_tag(thread, from, handle.member, *named, index));
   Handle<> name = BROMO_TRY(intern_string(thread, member.name));
-  Handle<> type = BROMO_TRY(resolve_descriptor(thread, from, member.descriptor));
+  Result<Handle<>> type = resolve_descriptor(thread, from, member.descriptor);
+  if (!type.ok()) return prefer_missing_member(thread, *named, member);
   return link_method_handle.call<Handle<>>(thread, mirror_of(from), int32_t{to_number(handle.kind)},
-                                           mirror_of(*named), name, type);
+                                           mirror_of(*named), name, type.value());
 }
 
 // As the library expects them: null for none, a lone one as it is, and otherwise an Object[].

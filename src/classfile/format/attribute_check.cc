@@ -16,6 +16,11 @@ bool is_loadable(CpTag tag) {
          (tag >= CpTag::kMethodHandle && tag <= CpTag::kDynamic);
 }
 
+std::string_view owner_phrase(const AttributeOwner& owner) {
+  if (owner.kind == AttributeOwner::kField) return " for field";
+  return owner.kind == AttributeOwner::kMethod ? " for method" : "";
+}
+
 }  // namespace
 
 enum class AttributeChecker::Known : uint8_t {
@@ -142,7 +147,7 @@ bool AttributeChecker::check_table(ByteReader& reader, const AttributeOwner& own
     const Rule* rule = find_rule(name, owner);
     if (rule == nullptr) continue;
     if (present.has(rule->attribute) && !rule->may_repeat) {
-      return errors_.fail_in_file("Multiple {} attributes", name);
+      return errors_.fail_in_file("Multiple {} attributes{}", name, owner_phrase(owner));
     }
     present.add(rule->attribute);
     if (!check_info(*rule, info, length, owner)) return false;
@@ -212,7 +217,7 @@ bool AttributeChecker::check_contents(const Rule& rule, ByteReader& info, uint32
     case Known::kInnerClasses:
       return check_inner_classes(info);
     case Known::kEnclosingMethod:
-      return check_enclosing_method(info);
+      return check_enclosing_method(info, length);
     case Known::kBootstrapMethods:
       if (length < sizeof(uint16_t))
         return errors_.fail_in_file("Short length on BootstrapMethods");
@@ -290,7 +295,10 @@ bool AttributeChecker::check_inner_classes(ByteReader& info) {
          errors_.fail_in_file("Duplicate entry in InnerClasses attribute");
 }
 
-bool AttributeChecker::check_enclosing_method(ByteReader& info) {
+bool AttributeChecker::check_enclosing_method(ByteReader& info, uint32_t length) {
+  constexpr size_t kLength = 4;
+  if (length != kLength)
+    return errors_.fail_in_file("Wrong EnclosingMethod attribute length {}", length);
   if (!is(info.index(), CpTag::kClass)) {
     return errors_.fail_in_file(
         "Invalid or out-of-bounds class index in EnclosingMethod attribute");

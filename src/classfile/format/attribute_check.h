@@ -59,7 +59,7 @@ class AttributeChecker {
   bool check_class_list(ByteReader& info, std::string_view role);
   bool check_constant_value(ByteReader& info, std::string_view descriptor);
   bool check_inner_classes(ByteReader& info);
-  bool check_enclosing_method(ByteReader& info);
+  bool check_enclosing_method(ByteReader& info, uint32_t length);
   bool check_bootstrap_methods(ByteReader& info, const uint8_t* end);
   bool check_record(ByteReader& info);
 

@@ -14,6 +14,13 @@ double from_libm(double x) {
   return kFunction(x);
 }
 
+// In double precision the C library reduces some large angles near a multiple of pi inexactly.
+template <double (*kFunction)(double), long double (*kExtended)(long double)>
+double of_angle(double x) {
+  constexpr double kLargeAngle = 1e6;
+  return std::fabs(x) < kLargeAngle ? kFunction(x) : static_cast<double>(kExtended(x));
+}
+
 // C makes 1 of the powers of 1 and -1 that Java leaves undefined.
 double power(double base, double exponent) {
   if (exponent == 2) return base * base;
@@ -32,9 +39,9 @@ T multiply_add(T left, T right, T addend) {
 
 LibraryRoutine for_math(const Method& method) {
   return choose(method, {
-                            {"sin", "(D)D", from_libm<std::sin>},
-                            {"cos", "(D)D", from_libm<std::cos>},
-                            {"tan", "(D)D", from_libm<std::tan>},
+                            {"sin", "(D)D", of_angle<std::sin, std::sin>},
+                            {"cos", "(D)D", of_angle<std::cos, std::cos>},
+                            {"tan", "(D)D", of_angle<std::tan, std::tan>},
                             {"exp", "(D)D", from_libm<std::exp>},
                             {"log", "(D)D", from_libm<std::log>},
                             {"pow", "(DD)D", power},
