@@ -34,7 +34,7 @@ foreach(run IN LISTS java_runs)
   string(REGEX MATCH "(.*):(.*)" _ ${run})
   add_test(NAME ${run} COMMAND ${java_runner} --vm ${BROMO_HOME} --host ${BROMO_HOST_JDK}
     --classes ${CMAKE_BINARY_DIR}/java-tests --mode ${CMAKE_MATCH_2} ${CMAKE_MATCH_1})
-  set_tests_properties(${run} PROPERTIES LABELS ${CMAKE_MATCH_2})
+  set_tests_properties(${run} PROPERTIES LABELS ${CMAKE_MATCH_2} SKIP_RETURN_CODE 77)
 endforeach()
 
 add_test(NAME programs COMMAND ${PROJECT_SOURCE_DIR}/tests/fuzz/programs/run
