@@ -20,6 +20,7 @@ endif()
 
 include(cmake/vm.cmake)
 include(cmake/home.cmake)
+include(cmake/packages.cmake)
 include(cmake/tests.cmake)
 if(BROMO_FUZZ)
   include(cmake/fuzz.cmake)

@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "base/native_memory.h"
+
 namespace bromo {
 
 namespace {
@@ -17,8 +19,7 @@ Arena::~Arena() {
 
 void Arena::add_chunk(size_t least_size) {
   size_t size = std::max(kChunkSize, least_size + sizeof(Chunk));
-  void* memory = std::malloc(size);
-  if (memory == nullptr) fatal("out of native memory: an arena needs {} more bytes", size);
+  void* memory = allocate_native(size);
   last_ = new (memory) Chunk{last_};
   top_ = address_of(last_ + 1);
   end_ = address_of(memory) + size;

@@ -1,6 +1,7 @@
 #include "base/host.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <sys/sysinfo.h>
 
 #include <algorithm>
@@ -39,6 +40,12 @@ uint64_t available_memory() {
   struct sysinfo machine = {};
   sysinfo(&machine);
   return std::min(machine.totalram * machine.mem_unit, container_limits().memory);
+}
+
+uint64_t available_address_space() {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return limit.rlim_cur;
 }
 
 }  // namespace bromo

@@ -7,5 +7,7 @@ namespace bromo {
 
 int available_processors();
 uint64_t available_memory();
+// What `ulimit -v` allows.
+uint64_t available_address_space();
 
 }  // namespace bromo

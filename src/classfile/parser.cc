@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <new>
 
+#include "base/native_memory.h"
 #include "classfile/byte_reader.h"
 #include "classfile/format/format_check.h"
 #include "classfile/parsing/outline.h"
@@ -120,8 +121,7 @@ std::unique_ptr<const MethodShape, FreeBlock> make_method_shape(std::string_view
                                                                 std::string_view descriptor,
                                                                 AccessFlags flags) {
   size_t size = sizeof(MethodShape) + 2 * sizeof(uint16_t) + name.size() + descriptor.size();
-  void* memory = std::malloc(size);
-  if (memory == nullptr) fatal("Out of native memory for a method");
+  void* memory = allocate_native(size);
   auto* method = new (memory) MethodShape{};
   auto* text = reinterpret_cast<uint8_t*>(method + 1);
   std::string_view name_copy = write_text(text, name);

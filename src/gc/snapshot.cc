@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "base/native_memory.h"
 #include "base/options.h"
 #include "gc/barrier.h"
 #include "gc/memory/mark_map.h"
@@ -62,7 +63,7 @@ void flush(Thread& thread) {
 void attach(Thread& thread) {
   if (marking == nullptr) return;
   thread.snapshot_top = address_of(std::aligned_alloc(kSnapshotBufferSize, kSnapshotBufferSize));
-  if (thread.snapshot_top == 0) fatal("no memory for a snapshot buffer");
+  if (thread.snapshot_top == 0) exit_for_native_memory();
 }
 
 void detach(Thread& thread) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/low_memory.h"
+#include "base/native_memory.h"
 
 namespace bromo {
 namespace {
@@ -51,7 +52,7 @@ class RootTable::Pool {
     if (free_ != nullptr) return *std::exchange(free_, free_->next);
     if (unused_ == segment_end_) {
       unused_ = allocate_low_pages(kSegmentSize);
-      if (unused_ == 0) fatal("no memory for another root");
+      if (unused_ == 0) exit_for_native_memory();
       segment_end_ = unused_ + kSegmentSize;
     }
     auto* block = pointer_at<Block>(std::exchange(unused_, unused_ + kBlockSize));

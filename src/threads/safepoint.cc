@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/log.h"
+#include "base/native_memory.h"
 #include "base/os.h"
 #include "threads/thread_list.h"
 
@@ -49,7 +50,7 @@ void* run_vm_thread(void* argument) {
   std::unique_ptr<VmThreadStart> start(static_cast<VmThreadStart*>(argument));
   os::name_current_thread(start->name);
   auto thread = std::make_unique<Thread>();
-  if (!thread->attach()) fatal("no memory for the thread {}", start->name);
+  if (!thread->attach()) exit_for_native_memory();
   start->body(*thread);
   thread->detach();
   return nullptr;

@@ -1,12 +1,16 @@
 // JNI_CreateJavaVM: builds the whole from its parts, and boots the class library.
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/platform/x86.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <new>
 #include <vector>
 
 #include "base/jdk_release.h"
 #include "base/launch/command_line.h"
+#include "base/native_memory.h"
 #include "cache/store.h"
 #include "code/code_heap.h"
 #include "gc/heap.h"
@@ -38,6 +42,14 @@ std::string find_java_home() {
   std::string_view path = library.dli_fname;
   for (int i = 0; i < 3; i++) path = path.substr(0, path.rfind('/'));
   return std::string(path);
+}
+
+// A file that took the number of a closed standard stream would receive what the program prints.
+// Each stand-in is opened the wrong way round, so that using the stream still fails.
+void occupy_closed_streams() {
+  for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
 }
 
 bool accept_options(const JavaVMInitArgs& args) {
@@ -98,6 +110,8 @@ BROMO_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* init_args) {
     return JNI_EVERSION;
   }
   if (is_claimed.exchange(true)) return JNI_EEXIST;
+  occupy_closed_streams();
+  std::set_new_handler(exit_for_native_memory);
   if (!accept_options(args)) {
     is_claimed = false;
     return JNI_EINVAL;

@@ -1,5 +1,6 @@
 #include "vm/faults.h"
 
+#include <dlfcn.h>
 #include <signal.h>
 #include <ucontext.h>
 
@@ -16,6 +17,24 @@ namespace {
 
 std::array<struct sigaction, NSIG> earlier_actions;
 
+// The JDK's libjsig, if it is preloaded, keeps the VM's handlers in place, and records those that
+// libraries try to install over them.
+struct SignalChain {
+  void (*begin_setting)() = nullptr;
+  void (*end_setting)() = nullptr;
+  struct sigaction* (*action_for)(int) = nullptr;
+} chain;
+
+bool find_signal_chain() {
+  auto find = []<typename Function>(Function*& function, const char* name) {
+    function = reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
+    return function != nullptr;
+  };
+  return find(chain.begin_setting, "JVM_begin_signal_setting") &&
+         find(chain.end_setting, "JVM_end_signal_setting") &&
+         find(chain.action_for, "JVM_get_signal_action");
+}
+
 bool resume_compiled_code(int signal, greg_t& pc) {
   const CodeBlock* block = code_heap::find(pc);
   if (block == nullptr || block->kind != CodeKind::kCompiled) return false;
@@ -29,7 +48,9 @@ bool resume_compiled_code(int signal, greg_t& pc) {
 }
 
 bool pass_on(int signal, siginfo_t* info, void* context) {
-  const struct sigaction& earlier = earlier_actions[signal];
+  const struct sigaction* chained =
+      chain.action_for != nullptr ? chain.action_for(signal) : nullptr;
+  const struct sigaction& earlier = chained != nullptr ? *chained : earlier_actions[signal];
   if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) return false;
   if ((earlier.sa_flags & SA_SIGINFO) != 0) {
     earlier.sa_sigaction(signal, info, context);
@@ -53,9 +74,12 @@ void install_fault_handlers() {
   struct sigaction action{};
   action.sa_sigaction = handle_fault;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART | SA_NODEFER;  // A handler may jump out.
+  bool is_chained = find_signal_chain();
+  if (is_chained) chain.begin_setting();
   for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
     sigaction(signal, &action, &earlier_actions[signal]);
   }
+  if (is_chained) chain.end_setting();
   // These become I/O errors. Unlike SIG_IGN, a handler is not inherited by child processes.
   for (int signal : {SIGPIPE, SIGXFSZ}) {
     if (sighandler_t earlier = ::signal(signal, [](int) {}); earlier != SIG_DFL) {

@@ -59,11 +59,12 @@ void check_host(const fs::path& host) {
   }
 }
 
-void check_home(const fs::path& home, const fs::path& host) {
+// `package` is the folder that this tool runs from, which may itself become a home.
+void check_home(const fs::path& home, const fs::path& host, const fs::path& package) {
   if (std::ranges::mismatch(host, home).in1 == host.end()) {
     refuse(home, "is part of the host JDK; choose a folder outside it");
   }
-  if (!fs::exists(home) || is_bromo_home(home)) return;
+  if (!fs::exists(home) || is_bromo_home(home) || home == package) return;
   if (!fs::is_directory(home)) refuse(home, "is not a folder");
   // A build tool may have made the folders that lead to its output.
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(home)) {
@@ -101,6 +102,15 @@ void link_entries(const fs::path& from, const fs::path& to, const std::set<fs::p
   }
 }
 
+void copy_own_files(const fs::path& package, const fs::path& home) {
+  fs::create_directories(home / kTrainingFolder);
+  for (const fs::directory_entry& source : fs::directory_iterator(package / kTrainingFolder)) {
+    place_copy(source, home / kTrainingFolder / source.path().filename());
+  }
+  place_copy(package / "bin/bromo", home / "bin/bromo");
+  place_copy(package / kVmLibrary, home / kVmLibrary);
+}
+
 // Drops the links to entries that only an earlier host had.
 void remove_links_into(const fs::path& earlier, const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
@@ -113,13 +123,13 @@ void remove_links_into(const fs::path& earlier, const fs::path& folder) {
 bool is_bromo_home(const fs::path& folder) { return fs::exists(folder / kMarker); }
 
 fs::path install(const fs::path& host_jdk, const fs::path& home_given) {
-  const fs::path tool = fs::read_symlink("/proc/self/exe");
-  const fs::path vm = tool.parent_path().parent_path() / kVmLibrary;
+  const fs::path package = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  const fs::path vm = package / kVmLibrary;
   if (!fs::exists(vm)) refuse(vm, "is missing; run the `bromo` in a Bromo home's bin folder");
   const fs::path host = find_host(host_jdk);
   check_host(host);
   fs::path home = fs::weakly_canonical(fs::absolute(home_given));
-  check_home(home, host);
+  check_home(home, host, package);
 
   fs::create_directories(home / "bin");
   fs::create_directories((home / kVmLibrary).parent_path());
@@ -134,14 +144,8 @@ fs::path install(const fs::path& host_jdk, const fs::path& home_given) {
   for (const fs::directory_entry& launcher : fs::directory_iterator(host / "bin")) {
     if (launcher.is_regular_file()) place_copy(launcher, home / "bin" / launcher.path().filename());
   }
-  place_copy(tool, home / "bin/bromo");
-  fs::create_directories(home / kTrainingFolder);
-  for (const fs::directory_entry& source :
-       fs::directory_iterator(tool.parent_path().parent_path() / kTrainingFolder)) {
-    place_copy(source, home / kTrainingFolder / source.path().filename());
-  }
   remove_boot_image(home);
-  place_copy(vm, home / kVmLibrary);
+  if (home != package) copy_own_files(package, home);
   return home;
 }
 

@@ -10,6 +10,7 @@
 
 #include "base/bits.h"
 #include "base/check.h"
+#include "base/native_memory.h"
 #include "classfile/parser.h"
 #include "classfile/shape.h"
 
@@ -35,7 +36,7 @@ class ShapeBlock {
   void make_room(size_t room) {
     capacity_ = used_ + room;
     memory_.reset(static_cast<uint8_t*>(std::realloc(memory_.release(), capacity_)));
-    if (memory_ == nullptr) fatal("Out of native memory for a class of {} bytes", capacity_);
+    if (memory_ == nullptr) exit_for_native_memory();
   }
 
   // Adds zeroed elements, and points `owner` at them.

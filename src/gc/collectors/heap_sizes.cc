@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/host.h"
 #include "base/launch/flags.h"
 
 namespace bromo::gc {
@@ -15,6 +16,8 @@ constexpr size_t kModestHeap = 128 * kMB;
 // What a container must keep outside the heap, at least: this, and the side tables' share.
 constexpr size_t kOwnMemory = 32 * kMB;
 constexpr size_t kSideTableShare = 16;
+// Under `ulimit -v`, the rest is for code, side tables, stacks and the C heap.
+constexpr size_t kAddressSpaceShare = 4;
 constexpr size_t kFrugalYoung = 5 * kMB;
 constexpr size_t kFrugalOld = 40 * kMB;
 // A flexible young generation needs address space on top of the heap's.
@@ -33,6 +36,7 @@ size_t choose_max(const Options& options, uint64_t memory) {
     max = std::max(max, std::min<size_t>(memory / 2, kModestHeap));
   }
   if (memory > 2 * kOwnMemory) max = std::min(max, memory - memory / kSideTableShare - kOwnMemory);
+  max = std::min(max, available_address_space() / kAddressSpaceShare);
   size_t young = std::max(options.new_size, options.max_new_size);
   max = std::min(std::max(max, young + young / 2), kLargestHeap);
   return std::max<size_t>(max, options.initial_heap_size);

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "base/native_memory.h"
 #include "gc/memory/heap_memory.h"
 #include "gc/memory/mark_map.h"
 #include "gc/memory/role_map.h"
@@ -50,7 +51,7 @@ void move_down(Range source, Address place) {
 
 Compaction::Compaction() {
   if (!block_destinations.is_reserved() && !block_destinations.reserve(heap_range())) {
-    fatal("no address space for compacting the heap");
+    exit_for_native_memory();
   }
 }
 

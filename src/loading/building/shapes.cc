@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/native_memory.h"
 #include "base/options.h"
 #include "loading/class_cache.h"
 #include "objects/exceptions.h"
@@ -24,8 +25,7 @@ ThrowableClass error_class(ParseResult::Error error) {
 // The stress mode that proves a shape to be plain data: only a copy of its bytes survives.
 OwnedShape save_and_reload(OwnedShape original) {
   size_t size = original->size;
-  void* copy = std::malloc(size);
-  if (copy == nullptr) fatal("Out of native memory for a class");
+  void* copy = allocate_native(size);
   std::memcpy(copy, original.get(), size);
   explicit_bzero(const_cast<ClassShape*>(original.get()), size);
   return OwnedShape(static_cast<const ClassShape*>(copy));

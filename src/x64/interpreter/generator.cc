@@ -1,6 +1,7 @@
 #include "x64/interpreter/generator.h"
 
 #include "base/low_memory.h"
+#include "base/native_memory.h"
 #include "code/stubs.h"
 #include "model/method_data.h"
 #include "runtime/interpreter_calls.h"
@@ -23,7 +24,7 @@ void generate_interpreter() { InterpreterGenerator().generate(); }
 
 InterpreterGenerator::InterpreterGenerator()
     : MacroAssembler(kCapacity), table_(pointer_at<Address>(allocate_low_pages(kPageSize))) {
-  BROMO_CHECK(table_ != nullptr);
+  if (table_ == nullptr) exit_for_native_memory();
 }
 
 void InterpreterGenerator::generate() {

@@ -92,7 +92,6 @@ Address linker_stub_for(MethodKind kind) {
   std::lock_guard lock(mutex);
   Address& linker = linkers[to_number(kind)];
   if (linker == 0) linker = generate_linker(kind);
-  if (linker == 0) fatal("the code cache has no room for a method-handle linker");
   return linker;
 }
 

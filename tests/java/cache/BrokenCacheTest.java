@@ -19,6 +19,7 @@ public class BrokenCacheTest {
     damageIsIgnored();
     manyAtOnceAndKilledAtAnyMoment();
     aCopyStillHits();
+    aReadOnlyCopyHits();
     sizeIsCapped();
     toolListsAndClears();
     missingPlacesAreNoError();
@@ -70,6 +71,22 @@ public class BrokenCacheTest {
     Child.run(new ProcessBuilder("cp", "-r", project.folder.resolve("busy").toString(), copy.toString())).expect(0);
     project.environment.put("BROMO_CACHE_DIR", copy.toString());
     Check.contains("Used Work::step: optimised code", project.expect(1).output());
+  }
+
+  /** Root can write anywhere, so it has another user read the copy, from a home that they can reach. */
+  static void aReadOnlyCopyHits() throws Exception {
+    ProcessBuilder reader = project.command();
+    Child.run(new ProcessBuilder("chmod", "-R", "a+rX,a-w", "copy").directory(project.folder.toFile())).expect(0);
+    if (System.getProperty("user.name").equals("root")) {
+      String home = project.folder.resolve("home").toString();
+      Child.tool("bromo", "install", "--no-image", "--jdk", System.getProperty("java.home"), home).expect(0);
+      Child.run(new ProcessBuilder("chmod", "a+rx", ".")).expect(0);
+      reader.command().set(0, home + "/bin/java");
+      reader.command().addAll(0, List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"));
+    }
+    List<Path> before = Project.filesIn(project.folder.resolve("copy"));
+    Child.run(reader).expect(0, "sum 1.", "Used Work::step: optimised code");
+    Check.equal(before, Project.filesIn(project.folder.resolve("copy")));
   }
 
   static void sizeIsCapped() throws Exception {
