@@ -138,6 +138,8 @@ void free(CodeBlock& block) {
   delete &block;
 }
 
+void free(Address start) { free(*owners[(start - heap_start) / kGranule].load()); }
+
 const CodeBlock* find(Address pc) {
   if (pc - heap_start >= heap_capacity) return nullptr;
   return owners[(pc - heap_start) / kGranule].load(std::memory_order_acquire);

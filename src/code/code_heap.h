@@ -36,6 +36,7 @@ CodeBlock* allocate(size_t size, CodeKind kind, CompiledMethod* compiled = nullp
 void shrink(CodeBlock& block, size_t size);
 // No thread may be running the block or looking at it.
 void free(CodeBlock& block);
+void free(Address start);
 
 // Null for an address that no block holds. Takes constant time and no lock; safe in signal
 // handlers.

@@ -80,7 +80,6 @@ BasicType number_type(CpTag tag) {
 }
 
 Method* target_of(Object* member_name) {
-  if (member_name == nullptr) return nullptr;
   return pointer_at<Method>(
       member_name->field<uint32_t>(method_handle_layout().member_name_target));
 }
@@ -378,10 +377,8 @@ Method* Facts::target_of_member_name(Object** member_name) {
 // A handle's form may be replaced, but only by one that does the same.
 Method* Facts::entry_of_method_handle(Object** handle) {
   Running running(thread_);
-  const MethodHandleLayout& layout = method_handle_layout();
-  Object* form = load_field(*handle, layout.handle_form);
-  if (form == nullptr) return nullptr;
-  Method* entry = target_of(load_field(form, layout.form_vmentry));
+  Method* entry = bromo::entry_of_method_handle(*handle);
+  if (entry == nullptr) return nullptr;
   record({.kind = Kind::kHandleEntry, .object = handle, .answer = {.method = entry}});
   return entry;
 }

@@ -17,7 +17,9 @@ bool trusts_final_fields(const Class& cls) {
   if (!cls.is_trusted) return false;
   std::string_view package = package_of(cls.name);
   return package == "java/lang" || package == "java/lang/invoke" ||
-         package == "jdk/internal/foreign" || cls.name.starts_with("java/util/Optional") ||
+         package.starts_with("jdk/internal/foreign") || package == "jdk/internal/reflect" ||
+         package == "jdk/internal/vm/vector" || package == "jdk/incubator/vector" ||
+         cls.name.starts_with("java/util/Optional") ||
          cls.name.starts_with("java/util/ImmutableCollections$") ||
          (package == "java/util/concurrent/atomic" && cls.name.ends_with("FieldUpdaterImpl"));
 }

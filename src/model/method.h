@@ -32,6 +32,7 @@ enum class MethodKind : uint8_t {
   kLinkToSpecial,
   kLinkToVirtual,
   kLinkToInterface,
+  kLinkToNative,
 };
 
 struct Method {

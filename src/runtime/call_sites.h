@@ -32,7 +32,11 @@ Result<Method*> linker_method(Thread& thread, MethodKind kind, std::string_view 
 // field holds the address of its Method or Field. Known once any linker exists.
 struct MethodHandleLayout {
   uint32_t handle_form, form_vmentry, member_name_target;
+  uint32_t entry_point_stub;  // Of a NativeEntryPoint. Known once a `linkToNative` exists.
 };
 const MethodHandleLayout& method_handle_layout();
+
+// What `invokeBasic` would run. Null if the handle is not fully constructed.
+Method* entry_of_method_handle(Object* handle);
 
 }  // namespace bromo

@@ -27,11 +27,13 @@ constexpr LinkerName kLinkerNames[] = {
     {MethodKind::kLinkToSpecial, "linkToSpecial"},
     {MethodKind::kLinkToVirtual, "linkToVirtual"},
     {MethodKind::kLinkToInterface, "linkToInterface"},
+    {MethodKind::kLinkToNative, "linkToNative"},
 };
 
 constinit BootClass handle_class{"java/lang/invoke/MethodHandle"};
 constinit BootClass form_class{"java/lang/invoke/LambdaForm"};
 constinit BootClass member_name_class{member_name::kClassName};
+constinit BootClass entry_point_class{"jdk/internal/foreign/abi/NativeEntryPoint"};
 
 constinit MethodHandleLayout layout{};
 
@@ -94,7 +96,7 @@ Method* new_linker(Class& holder, MethodKind kind, std::string_view descriptor) 
 
   auto* method = new (block) Method(holder, *shape);
   method->kind = kind;
-  method->entry = entry_services.linker_stub_for(kind);
+  method->entry = entry_services.linker_stub_for(*method);
   return method;
 }
 
@@ -111,6 +113,8 @@ Result<Method*> linker_method(Thread& thread, MethodKind kind, std::string_view 
   Class* handle = BROMO_TRY(handle_class.initialize(thread));
   Class* form = BROMO_TRY(form_class.load(thread));
   Class* member = BROMO_TRY(member_name_class.load(thread));
+  Class* entry_point =
+      kind == MethodKind::kLinkToNative ? BROMO_TRY(entry_point_class.load(thread)) : nullptr;
   std::string erased = erase(descriptor);
   {
     LinkerTable& table = linker_table();
@@ -118,6 +122,9 @@ Result<Method*> linker_method(Thread& thread, MethodKind kind, std::string_view 
     if (table.by_name_and_descriptor.empty()) {
       layout = {handle->find_field("form")->offset, form->find_field("vmentry")->offset,
                 member_name::target.offset_in(*member)};
+    }
+    if (entry_point != nullptr) {
+      layout.entry_point_stub = entry_point->find_field("downcallStubAddress")->offset;
     }
     Method*& linker = table.by_name_and_descriptor[std::string(name_of(kind)) + erased];
     if (linker == nullptr) linker = new_linker(*handle, kind, erased);
@@ -127,5 +134,12 @@ Result<Method*> linker_method(Thread& thread, MethodKind kind, std::string_view 
 }
 
 const MethodHandleLayout& method_handle_layout() { return layout; }
+
+Method* entry_of_method_handle(Object* handle) {
+  Object* form = load_field(handle, layout.handle_form);
+  Object* member = form != nullptr ? load_field(form, layout.form_vmentry) : nullptr;
+  if (member == nullptr) return nullptr;
+  return pointer_at<Method>(member->field<uint32_t>(layout.member_name_target));
+}
 
 }  // namespace bromo

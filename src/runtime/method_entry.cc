@@ -77,7 +77,7 @@ BuiltinFunction builtin_of(const Method& method) {
 }
 
 Result<Address> ordinary_entry(Thread& thread, Method& method) {
-  if (method.is_linker()) return require_code(thread, entry_services.linker_stub_for(method.kind));
+  if (method.is_linker()) return require_code(thread, entry_services.linker_stub_for(method));
   if (method.flags.is_abstract() || method.kind != MethodKind::kDeclared) {
     return fail_selection(thread, method);
   }

@@ -44,7 +44,7 @@ struct EntryServices {
   // Code that calls Method::native_function by the JNI convention, or 0 if the code heap is full.
   Address (*jni_wrapper_for)(const Method& method);
   Address (*builtin_stub_for)(BuiltinFunction function);  // Likewise.
-  Address (*linker_stub_for)(MethodKind kind);
+  Address (*linker_stub_for)(const Method& linker);
   LibraryRoutine (*find_library_routine)(const Method& method);
   Address (*routine_stub_for)(const Method& method, const LibraryRoutine& routine,
                               Address fallback);

@@ -12,13 +12,16 @@ std::span<const uint64_t> JavaArguments::release() {
 }
 
 Result<uint64_t> call_java(Thread& thread, Method& method, JavaArguments& arguments) {
+  return call_java(thread, method, arguments.release());
+}
+
+Result<uint64_t> call_java(Thread& thread, Method& method, std::span<const uint64_t> slots) {
   BROMO_ASSERT(thread.no_safepoint_depth == 0 && thread.state == ThreadState::kRunning);
   BROMO_ASSERT(!thread.has_pending_exception());
   // Native methods check no limit themselves, and may call each other through here.
   if (address_of(__builtin_frame_address(0)) <= thread.stack_limit) {
     return thread_hooks.raise_stack_overflow(thread);
   }
-  std::span<const uint64_t> slots = arguments.release();
   BROMO_ASSERT(slots.size() == method.argument_slots);
   using Stub = uint64_t (*)(Thread*, Method*, const uint64_t*, size_t);
   uint64_t result =

@@ -72,6 +72,9 @@ class JavaArguments {
 // Runs exactly `method`, whose class the caller has initialised if need be. A reference comes back
 // as a plain address.
 Result<uint64_t> call_java(Thread& thread, Method& method, JavaArguments& arguments);
+// The same with the slots themselves, whose references are plain addresses. The stub reads the
+// first kRegisterSlots of them, however few there are.
+Result<uint64_t> call_java(Thread& thread, Method& method, std::span<const uint64_t> slots);
 
 // The same with types: `R` is void, a primitive or a Handle.
 template <typename R = void, typename... Args>

@@ -1,6 +1,6 @@
 // A pause is a handshake on two words per thread. The requester writes `poll_limit` and then reads
 // `state`; a thread that wants to run writes `state` and then reads `poll_limit`. Both writes are
-// full fences, so at least one side sees the other's.
+// full fences, so at least one side sees the other's. pause_fence.h says who pays for the thread's.
 //
 // The requester holds the list's lock for the whole pause, which also orders pauses.
 #include "threads/safepoint.h"
@@ -12,6 +12,7 @@
 #include "base/log.h"
 #include "base/native_memory.h"
 #include "base/os.h"
+#include "threads/pause_fence.h"
 #include "threads/thread_list.h"
 
 namespace bromo {
@@ -81,7 +82,13 @@ void Thread::become_safe() {
 }
 
 void Thread::become_running() {
-  state.exchange(ThreadState::kRunning);
+  if (pause_fence::is_left_to_pauses) {
+    state.store(ThreadState::kRunning, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+  } else {
+    state.exchange(ThreadState::kRunning);
+    pause_fence::count_fence();
+  }
   if (is_stop_requested()) [[unlikely]]
     wait_for_safepoint_end();
 }
@@ -101,6 +108,7 @@ WorldStopped::WorldStopped(Thread& requester) : requester_(requester) {
   for (Thread* thread : attached) {
     if (thread != &requester) thread->poll_limit.store(Thread::kStopRequested);
   }
+  pause_fence::fence_threads();
   for (Thread* thread : attached) {
     if (thread != &requester) wait_until_safe(*thread);
   }

@@ -183,6 +183,7 @@ void Parser::call_direct(Invocation& call, Method& target) {
 
 // Looks through `invokeBasic` and `linkTo*` when the method handle or MemberName is a constant.
 bool Parser::call_through_linker(Invocation& call, const Method& linker) {
+  if (linker.kind == MethodKind::kLinkToNative) return false;
   std::span<Node*> all = call.arguments;
   bool is_basic = linker.kind == MethodKind::kInvokeBasic;
   const Node* selector = is_basic ? all.front() : all.back();

@@ -9,7 +9,7 @@ namespace bromo {
 
 BROMO_EXPORT jboolean JVM_IsPreviewEnabled() { return options().enable_preview; }
 BROMO_EXPORT jboolean JVM_IsFinalizationEnabled(JNIEnv* env) { return JNI_TRUE; }
-BROMO_EXPORT jboolean JVM_IsForeignLinkerSupported() { return JNI_FALSE; }
+BROMO_EXPORT jboolean JVM_IsForeignLinkerSupported() { return JNI_TRUE; }
 BROMO_EXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
 BROMO_EXPORT jboolean JVM_IsContainerized() { return options().use_container_support; }
 BROMO_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return JNI_FALSE; }

@@ -32,7 +32,7 @@ bool is_accessing(const Thread& thread, const Object* scope) {
   return false;
 }
 
-bool try_to_close(Thread& thread, Handle<> access, Handle<> scope) {
+bool try_to_close(Thread& thread, Handle<> scope) {
   const WorldStopped pause(thread);
   for (const Thread* other : pause.threads()) {
     const Frame top = Frame::top(*other);
@@ -44,15 +44,21 @@ bool try_to_close(Thread& thread, Handle<> access, Handle<> scope) {
 }
 
 bool close_scope(Thread& thread, Handle<> access, Handle<> scope, Handle<> error) {
-  return try_to_close(thread, access, scope);
+  return try_to_close(thread, scope);
 }
 
 // The session is marked already, so no access starts, and those under way soon end.
-void close_session(Thread& thread, Handle<> access, Handle<> session, Handle<> error) {
-  while (!try_to_close(thread, access, session)) {
+bool close_session(Thread& thread, Handle<> access, Handle<> session) {
+  while (!try_to_close(thread, session)) {
     SafeScope safe(thread);
     sched_yield();
   }
+  return true;
+}
+
+// The error is for a VM that interrupts accesses instead of waiting for them.
+void close_session_with_error(Thread& thread, Handle<> access, Handle<> session, Handle<> error) {
+  close_session(thread, access, session);
 }
 
 constexpr Builtin kBuiltins[] = {
@@ -60,10 +66,10 @@ constexpr Builtin kBuiltins[] = {
     builtin<close_scope>("closeScope0",
                          "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;"
                          "Ljdk/internal/misc/ScopedMemoryAccess$Scope$ScopedAccessError;)Z"),
-    builtin<try_to_close>("closeScope0", "(Ljdk/internal/foreign/MemorySessionImpl;)Z"),
-    builtin<close_session>("closeScope0",
-                           "(Ljdk/internal/foreign/MemorySessionImpl;"
-                           "Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V"),
+    builtin<close_session>("closeScope0", "(Ljdk/internal/foreign/MemorySessionImpl;)Z"),
+    builtin<close_session_with_error>("closeScope0",
+                                      "(Ljdk/internal/foreign/MemorySessionImpl;"
+                                      "Ljdk/internal/misc/ScopedMemoryAccess$ScopedAccessError;)V"),
 };
 
 }  // namespace

@@ -34,6 +34,12 @@ void copy_stack_arguments(MacroAssembler& masm, Direction direction) {
   masm.L(done);
 }
 
+void fill_frame_header(MacroAssembler& masm) {
+  masm.mov(dword[frame_word(kMethod)], eax);
+  masm.mov(r12d, dword[BROMO_THREAD(lock_count)]);
+  masm.mov(dword[frame_word(kLockCountAtEntry)], r12d);
+}
+
 }  // namespace
 
 void build_argument_frame(MacroAssembler& masm, size_t slot_count_offset) {
@@ -41,14 +47,24 @@ void build_argument_frame(MacroAssembler& masm, size_t slot_count_offset) {
   masm.movzx(r12d, word[rax + slot_count_offset]);
   masm.neg(r12);
   masm.lea(rsp, ptr[rbp + r12 * kSlotSize + (kFirstLocal + kSlotSize)]);
-  masm.mov(dword[frame_word(kMethod)], eax);
-  masm.mov(r12d, dword[BROMO_THREAD(lock_count)]);
-  masm.mov(dword[frame_word(kLockCountAtEntry)], r12d);
+  fill_frame_header(masm);
   // Storing them all is quicker than counting. The surplus lands in dead slots or the red zone.
   for (int i = 0; i < kRegisterSlots; i++) {
     masm.mov(qword[frame_slot(i)], reg64(kArgumentRegisters[i]));
   }
   copy_stack_arguments(masm, Direction::kIntoFrame);
+}
+
+void build_frame_of_arguments(MacroAssembler& masm, int argument_slots) {
+  masm.build_frame();
+  masm.add(rsp, slot_offset(argument_slots) + kSlotSize);
+  fill_frame_header(masm);
+  for (int slot = 0; slot < argument_slots; slot++) {
+    bool is_on_stack = slot >= kRegisterSlots;
+    int above_last = argument_slots - 1 - slot;
+    if (is_on_stack) masm.mov(r12, qword[frame_word(kCallerSp + above_last * kSlotSize)]);
+    masm.mov(qword[frame_slot(slot)], is_on_stack ? r12 : reg64(kArgumentRegisters[slot]));
+  }
 }
 
 void undo_argument_frame(MacroAssembler& masm) {

@@ -13,6 +13,8 @@ inline RegExp frame_slot(uint32_t index) { return frame_word(frame_layout::slot_
 // At a method's entry. `slot_count_offset` is that of the 16-bit field of Method that says how many
 // slots to make room for. Changes r12 to r14, and no other register.
 void build_argument_frame(MacroAssembler& masm, size_t slot_count_offset);
+// The same for code that knows how many arguments it has, and needs no other slots. Changes r12.
+void build_frame_of_arguments(MacroAssembler& masm, int argument_slots);
 // The reverse: leaves things as they were at the entry, but for the objects that have moved.
 void undo_argument_frame(MacroAssembler& masm);
 

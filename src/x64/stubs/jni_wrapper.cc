@@ -26,7 +26,6 @@ constexpr size_t kWrapperCapacity = 16 * kKB;
 constexpr std::array kIntegerRegisters{Gpr::kRdx, Gpr::kRcx, Gpr::kR8, Gpr::kR9};
 constexpr int kFloatRegisters = 8;
 
-void finish_becoming_running(Thread* thread) { thread->become_running(); }
 void exit_monitors(Thread* thread, uint32_t count) { monitor::exit_down_to(*thread, count); }
 
 class WrapperGenerator : private MacroAssembler {
@@ -35,7 +34,7 @@ class WrapperGenerator : private MacroAssembler {
       : MacroAssembler(kWrapperCapacity), method_(method) {}
 
   Address generate() {
-    build_native_frame(*this);
+    build_native_frame(*this, method_.argument_slots);
     if (method_.flags.is_synchronized()) enter_method_monitor(*this);
     prepare_native_call(*this, method_.argument_slots);
     pass_arguments();
@@ -91,23 +90,15 @@ class WrapperGenerator : private MacroAssembler {
     add(qword[BROMO_THREAD(handle_top)], sizeof(Object*));
   }
 
-  // The thread is safe meanwhile. See threads/safepoint.cc.
   void call_function() {
-    Label running;
     mov(eax, dword[frame_word(kMethod)]);
     mov(rax, qword[rax + offsetof(Method, native_function)]);
-    mov(dword[BROMO_THREAD(state)], to_number(ThreadState::kSafe));
+    become_safe(*this);
     call(rax);
     bool is_float =
         method_.return_type == BasicType::kFloat || method_.return_type == BasicType::kDouble;
     is_float ? movq(result_, xmm0) : mov(result_, rax);
-    mov(eax, to_number(ThreadState::kRunning));
-    xchg(dword[BROMO_THREAD(state)], eax);
-    cmp(qword[BROMO_THREAD(poll_limit)], static_cast<int32_t>(Thread::kStopRequested));
-    jne(running, kShort);
-    mov(rdi, r15);
-    call_leaf(finish_becoming_running);
-    L(running);
+    become_running(*this);
   }
 
   void widen_result() {

@@ -1,5 +1,5 @@
 // The method-handle primitives. Each finds a Method through its arguments and jumps to it, so it
-// has no frame, and one stub serves every descriptor.
+// has no frame, and one stub serves every descriptor. `linkToNative` finds a downcall stub instead.
 #include <array>
 #include <mutex>
 
@@ -84,15 +84,33 @@ Address generate_linker(MethodKind kind) {
   return masm.install(CodeKind::kStub);
 }
 
-}  // namespace
+// Leaves the arguments as they are, the trailing NativeEntryPoint included.
+Address generate_native_linker(int argument_slots) {
+  MacroAssembler masm(kStubCapacity);
+  bool is_on_stack = argument_slots > kRegisterSlots;
+  Reg64 entry_point = is_on_stack ? masm.scratch : reg64(kArgumentRegisters[argument_slots - 1]);
+  if (is_on_stack) masm.mov(entry_point, qword[rsp + kSlotSize]);
+  masm.jmp(qword[entry_point + method_handle_layout().entry_point_stub]);
+  return masm.install(CodeKind::kStub);
+}
 
-Address linker_stub_for(MethodKind kind) {
+Address shared_linker(MethodKind kind) {
   static std::mutex mutex;
   static std::array<Address, to_number(MethodKind::kLinkToInterface) + 1> linkers;
   std::lock_guard lock(mutex);
   Address& linker = linkers[to_number(kind)];
   if (linker == 0) linker = generate_linker(kind);
   return linker;
+}
+
+}  // namespace
+
+Address linker_stub_for(const Method& linker) {
+  Address stub = linker.kind == MethodKind::kLinkToNative
+                     ? generate_native_linker(linker.argument_slots)
+                     : shared_linker(linker.kind);
+  if (stub == 0) fatal("the code cache has no room for a method-handle linker");
+  return stub;
 }
 
 }  // namespace bromo

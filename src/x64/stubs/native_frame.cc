@@ -3,6 +3,7 @@
 #include "code/stubs.h"
 #include "model/method.h"
 #include "runtime/stepping.h"
+#include "threads/pause_fence.h"
 #include "threads/thread.h"
 #include "x64/stubs/argument_frame.h"
 
@@ -11,10 +12,42 @@ namespace bromo {
 using namespace Xbyak::util;
 using namespace frame_layout;
 
-void build_native_frame(MacroAssembler& masm) {
-  build_argument_frame(masm, offsetof(Method, argument_slots));
+namespace {
+
+constexpr auto kShort = Xbyak::CodeGenerator::T_SHORT;
+
+void become_running_slowly(Thread* thread) { thread->become_running(); }
+
+void note_handle_top(MacroAssembler& masm) {
   masm.mov(r12, qword[BROMO_THREAD(handle_top)]);
   masm.mov(qword[frame_word(kHandleTopAtEntry)], r12);
+}
+
+void free_handles(MacroAssembler& masm) {
+  masm.mov(rcx, qword[frame_word(kHandleTopAtEntry)]);
+  masm.mov(qword[BROMO_THREAD(handle_top)], rcx);
+}
+
+void return_or_throw(MacroAssembler& masm) {
+  Label thrown;
+  masm.leave();
+  masm.cmp(qword[BROMO_THREAD(pending_exception)], 0);
+  masm.jne(thrown, kShort);
+  masm.ret();
+  masm.L(thrown);
+  masm.jump_to_stub(stubs.unwind);
+}
+
+}  // namespace
+
+void build_native_frame(MacroAssembler& masm) {
+  build_argument_frame(masm, offsetof(Method, argument_slots));
+  note_handle_top(masm);
+}
+
+void build_native_frame(MacroAssembler& masm, int argument_slots) {
+  build_frame_of_arguments(masm, argument_slots);
+  note_handle_top(masm);
 }
 
 void prepare_native_call(MacroAssembler& masm, int stack_words) {
@@ -27,25 +60,42 @@ void prepare_native_call(MacroAssembler& masm, int stack_words) {
   masm.and_(rsp, -16);
 }
 
+void become_safe(MacroAssembler& masm) {
+  masm.mov(dword[BROMO_THREAD(state)], to_number(ThreadState::kSafe));
+}
+
+void become_running(MacroAssembler& masm) {
+  Label slow;
+  Label running;
+  masm.load_function(masm.scratch, &pause_fence::is_left_to_pauses);
+  masm.cmp(byte[masm.scratch], 0);
+  masm.je(slow, kShort);
+  masm.mov(dword[BROMO_THREAD(state)], to_number(ThreadState::kRunning));
+  masm.cmp(qword[BROMO_THREAD(poll_limit)], static_cast<int32_t>(Thread::kStopRequested));
+  masm.jne(running, kShort);
+  masm.L(slow);
+  masm.mov(rdi, r15);
+  masm.call_leaf(become_running_slowly);
+  masm.L(running);
+}
+
 void return_from_native_frame(MacroAssembler& masm) {
-  Label thrown;
   Label traced;
   Label reported;
-  masm.mov(rcx, qword[frame_word(kHandleTopAtEntry)]);
-  masm.mov(qword[BROMO_THREAD(handle_top)], rcx);
+  free_handles(masm);
   masm.cmp(qword[BROMO_THREAD(call_diversion)], 0);
-  masm.jne(traced, masm.T_SHORT);
+  masm.jne(traced, kShort);
   masm.L(reported);
-  masm.leave();
-  masm.cmp(qword[BROMO_THREAD(pending_exception)], 0);
-  masm.jne(thrown, masm.T_SHORT);
-  masm.ret();
-  masm.L(thrown);
-  masm.jump_to_stub(stubs.unwind);
+  return_or_throw(masm);
   masm.L(traced);
   masm.mov(rsi, rax);
   masm.call_runtime(runtime::report_native_return);
   masm.jmp(reported);
+}
+
+void return_from_hidden_frame(MacroAssembler& masm) {
+  free_handles(masm);
+  return_or_throw(masm);
 }
 
 }  // namespace bromo
