@@ -87,21 +87,4 @@ SlotSet LocalLiveness::live_before(Bci bci) const {
   return live;
 }
 
-std::vector<SlotSet> LocalLiveness::live_before_each(uint32_t block) const {
-  std::vector<Bci> starts;
-  for (Instruction each : blocks_.instructions(blocks_[block])) starts.push_back(each.bci());
-  std::vector<SlotSet> sets(starts.size());
-  const BlockFacts& facts = facts_[block];
-  SlotSet live = facts.live_out;
-  uint32_t access = facts.end_access;
-  for (size_t i = starts.size(); i-- > 0;) {
-    for (; access > facts.first_access && accesses_[access - 1].bci == starts[i]; access--) {
-      live.assign(accesses_[access - 1].local, accesses_[access - 1].is_read);
-    }
-    live.add_all(facts.live_throughout);
-    sets[i] = live;
-  }
-  return sets;
-}
-
 }  // namespace bromo

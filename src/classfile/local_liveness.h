@@ -23,8 +23,6 @@ class LocalLiveness {
   const SlotSet& live_in(uint32_t block) const { return facts_[block].live_in; }
   // Just before the instruction at `bci` runs. Costs a step per later access in its block.
   SlotSet live_before(Bci bci) const;
-  // The same for each instruction of a block in turn, in one walk.
-  std::vector<SlotSet> live_before_each(uint32_t block) const;
 
  private:
   struct Access {

@@ -91,7 +91,7 @@ std::string_view write_text(uint8_t*& at, std::string_view text) {
 }  // namespace
 
 ParseResult parse_class(std::span<const uint8_t> bytes, const ParseOptions& options) {
-  ParseErrors errors(options.expected_name);
+  ParseErrors errors(options);
   ByteReader header_reader(bytes);
   Header header{};
   if (!read_header(header_reader, header, options, errors)) return errors.take();

@@ -19,6 +19,7 @@ using OwnedShape = std::unique_ptr<const ClassShape, FreeBlock>;
 struct ParseOptions {
   std::string_view expected_name;    // For messages; may be empty.
   bool is_trusted = false;           // The JDK's own bytes: skips the checks that cost time.
+  bool is_lenient = false;           // Allows illegal names and modifiers, and repeated members.
   bool keep_vm_annotations = false;  // Even though the bytes are not trusted.
   bool enable_preview = false;
   uint16_t max_major_version = 61;

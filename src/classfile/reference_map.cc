@@ -1,6 +1,6 @@
-// A forward dataflow finds the slots that hold a reference on every path, and liveness drops the
-// locals that no path reads. Every instruction's map is then stored, as a row of bits that stands
-// for a run of instructions, so a query is a binary search.
+// A forward dataflow finds the slots that hold a reference on every path. Every instruction's map
+// is then stored, as a row of bits that stands for a run of instructions, so a query is a binary
+// search.
 #include "classfile/reference_map.h"
 
 #include <algorithm>
@@ -11,7 +11,6 @@
 
 #include "classfile/basic_blocks.h"
 #include "classfile/descriptor.h"
-#include "classfile/local_liveness.h"
 #include "classfile/slot_set.h"
 
 namespace bromo {
@@ -143,13 +142,10 @@ class EntryStates {
 struct ReferenceMaps::Analysis {
   static constexpr uint32_t kWordBits = 32;
 
-  void add_row(Bci bci, const SlotSet& references, const SlotSet& live, uint32_t max_locals) {
+  void add_row(Bci bci, const SlotSet& references) {
     rows.resize(rows.size() + row_words);
     auto row = rows.end() - row_words;
-    references.for_each([&](uint32_t slot) {
-      if (slot >= max_locals || live.contains(slot))
-        row[slot / kWordBits] |= 1U << slot % kWordBits;
-    });
+    references.for_each([&](uint32_t slot) { row[slot / kWordBits] |= 1U << slot % kWordBits; });
     if (!run_starts.empty() && std::equal(row - row_words, row, row)) {
       rows.erase(row, rows.end());
     } else {
@@ -167,20 +163,16 @@ ReferenceMaps::ReferenceMaps(const ClassShape& shape, const MethodShape& method)
   uint32_t slots = method.max_locals + method.max_stack;
   analysis_->row_words = align_up(slots, Analysis::kWordBits) / Analysis::kWordBits;
   if (method.code.empty()) {
-    SlotSet arguments = FrameState::on_entry(method).references();
-    analysis_->add_row(Bci{0}, arguments, arguments, method.max_locals);
+    analysis_->add_row(Bci{0}, FrameState::on_entry(method).references());
     return;
   }
   BytecodeBlocks blocks(method);
-  LocalLiveness liveness(shape, method, blocks);
   EntryStates entry_states(shape, method, blocks);
   for (uint32_t block = 0; block < blocks.size(); block++) {
     std::optional<FrameState> state = entry_states[block];
     if (!state) continue;
-    std::vector<SlotSet> live = liveness.live_before_each(block);
-    auto live_here = live.begin();
     for (Instruction instruction : blocks.instructions(blocks[block])) {
-      analysis_->add_row(instruction.bci(), state->references(), *live_here++, method.max_locals);
+      analysis_->add_row(instruction.bci(), state->references());
       state->execute(shape, instruction);
     }
   }

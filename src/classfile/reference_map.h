@@ -15,8 +15,9 @@ class ReferenceMaps {
   ReferenceMaps(const ClassShape& shape, const MethodShape& method);
   ~ReferenceMaps();
 
-  // Visits the slots that hold a reference just before the instruction at `bci` runs, leaving out
-  // locals that no path reads again. Thread-safe.
+  // Visits the slots that hold a reference just before the instruction at `bci` runs. That
+  // includes locals that no path reads again: programs count on a variable keeping its object
+  // alive, as it does in HotSpot's interpreter. Thread-safe.
   void for_each_reference(Bci bci, FunctionRef<void(uint32_t slot)> visit) const;
 
  private:

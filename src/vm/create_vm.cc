@@ -59,7 +59,8 @@ bool accept_options(const JavaVMInitArgs& args) {
   }
   ParsedOptions parsed = parse_options(given, args.ignoreUnrecognized != JNI_FALSE);
   if (!parsed.error.empty()) {
-    fmt::print(stderr, "{}\n", parsed.error);
+    // Scripts find a failure to start on standard output, and a bad option on standard error.
+    fmt::print(parsed.error.starts_with("Error occurred") ? stdout : stderr, "{}\n", parsed.error);
     return false;
   }
   parsed.options.java_home = find_java_home();

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
 #include <map>
 #include <unordered_map>
@@ -139,8 +140,19 @@ class Parser {
       options_.extension_directories.clear();
       append_paths(value, options_.extension_directories);
     }
+    if (key == "sun.boot.library.path") check_path_lengths(key, value);
     set_property(std::string(key), value);
     return true;
+  }
+
+  void check_path_lengths(std::string_view property, std::string_view paths) {
+    for (const std::string_view path : split(paths, ':')) {
+      if (path.size() < PATH_MAX) continue;
+      fail_to_start(
+          fmt::format("The VM tried to use a path that exceeds the maximum path length "
+                      "for this system. Shorten {}.",
+                      property));
+    }
   }
 
   bool parse_module_option(std::string_view option) {

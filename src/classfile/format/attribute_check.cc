@@ -77,7 +77,7 @@ bool check_class_flags(const ClassShape& shape, AccessFlags flags, ParseErrors& 
                           "{} is not a class because access_flag ACC_MODULE is set",
                           errors.class_name());
   }
-  return are_legal_class_flags(flags, shape.major_version) ||
+  return are_legal_class_flags(flags, shape.major_version) || errors.is_lenient() ||
          errors.fail("Illegal class modifiers in class {}: 0x{:X}", errors.class_name(),
                      flags.bits);
 }
@@ -138,7 +138,8 @@ bool AttributeChecker::check_table(ByteReader& reader, const AttributeOwner& own
     uint32_t length = reader.u4();
     // The contents are read beyond their stated length, so that a wrong one is reported as such.
     ByteReader info = reader;
-    if (!reader.skip(length)) break;
+    if (reader.is_overrun()) break;
+    reader.skip(length);
     if (!is(name_index, CpTag::kUtf8)) {
       return errors_.fail_in_file("Invalid attribute name at constant pool index {}",
                                   to_number(name_index));
@@ -221,6 +222,7 @@ bool AttributeChecker::check_contents(const Rule& rule, ByteReader& info, uint32
     case Known::kBootstrapMethods:
       if (length < sizeof(uint16_t))
         return errors_.fail_in_file("Short length on BootstrapMethods");
+      if (length > info.remaining()) return errors_.truncated();
       return check_bootstrap_methods(info, info.position() + length);
     case Known::kRecord:
       return check_record(info);
@@ -233,7 +235,8 @@ bool AttributeChecker::check_contents(const Rule& rule, ByteReader& info, uint32
       return true;
     default:
       // The verifier reads stack maps, and the class library reads annotations.
-      return info.skip(length);
+      info.skip(length);
+      return true;
   }
 }
 

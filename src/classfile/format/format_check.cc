@@ -88,7 +88,8 @@ class ClassChecker {
     if (repeat->descriptor.empty()) {
       return errors_.fail_in_file("Duplicate {} name \"{}\"", kind, repeat->name);
     }
-    return errors_.fail_in_file("Duplicate {} name \"{}\" with signature \"{}\"", kind,
+    return errors_.is_lenient() ||
+           errors_.fail_in_file("Duplicate {} name \"{}\" with signature \"{}\"", kind,
                                 repeat->name, repeat->descriptor);
   }
 
@@ -124,7 +125,8 @@ class ClassChecker {
   bool check_field() {
     AccessFlags flags{reader_.u2()};
     if (!check_declaration(false)) return false;
-    if (!are_legal_field_flags(flags, shape_.major_version, flags_.is_interface())) {
+    if (!errors_.is_lenient() &&
+        !are_legal_field_flags(flags, shape_.major_version, flags_.is_interface())) {
       return errors_.fail("Illegal field modifiers in class {}: 0x{:X}", name_, flags.bits);
     }
     return attributes_.check_table(reader_,
@@ -141,7 +143,8 @@ class ClassChecker {
         return errors_.fail_in_file("Method <clinit> is not static");
       }
       flags = {AccessFlags::kStatic};
-    } else if (!are_legal_method_flags(flags, shape_.major_version, flags_.is_interface(),
+    } else if (!errors_.is_lenient() &&
+               !are_legal_method_flags(flags, shape_.major_version, flags_.is_interface(),
                                        is_constructor)) {
       return errors_.fail("Method {} in class {} has illegal modifiers: 0x{:X}", method.name, name_,
                           flags.bits);

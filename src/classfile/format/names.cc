@@ -60,6 +60,7 @@ bool is_modified_utf8(std::string_view text, uint16_t major_version) {
 
 bool NameChecker::is_name(std::string_view name, uint8_t forbidden) const {
   if (name.empty()) return false;
+  if (errors_.is_lenient()) return true;
   if (major_version_ < kVersionJava5) {
     if (is_digit(name[0])) return false;
     forbidden |= kNotInIdentifiers;

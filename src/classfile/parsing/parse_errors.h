@@ -14,9 +14,11 @@ namespace bromo {
 
 class ParseErrors {
  public:
-  explicit ParseErrors(std::string_view class_name)
-      : class_name_(class_name.empty() ? "<Unknown>" : class_name) {}
+  explicit ParseErrors(const ParseOptions& options)
+      : class_name_(options.expected_name.empty() ? "<Unknown>" : options.expected_name),
+        is_lenient_(options.is_lenient) {}
 
+  bool is_lenient() const { return is_lenient_; }
   std::string_view class_name() const { return class_name_; }
   // `name` must last until the final report.
   void set_class_name(std::string_view name) { class_name_ = name; }
@@ -51,6 +53,7 @@ class ParseErrors {
   }
 
   std::string_view class_name_;
+  bool is_lenient_;
   ParseResult result_;
 };
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "classfile/local_liveness.h"
 #include "code/compiled_method.h"
+#include "model/class.h"
 #include "model/method_data.h"
 #include "threads/monitor.h"
 
@@ -79,6 +81,19 @@ uint32_t lock_count_in(const Thread& thread, const Frame& frame) {
   return count;
 }
 
+// The interpreter does not clear a new frame, so a local that nothing has set yet holds leftovers.
+void clear_unset_locals(const Method& method, Bci bci, std::span<FrameValue> locals) {
+  BytecodeBlocks blocks(*method.shape);
+  SlotSet live = LocalLiveness(*method.holder->shape, *method.shape, blocks).live_before(bci);
+  std::vector<bool> is_set(locals.size());
+  for (Instruction each : Instructions(method.shape->code.span())) {
+    if (each.bci() < bci && each.is_store()) is_set[each.local()] = true;
+  }
+  for (uint32_t i = method.argument_slots; i < locals.size(); i++) {
+    if (!is_set[i] && !live.contains(i) && !locals[i].is_reference) locals[i].bits = 0;
+  }
+}
+
 FrameValues interpreted_values(const Thread& thread, const Frame& frame) {
   std::vector<FrameValue> slots(frame.own_slot_count());
   for (uint32_t i = 0; i < slots.size(); i++) slots[i].bits = frame.slot(i);
@@ -88,6 +103,7 @@ FrameValues interpreted_values(const Thread& thread, const Frame& frame) {
   });
   auto first_operand = slots.begin() + method.max_locals;
   FrameValues values{{slots.begin(), first_operand}, {first_operand, slots.end()}};
+  clear_unset_locals(method, frame.bci(), values.locals);
   for (uint32_t i = lock_count_at_entry(frame), end = lock_count_in(thread, frame); i < end; i++) {
     values.locks.push_back({address_of(monitor::locked_object(thread.locks[i])), true});
   }

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "classfile/descriptor.h"
+#include "classfile/versions.h"
 #include "code/stubs.h"
 #include "loading/building/metaspace.h"
 #include "loading/building/supertypes.h"
@@ -49,12 +50,17 @@ bool can_share_slot(const Method& method, uint32_t slot) {
   });
 }
 
+// Before Java 7, a class could not reach past the slot's latest method to an earlier one.
+bool can_override_slot(const Class& cls, uint32_t slot) {
+  auto is_within_reach = [&](const Method& method) { return can_be_overridden_from(method, cls); };
+  if (cls.shape->major_version < kVersionJava7) return is_within_reach(*cls.super->vtable()[slot]);
+  return any_predecessor(cls, slot, is_within_reach);
+}
+
 void override_inherited_slots(Class& cls) {
   for (uint32_t slot = 0; slot < cls.vtable_length; slot++) {
     Method* method = cls.find_method(MemberKey(*cls.vtable()[slot]->shape));
-    if (method == nullptr || !is_virtual(*method->shape)) continue;
-    auto is_within_reach = [&](const Method& m) { return can_be_overridden_from(m, cls); };
-    if (!any_predecessor(cls, slot, is_within_reach)) continue;
+    if (method == nullptr || !is_virtual(*method->shape) || !can_override_slot(cls, slot)) continue;
     cls.vtable()[slot] = method;
     if (is_overridable(*method->shape, *cls.shape) && can_share_slot(*method, slot)) {
       method->dispatch = Dispatch::kVirtual;

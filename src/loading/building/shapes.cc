@@ -33,7 +33,8 @@ OwnedShape save_and_reload(OwnedShape original) {
 
 // A shape that passed fewer checks must not stand in for one that needs more.
 Digest cache_key(Digest identity, const ParseOptions& how) {
-  return combine(identity, how.is_trusted, how.keep_vm_annotations, how.enable_preview);
+  return combine(identity, how.is_trusted, how.is_lenient, how.keep_vm_annotations,
+                 how.enable_preview);
 }
 
 Result<Shape> parse_and_save(Thread& thread, std::span<const uint8_t> bytes,

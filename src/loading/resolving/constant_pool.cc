@@ -32,14 +32,36 @@ Result<Class*> load_and_check(Thread& thread, Class& from, CpIndex index) {
   return cls;
 }
 
+// What an entry of Class::resolved names.
+std::string_view entry_name(const ClassShape& shape, uint32_t entry) {
+  bool is_call_site = entry >= shape.constant_count();
+  CpIndex index =
+      is_call_site ? shape.call_sites[entry - shape.constant_count()] : static_cast<CpIndex>(entry);
+  switch (shape.tag_at(index)) {
+    case CpTag::kClass:
+      return shape.class_name_at(index);
+    case CpTag::kMethodType:
+      return shape.text_at(index);
+    case CpTag::kMethodHandle:
+      return shape.member_at(shape.method_handle_at(index).member).name;
+    case CpTag::kDynamic:
+    case CpTag::kInvokeDynamic:
+      return shape.dynamic_at(index).name;
+    default:
+      return shape.member_at(index).name;
+  }
+}
+
 // A copy has the stack trace of this attempt. The VM cannot know how to copy a program's own error.
-Thrown rethrow_copy(Thread& thread, Handle<> error) {
+Thrown rethrow_copy(Thread& thread, Handle<> error, std::string_view default_message) {
   const Class& cls = *error->cls();
-  Object* message = detail_message(error.get());
-  if (!cls.loader->is_boot() || message == nullptr) return thread.rethrow(error);
+  bool takes_message = cls.find_method("<init>", "(Ljava/lang/String;)V") != nullptr;
+  if (!cls.loader->is_boot() || !takes_message) return thread.rethrow(error);
   HandleScope scope(thread);
+  Object* message = detail_message(error.get());
   Object* cause = cause_field.get(error);
-  return raise_message(thread, {cls.name}, string_text(message),
+  return raise_message(thread, {cls.name},
+                       message != nullptr ? string_text(message) : std::string(default_message),
                        thread.handle(cause != error.get() ? cause : nullptr));
 }
 
@@ -94,7 +116,7 @@ Thrown remember_resolution_error(Thread& thread, Class& from, uint32_t entry) {
 Result<void> rethrow_earlier_resolution_error(Thread& thread, Class& from, uint32_t entry) {
   const Failure* failure = find_failure(from, FailedStep{entry});
   if (failure == nullptr) return {};
-  return rethrow_copy(thread, failure->throwable);
+  return rethrow_copy(thread, failure->throwable, entry_name(*from.shape, entry));
 }
 
 }  // namespace bromo

@@ -41,6 +41,7 @@ public class BootstrapTest {
     Object value =
         switch (name) {
           case "fail" -> throw new IllegalStateException("run " + run);
+          case "silent" -> throw new LinkageError();
           case "null" -> null;
           case "array" -> new int[] {1, 2};
           case "list" -> Arrays.asList(arguments);
@@ -55,6 +56,7 @@ public class BootstrapTest {
     argumentsOfEveryKindAreResolved();
     nullAndArrayArgumentsArriveAsTheyAre();
     failureIsRemembered();
+    repeatedFailureNamesItsConstant();
     racingThreadsAgree();
     unresolvableHandleIsALinkageError();
   }
@@ -119,6 +121,15 @@ public class BootstrapTest {
       Check.thrown(BootstrapMethodError.class, () -> Classes.call(type, "first"));
       Check.equal(1, runs.get());
     }
+  }
+
+  static void repeatedFailureNamesItsConstant() {
+    Class<?> type = withConstant(dynamic("silent"));
+    Throwable first = Check.thrown(LinkageError.class, () -> Classes.call(type, "first"));
+    Throwable second = Check.thrown(LinkageError.class, () -> Classes.call(type, "second"));
+    Check.equal(null, first.getMessage());
+    Check.equal("silent", second.getMessage());
+    Check.equal("second", second.getStackTrace()[0].getMethodName());
   }
 
   static void racingThreadsAgree() throws Throwable {

@@ -67,6 +67,14 @@ JNIEXPORT void TEST(fail) {
   JNI(ThrowNew, JNI(FindClass, "java/lang/IllegalStateException"), "from C");
 }
 
+JNIEXPORT jlong TEST(findAnswer, jclass holder) {
+  return (jlong)JNI(GetStaticMethodID, holder, "answer", "()I");
+}
+
+JNIEXPORT jint TEST(callAnswer, jclass holder, jlong method) {
+  return JNI(CallStaticIntMethod, holder, (jmethodID)method);
+}
+
 JNIEXPORT void TEST(pendingExceptionOutlastsCleanUp) {
   jintArray array = JNI(NewIntArray, 1);
   jint* elements = JNI(GetIntArrayElements, array, NULL);

@@ -1,3 +1,4 @@
+import java.util.concurrent.CompletableFuture;
 import support.Check;
 
 public class CallsTest {
@@ -36,6 +37,7 @@ public class CallsTest {
     missingMembersThrow();
     pendingExceptionOutlastsCleanUp();
     Check.equal("from C", Check.thrown(IllegalStateException.class, CallsTest::fail).getMessage());
+    Check.equal(3, Initializing.ANSWER);
     namesAreMangled();
     registrationOverridesLookUp();
     recursionThroughNativeCodeOverflowsCleanly();
@@ -57,6 +59,24 @@ public class CallsTest {
   static native void pendingExceptionOutlastsCleanUp();
 
   static native void fail();
+
+  /** Its initialiser waits for another thread, whose call of it from C must not wait in turn. */
+  static class Initializing {
+    static final int ANSWER = askFromAnotherThread();
+
+    static int answer() {
+      return 3;
+    }
+  }
+
+  static native long findAnswer(Class<?> holder);
+
+  static native int callAnswer(Class<?> holder, long method);
+
+  static int askFromAnotherThread() {
+    long method = findAnswer(Initializing.class);
+    return CompletableFuture.supplyAsync(() -> callAnswer(Initializing.class, method)).join();
+  }
 
   static native int over_loaded(int[] array);
 

@@ -26,6 +26,7 @@ public class BadInputTest {
     Child.java("-Xms64m", "-Xmx32m", "-version").expect(1, "larger value than the maximum");
     Child.java("-Xmx100000t", "-version").expect(1, "heap");
     Child.java("-Xlog:gc:file=no/such/folder", "-version").expect(1, "no/such/folder");
+    Child.java("-Dsun.boot.library.path=/" + "x".repeat(5000), "-version").expect(1, "path length");
     Child.java("--add-modules=no.such", "-version").expect(1, "Module no.such not found");
   }
 

@@ -12,6 +12,7 @@ public class SelectionTest {
     packagePrivateMethodIsOverriddenOnlyFromItsPackage();
     overridingIsTransitive();
     narrowedMethodKeepsItsOwnOverriders();
+    oldClassDoesNotReachPastANarrowedMethod();
     privateAndStaticMethodsOverrideNothing();
     mostSpecificDefaultWins();
     subclassMayBringAMoreSpecificDefault();
@@ -58,6 +59,13 @@ public class SelectionTest {
     };
     Check.equal("r/C", call(INVOKEVIRTUAL, "p/A", "r/C", types));
     Check.equal("q/B", call(INVOKEVIRTUAL, "q/B", "r/C", types));
+  }
+
+  static void oldClassDoesNotReachPastANarrowedMethod() throws Throwable {
+    ClassWriter old = Classes.begin(V1_6, ACC_PUBLIC, "r/C", "q/B");
+    Classes.constructor(old, "q/B");
+    Check.equal("q/B", call(INVOKEVIRTUAL, "p/A", "r/C", type("p/A", Code.OBJECT, ACC_PUBLIC),
+        type("q/B", "p/A", PACKAGE), Code.withM(old, ACC_PUBLIC, "r/C")));
   }
 
   static void privateAndStaticMethodsOverrideNothing() throws Throwable {

@@ -89,7 +89,11 @@ Result<uint64_t> invoke_nonvirtual(Thread& thread, jobject object, jclass cls, M
 
 Result<uint64_t> invoke_static(Thread& thread, jclass cls, Method& method,
                                NativeArguments arguments) {
-  BROMO_TRY(initialize_class(thread, *method.holder));
+  // Getting the ID has begun the initialisation, unless an agent gave it. A call does not wait for
+  // the end, since an initialiser may wait for a native thread that calls back.
+  if (method.holder->state < ClassState::kInitializing) {
+    BROMO_TRY(initialize_class(thread, *method.holder));
+  }
   return run(thread, method, nullptr, arguments);
 }
 
