@@ -135,8 +135,6 @@ void count_allocation(size_t size) {
 Address allocate_zeroed(Thread& thread, const Class& cls, size_t size) {
   Chunk chunk = Allocation(thread, cls, size).run();
   if (!chunk) return 0;
-  Address dirty_end = std::clamp(chunk.untouched, chunk.start, chunk.end);
-  std::memset(pointer_at<void>(chunk.start), 0, dirty_end - chunk.start);
   if (chunk.size() > size) {
     retire_allocation_buffer(thread);
     thread.allocation_top = chunk.start + size;
@@ -145,6 +143,9 @@ Address allocate_zeroed(Thread& thread, const Class& cls, size_t size) {
   }
   thread.allocated_bytes += chunk.size();
   count_allocation(chunk.size());
+  // Last, since an atomic instruction would wait for these stores to reach the cache.
+  Address dirty_end = std::clamp(chunk.untouched, chunk.start, chunk.end);
+  std::memset(pointer_at<void>(chunk.start), 0, dirty_end - chunk.start);
   return chunk.start;
 }
 

@@ -23,6 +23,8 @@ constexpr size_t kLargePartOfEden = 3;
 constexpr size_t kMostLargeAllowance = 64 * kMB;
 // How many short-lived large objects the young generation holds, once it grows for their sake.
 constexpr size_t kLargeObjectsPerYoung = 6;
+// The program faults in less new eden than this for itself, and so only as much as it uses.
+constexpr size_t kLargeGrowth = 16 * kMB;
 
 MemoryUsage usage_of(const BumpSpace& space, size_t committed, size_t initial, size_t max) {
   size_t used = space.used();
@@ -67,7 +69,8 @@ const GenerationalCollector::Traits GenerationalCollector::kParallel{
      "PSYoungGen",
      "ParOldGen"},
     /*is_young_parallel=*/true,
-    /*is_full_parallel=*/true};
+    /*is_full_parallel=*/true,
+    /*adapts_tenuring=*/true};
 
 GenerationalCollector::GenerationalCollector(const Traits& traits, const HeapSizes& sizes,
                                              std::unique_ptr<BumpSpace> old)
@@ -77,7 +80,7 @@ GenerationalCollector::GenerationalCollector(const Traits& traits, const HeapSiz
       young_sizer_(Goals::from(options(), sizes), sizes.young_min, sizes.young_initial,
                    sizes.young_max),
       old_sizer_(Goals::from(options(), sizes), sizes.old_initial, sizes.old_max),
-      tenuring_threshold_(options().max_tenuring_threshold) {}
+      tenuring_(options(), traits.adapts_tenuring) {}
 
 YoungLayout GenerationalCollector::layout_of(size_t young_size) const {
   return YoungLayout::of(young_size, options().survivor_ratio);
@@ -88,6 +91,7 @@ bool GenerationalCollector::reserve() {
   size_t old_size = align_up(sizes_.old_max, kHugePageSize);
   // Rounding can leave a smaller generation with the larger eden.
   size_t eden_size = align_up(largest.eden + 2 * kSpaceAlignment, kHugePageSize);
+  if (tenuring_.is_adaptive()) largest = largest.with_survivors_of(SIZE_MAX);
   size_t survivor_size = align_up(largest.survivor, kHugePageSize);
   Range rest = reserve_heap(old_size + eden_size + 2 * survivor_size, kHugePageSize);
   if (rest.is_empty()) return false;
@@ -103,9 +107,7 @@ bool GenerationalCollector::reserve() {
   apply_sizes(0);
 
   pretouch({old_->reserved().start, old_->reserved().start + old_limit()});
-  for (BumpSpace* space : {&eden_, from_, to_}) {
-    pretouch({space->reserved().start, space->reserved().start + space->capacity()});
-  }
+  for (BumpSpace* space : {&eden_, from_, to_}) pretouch(space->usable());
   return true;
 }
 
@@ -119,10 +121,17 @@ void GenerationalCollector::apply_sizes(size_t old_needed) {
     old_capacity = sizes_.max - young;
   }
   old_->set_capacity(old_capacity);
-  YoungLayout layout = layout_of(young);
+  // A heap that is nearly full needs all of eden.
+  bool is_roomy = old_->used() + old_needed + young <= old_capacity;
+  YoungLayout plain = layout_of(young);
+  YoungLayout layout = plain.with_survivors_of(is_roomy ? tenuring_.wanted_room() : 0);
   eden_.set_capacity(layout.eden);
-  for (BumpSpace& survivor : survivors_) survivor.set_capacity(layout.survivor);
-  for (BumpSpace* space : {&eden_, from_, to_}) space->release_beyond(space->capacity());
+  // The split varies from one collection to the next, which is no reason to give pages back.
+  eden_.release_beyond(plain.eden);
+  for (BumpSpace& survivor : survivors_) {
+    survivor.set_capacity(layout.survivor);
+    survivor.release_beyond(plain.with_survivors_of(is_roomy ? SIZE_MAX : 0).survivor);
+  }
 }
 
 bool GenerationalCollector::is_born_old(size_t size) const {
@@ -171,13 +180,13 @@ bool GenerationalCollector::scavenge(const WorldStopped& pause, const Request& r
   record.end_phase("Scan Cards");
   EvacuationResult result = evacuate(pause, {.survivors = *to_,
                                              .old = *old_,
-                                             .tenuring_threshold = tenuring_threshold_,
+                                             .tenuring_threshold = tenuring_.threshold(),
                                              .cards = dirty_cards_,
                                              .soft_policy = soft_policy(request),
                                              .worker_count = worker_count,
                                              .lists_promoted_objects = is_marking()});
   record.end_phase("Scavenge");
-  record.note_survival(result, tenuring_threshold_);
+  record.note_survival(result, tenuring_.threshold());
   for (BumpSpace* space : {&eden_, from_}) role_map.set(space->occupied(), Role::kYoung);
   if (is_marking()) note_scavenge(dirty_cards_, result.promoted);
   promoted_bytes_.add(static_cast<double>(result.promoted_bytes));
@@ -189,6 +198,7 @@ bool GenerationalCollector::scavenge(const WorldStopped& pause, const Request& r
     return false;
   }
 
+  tenuring_.record(result, {from_->used(), to_->capacity()}, record.id());
   size_t eden_used = eden_.used();
   eden_.reset(0);
   from_->reset(0);
@@ -197,8 +207,7 @@ bool GenerationalCollector::scavenge(const WorldStopped& pause, const Request& r
   if (request.cause == GcCause::kAllocationFailure)
     young_sizer_.record(record.so_far(), old_->used());
   apply_sizes(0);
-  expect_next_scavenge(eden_used, result);
-  tenuring_threshold_ = choose_tenuring_threshold(result.ages, to_->capacity(), record.id());
+  if (request.cause == GcCause::kAllocationFailure) expect_next_scavenge(eden_used, result);
   return true;
 }
 
@@ -206,8 +215,14 @@ bool GenerationalCollector::scavenge(const WorldStopped& pause, const Request& r
 void GenerationalCollector::expect_next_scavenge(size_t eden_used, const EvacuationResult& last) {
   size_t growth_percent = 100 * eden_.capacity() / std::max(eden_used, eden_.capacity() / 2);
   to_->expect(last.survivor_bytes() * growth_percent / 100);
-  if (last.promoted_bytes < kWorthPrefaulting) return;
-  old_->expect(last.promoted_bytes * growth_percent / 100 + from_->used());
+  if (last.promoted_bytes >= kWorthPrefaulting) {
+    size_t promotion = last.promoted_bytes * growth_percent / 100 + from_->used();
+    old_->expect(promotion);
+    if (old_->used() + 2 * promotion > old_limit()) {
+      for (Range range : {old_->occupied(), eden_.usable()}) expect_marking(range);
+    }
+  }
+  if (eden_.capacity() >= eden_used + kLargeGrowth) eden_.expect(eden_.capacity());
 }
 
 void GenerationalCollector::collect_full(const WorldStopped& pause, const Request& request) {
@@ -281,6 +296,7 @@ std::array<Range, 3> GenerationalCollector::young_ranges() const {
 PoolUsages GenerationalCollector::pool_usages() const {
   YoungLayout initial = layout_of(sizes_.young_initial);
   YoungLayout largest = layout_of(sizes_.young_max);
+  if (tenuring_.is_adaptive()) largest.survivor = largest.with_survivors_of(SIZE_MAX).survivor;
   return {usage_of(eden_, eden_.capacity(), initial.eden, largest.eden),
           usage_of(*from_, from_->capacity(), initial.survivor, largest.survivor),
           usage_of(*old_, old_limit(), sizes_.old_initial, sizes_.old_max)};

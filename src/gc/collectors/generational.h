@@ -1,6 +1,6 @@
 // Serial, ParNew and Parallel: eden and two survivor spaces that are collected by copying, and an
-// old generation that is collected, together with them, by marking and compaction. They differ only
-// in which of the two has several workers.
+// old generation that is collected, together with them, by marking and compaction. They differ
+// in which of the two has several workers, and in that Parallel adapts its tenuring.
 #pragma once
 
 #include <array>
@@ -10,6 +10,7 @@
 
 #include "gc/collectors/garbage_collector.h"
 #include "gc/collectors/policy.h"
+#include "gc/collectors/tenuring.h"
 #include "gc/memory/bump_space.h"
 
 namespace bromo::gc {
@@ -19,6 +20,7 @@ class GenerationalCollector : public GarbageCollector {
   struct Traits {
     CollectorNames names;
     bool is_young_parallel, is_full_parallel;
+    bool adapts_tenuring = false;
   };
   static const Traits kSerial, kParNew, kParallel;
 
@@ -48,7 +50,7 @@ class GenerationalCollector : public GarbageCollector {
   bool scavenge(const WorldStopped& pause, const Request& request);
   bool has_promotion_failed() const { return has_promotion_failed_; }
   // Then no card stays dirty, so no reference is taken for a strong one because of its card.
-  void promote_all_next_time() { tenuring_threshold_ = 0; }
+  void promote_all_next_time() { tenuring_.promote_all_next_time(); }
 
   // What a scavenge tells a collector that is marking.
   virtual bool is_marking() const { return false; }
@@ -81,7 +83,7 @@ class GenerationalCollector : public GarbageCollector {
   // What large objects have added to the limit before the first full collection.
   std::atomic<size_t> large_allowance_ = 0;
   bool has_compacted_ = false;
-  uint32_t tenuring_threshold_;
+  Tenuring tenuring_;
   MovingAverage promoted_bytes_;
   size_t last_traced_bytes_ = 0;
   bool has_promotion_failed_ = false;

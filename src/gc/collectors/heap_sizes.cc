@@ -22,6 +22,8 @@ constexpr size_t kFrugalYoung = 5 * kMB;
 constexpr size_t kFrugalOld = 40 * kMB;
 // A flexible young generation needs address space on top of the heap's.
 constexpr size_t kLargestFlexibleYoung = 1536 * kMB;
+// So do survivor spaces that can grow.
+constexpr size_t kLargestGrownSurvivor = 256 * kMB;
 
 size_t aligned(size_t size) { return align_down(size, kSpaceAlignment); }
 
@@ -97,6 +99,13 @@ HeapSizes HeapSizes::from(const Options& options, uint64_t machine_memory) {
 YoungLayout YoungLayout::of(size_t young_size, uint64_t survivor_ratio) {
   size_t survivor = std::max(aligned(young_size / (survivor_ratio + 2)), kSpaceAlignment);
   return {young_size - 2 * survivor, survivor};
+}
+
+YoungLayout YoungLayout::with_survivors_of(size_t wanted) const {
+  size_t young_size = eden + 2 * survivor;
+  size_t grown =
+      std::max(aligned(std::min({wanted, young_size / 4, kLargestGrownSurvivor})), survivor);
+  return {young_size - 2 * grown, grown};
 }
 
 }  // namespace bromo::gc

@@ -27,6 +27,8 @@ struct HeapSizes {
 
 struct YoungLayout {
   static YoungLayout of(size_t young_size, uint64_t survivor_ratio);
+  // With survivor spaces that take from eden to come nearer to `wanted`.
+  YoungLayout with_survivors_of(size_t wanted) const;
 
   size_t eden, survivor;
 };

@@ -8,6 +8,7 @@
 
 #include "gc/collectors/policy.h"
 #include "gc/memory_pools.h"
+#include "gc/tracing/evacuation.h"
 #include "threads/safepoint.h"
 
 namespace bromo::gc {

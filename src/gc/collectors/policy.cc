@@ -6,7 +6,6 @@
 
 #include "base/host.h"
 #include "base/launch/flags.h"
-#include "base/log.h"
 
 namespace bromo::gc {
 namespace {
@@ -14,12 +13,12 @@ namespace {
 constexpr double kFrugalTimeShare = 0.03;
 // A frugal young generation grows this large, plus the old one's size, on the plain goal. Beyond
 // that it must be proportionally further from the goal.
-constexpr size_t kCheapYoung = 32 * kMB;
+constexpr size_t kCheapYoung = 64 * kMB;
 // A short program pays more for fresh pages than a larger young generation would save it. So the
 // largest frugal size doubles with each such time in pauses, or of running beyond the short.
 constexpr double kPauseNanosPerDoubling = 150e6;
 constexpr double kShortRunNanos = 2e9;
-constexpr double kRunNanosPerDoubling = 600e6;
+constexpr double kRunNanosPerDoubling = 400e6;
 constexpr double kEasyShare = 1.0 / 8;  // Of the goal.
 constexpr uint32_t kEasyCollectionsBeforeShrinking = 8;
 constexpr size_t kLeastOldRoom = 16 * kMB;
@@ -113,27 +112,6 @@ void OldSizer::fit(size_t live) {
 
 void OldSizer::set_room(size_t live, size_t room) {
   limit_ = std::clamp(align_up(live + room, kSpaceAlignment), min_, max_);
-}
-
-uint32_t choose_tenuring_threshold(const AgeTable& ages, size_t survivor_capacity, uint32_t gc_id) {
-  size_t desired = survivor_capacity * options().target_survivor_ratio / 100;
-  uint32_t threshold = 1;
-  for (size_t total = 0; threshold <= kOldestAge && (total += ages[threshold]) <= desired;) {
-    threshold++;
-  }
-  threshold = std::min<uint32_t>(threshold, options().max_tenuring_threshold);
-
-  log<LogLevel::kDebug>(
-      LogTag::kGcAge, "GC({}) Desired survivor size {} bytes, new threshold {} (max threshold {})",
-      gc_id, desired, threshold, options().max_tenuring_threshold);
-  log<LogLevel::kTrace>(LogTag::kGcAge, "GC({}) Age table with threshold {} (max threshold {})",
-                        gc_id, threshold, options().max_tenuring_threshold);
-  for (size_t age = 1, total = 0; age <= kOldestAge; age++) {
-    if (ages[age] == 0) continue;
-    log<LogLevel::kTrace>(LogTag::kGcAge, "GC({}) - age {:3}: {:10} bytes, {:10} total", gc_id, age,
-                          ages[age], total += ages[age]);
-  }
-  return threshold;
 }
 
 bool OverheadLimit::is_exceeded_by(Interval collection, size_t free, size_t capacity) {

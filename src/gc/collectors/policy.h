@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "gc/collectors/heap_sizes.h"
-#include "gc/tracing/evacuation.h"
 
 namespace bromo::gc {
 
@@ -81,9 +80,6 @@ class OldSizer {
   size_t min_, max_, limit_;
   int64_t last_end_ = 0;
 };
-
-// The age at which the survivors, summed from the youngest, pass -XX:TargetSurvivorRatio.
-uint32_t choose_tenuring_threshold(const AgeTable& ages, size_t survivor_capacity, uint32_t gc_id);
 
 // -XX:+UseGCOverheadLimit.
 class OverheadLimit {

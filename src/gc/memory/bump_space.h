@@ -19,7 +19,8 @@ class BumpSpace : public Allocator {
   // Where the objects are.
   Range occupied() const { return {reserved_.start, top_.load(std::memory_order_relaxed)}; }
   virtual size_t used() const { return occupied().size(); }
-  size_t capacity() const { return end_ - reserved_.start; }
+  Range usable() const { return {reserved_.start, end_}; }
+  size_t capacity() const { return usable().size(); }
 
   // The rest is only for pauses.
   void set_capacity(size_t capacity) { end_ = reserved_.start + capacity; }

@@ -114,6 +114,11 @@ void prefault_in_background(Range range) {
   prefaulter.add(range);
 }
 
+void expect_marking(Range range) {
+  Range marks = mark_map.memory_of(range);
+  if (marks.size() >= kHugePageSize) prefault_in_background(marks);
+}
+
 void release_pages(Range range) {
   os::discard(range.start, range.size());
   slot_map.discard(range);

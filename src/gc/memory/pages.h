@@ -27,6 +27,8 @@ void pretouch(Range range);
 // Has another processor fault in pages that will soon be needed, so that no pause has to. It
 // changes nothing in them.
 void prefault_in_background(Range range);
+// The same for the part of the mark map that a full collection of `range` will soon write.
+void expect_marking(Range range);
 // Gives the pages of a free range back to the kernel. They read as zero afterwards.
 void release_pages(Range range);
 

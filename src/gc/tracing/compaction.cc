@@ -10,6 +10,7 @@
 #include "gc/memory/mark_map.h"
 #include "gc/memory/role_map.h"
 #include "gc/memory/slot_map.h"
+#include "gc/tracing/prefetch_queue.h"
 #include "gc/tracing/roots.h"
 #include "gc/tracing/workers.h"
 
@@ -21,18 +22,25 @@ namespace {
 
 constexpr size_t kBlockSize = MarkMap::kBytesPerWord;
 constexpr size_t kLargeRun = 256 * kKB;
+// A worker's share is long enough for the processor to stream it, and still fits in its cache.
+constexpr size_t kLongestUnit = 128 * kKB;
+constexpr size_t kPrefetchDistance = 4 * kKB;
+constexpr size_t kSlotsInFlight = 32;
 constexpr size_t kStripeSize = MarkMap::kStripeSize;
 
-// For each block, the compressed address that its first marked word would move to if it belonged
-// to the unit that starts in this stripe.
+// For each block, the compressed address that its first marked word would move to if it went with
+// the objects that start in this stripe.
 constinit SideTable<uint32_t, std::countr_zero(kBlockSize)> block_destinations;
 
-// Going from header to header would miss the cache one object at a time.
-void prefetch(Range source) {
-  source.end = std::min(source.end, source.start + kStripeSize);
-  for (Address line = source.start; line < source.end; line += kCacheLineSize) {
-    if (mark_map[line] >> MarkMap::position(line) != 0) __builtin_prefetch(pointer_at<char>(line));
+// Going from header to header would miss the cache one object at a time. Returns how far it got.
+Address prefetch_live_blocks(Range range) {
+  for (; range.start < range.end; range.start += kBlockSize) {
+    if (mark_map[range.start] == 0) continue;
+    for (size_t offset = 0; offset < kBlockSize; offset += kCacheLineSize) {
+      __builtin_prefetch(pointer_at<char>(range.start + offset));
+    }
   }
+  return range.start;
 }
 
 // A large array may have pages that the program never wrote, and these cost no memory until they
@@ -66,7 +74,7 @@ BROMO_COUNTS_BITS void Compaction::plan(Range range, Placer place) {
     size_t size = mark_map.count(source);
     Address destination = place(first, size);
     BROMO_ASSERT(destination <= first);
-    units_.push_back({source, destination, size});
+    add_unit({source, destination, size});
     if (Address gap = destination == first ? mark_map.find_clear(source) : first;
         gap < first + size) {
       first_moved_ = std::min(first_moved_, gap);
@@ -80,31 +88,61 @@ BROMO_COUNTS_BITS void Compaction::plan(Range range, Placer place) {
   }
 }
 
-inline Object* Compaction::new_address(Object* object) const {
+void Compaction::add_unit(const Unit& unit) {
+  if (!units_.empty()) {
+    Unit& last = units_.back();
+    if (unit.source.end - last.source.start <= kLongestUnit &&
+        last.destination + last.size == unit.destination &&
+        role_map[last.destination] == role_map[unit.destination]) {
+      last.source.end = unit.source.end;
+      last.size += unit.size;
+      return;
+    }
+  }
+  units_.push_back(unit);
+}
+
+[[gnu::always_inline]] inline Object* Compaction::new_address(Object* object) const {
   Address address = address_of(object);
   if (address < first_moved_) return object;
   uint32_t words_before = std::popcount(mark_map[address] & (MarkMap::bit(address) - 1));
   return decompress(static_cast<CompressedRef>(block_destinations[address] + words_before));
 }
 
+[[gnu::always_inline]] inline void Compaction::update(MovingSlot slot) const {
+  Object* target = new_address(decompress(*slot.now));
+  *slot.now = compress(target);
+  if (needs_dirty_card(role_map[target])) [[unlikely]]
+    card_table.dirty(slot.destination);
+}
+
 BROMO_COUNTS_BITS void Compaction::update_references(const Unit& unit, SlotRecorder& slots) const {
   bool becomes_old = role_map[unit.destination] != Role::kYoung;
+  slots.own({unit.destination, unit.destination + unit.size});
+  PrefetchQueue<MovingSlot, kSlotsInFlight> waiting;
   Address place = unit.destination;
+  Address prefetched = 0;
   for (Range rest = unit.source; !rest.is_empty(); rest.start = mark_map.find_set(rest)) {
+    prefetched = prefetch_live_blocks({std::max(prefetched, align_down(rest.start, kBlockSize)),
+                                       std::min(rest.start + kPrefetchDistance, rest.end)});
     auto* object = pointer_at<Object>(rest.start);
     const Class& cls = *object->cls();
-    for_each_slot(object, cls, [&](CompressedRef* slot) {
+    for_each_slot(object, cls, [&](CompressedRef* slot) __attribute__((always_inline)) {
       if (*slot == CompressedRef::kNull) return;
-      Object* target = new_address(decompress(*slot));
-      *slot = compress(target);
-      if (needs_dirty_card(role_map[target])) [[unlikely]]
-        card_table.dirty(place + (address_of(slot) - rest.start));
+      MovingSlot moving{slot, place + (address_of(slot) - rest.start)};
+      Address target = address_of(decompress(*slot));
+      if (target < first_moved_ || unit.source.contains(target)) return update(moving);
+      __builtin_prefetch(&mark_map[target]);
+      __builtin_prefetch(&block_destinations[target]);
+      if (waiting.is_full()) update(waiting.pop());
+      waiting.push(moving);
     });
     if (becomes_old) slots.record(object, cls, place);
     size_t size = size_of(object, cls);
     place += size;
     rest.start += size;
   }
+  while (!waiting.is_empty()) update(waiting.pop());
 }
 
 void Compaction::slide(const Unit& unit) const {
@@ -126,7 +164,6 @@ void Compaction::move(const WorldStopped& pause, uint32_t worker_count) {
     size_t earliest = 0;  // All units before it have moved.
     for (size_t index = 0; tasks.claim(index);) {
       const Unit& unit = units_[index];
-      if (unit.source.end > first_moved_) prefetch(unit.source);
       update_references(unit, slots);
       for (; earliest < index && units_[earliest].source.start < unit.destination + unit.size;
            earliest++) {

@@ -33,14 +33,21 @@ class Compaction {
   void move(const WorldStopped& pause, uint32_t worker_count);
 
  private:
-  // The objects that start in one stripe of the mark map. They stay together.
+  // The objects that start in one stripe of the mark map, or in a few. They stay together.
   struct Unit {
     Range source;
     Address destination;
     size_t size;
   };
 
+  struct MovingSlot {
+    CompressedRef* now;
+    Address destination;
+  };
+
+  void add_unit(const Unit& unit);
   Object* new_address(Object* object) const;
+  void update(MovingSlot slot) const;
   void update_references(const Unit& unit, SlotRecorder& slots) const;
   void slide(const Unit& unit) const;
 

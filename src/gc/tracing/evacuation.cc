@@ -20,6 +20,8 @@ namespace bromo::gc {
 namespace {
 
 constexpr uint64_t kAnyForwarding = header::kForwarded | header::kSelfForwarded;
+// How far before and after an object the prefetches reach.
+constexpr size_t kNeighbourhood = 2 * kCacheLineSize;
 
 uint64_t forwarding_to(Object* copy) {
   return uint64_t{to_number(compress(copy))} << 32 | header::kForwarded;
@@ -58,7 +60,7 @@ class Evacuator : public Tracer<Evacuator<kSharing>> {
   [[gnu::always_inline]] void visit(CompressedRef* slot) {
     Role role = role_map[*slot];
     if (role == Role::kCollected) {
-      this->stack_.push(Work(slot));
+      schedule(slot);
     } else if (role != Role::kOld) {
       remember(slot, role);
     }
@@ -68,6 +70,11 @@ class Evacuator : public Tracer<Evacuator<kSharing>> {
     auto* object = reinterpret_cast<char*>(load_reference(pointer_at<CompressedRef>(slot)));
     __builtin_prefetch(object, /*rw=*/1);
     __builtin_prefetch(object + kCacheLineSize);
+  }
+  void prefetch_more(Address slot) {
+    auto* object = reinterpret_cast<char*>(load_reference(pointer_at<CompressedRef>(slot)));
+    __builtin_prefetch(object - kCacheLineSize);
+    __builtin_prefetch(object - 2 * kCacheLineSize);
   }
 
   [[gnu::always_inline]] void process(Address item) {
@@ -98,12 +105,21 @@ class Evacuator : public Tracer<Evacuator<kSharing>> {
     slots_.flush();
     for (size_t age = 0; age < ages_.size(); age++) result.ages[age] += ages_[age];
     result.promoted_bytes += promoted_bytes_;
+    result.bytes_surviving_again += bytes_surviving_again_;
     result.stranded.insert(result.stranded.end(), stranded_.begin(), stranded_.end());
     result.promoted.insert(result.promoted.end(), promoted_.begin(), promoted_.end());
     result.candidate_references.push_back(std::move(candidate_references_));
   }
 
  private:
+  // A neighbour of the object that refers to it is copied at once, and so stays its neighbour.
+  [[gnu::always_inline]] void schedule(CompressedRef* slot) {
+    bool is_neighbour =
+        address_of(decompress(*slot)) - origin_ + kNeighbourhood < 2 * kNeighbourhood;
+    if (is_neighbour && !this->at_hand_.is_full()) return this->at_hand_.push(address_of(slot));
+    this->stack_.push(Work(slot));
+  }
+
   void remember(CompressedRef* slot, Role target) {
     if (target == Role::kLargeUnreached) role_map[*slot] = Role::kLarge;
     if (needs_dirty_card(target)) {
@@ -129,6 +145,7 @@ class Evacuator : public Tracer<Evacuator<kSharing>> {
       return forwardee(object, bits);
     }
     copy_bytes(reinterpret_cast<char*>(object), pointer_at<char>(place), size);
+    bytes_surviving_again_ += age != 0 ? size : 0;
     if (is_promoted) {
       slots_.record(copy, cls, place);
       promoted_bytes_ += size;
@@ -138,7 +155,9 @@ class Evacuator : public Tracer<Evacuator<kSharing>> {
       ages_[std::min(age + 1, kOldestAge)] += size;
     }
     copy->header().store(bits, std::memory_order_relaxed);
+    origin_ = address_of(object);
     this->scan(copy, cls);
+    origin_ = 0;
     return copy;
   }
 
@@ -165,11 +184,13 @@ class Evacuator : public Tracer<Evacuator<kSharing>> {
     return object;
   }
 
+  Address origin_ = 0;  // Where the copy that is being scanned came from.
   CopyBuffer survivors_;
   CopyBuffer old_;
   SlotRecorder slots_{kSharing};
   const EvacuationPlan plan_;
   size_t promoted_bytes_ = 0;
+  size_t bytes_surviving_again_ = 0;
   AgeTable ages_{};
   DiscoveredReferences references_;
   std::vector<Object*> stranded_;

@@ -47,7 +47,8 @@ struct EvacuationResult {
 
   AgeTable ages{};
   size_t promoted_bytes = 0;
-  std::vector<Object*> stranded;  // Those that found no room.
+  size_t bytes_surviving_again = 0;  // Of all that was copied, what had an age already.
+  std::vector<Object*> stranded;     // Those that found no room.
   std::vector<Object*> promoted;
   std::vector<std::vector<CandidateReference>> candidate_references;  // By worker.
 };

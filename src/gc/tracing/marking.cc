@@ -1,5 +1,5 @@
-// An item of work is an object that may or may not be marked yet. Testing that only when it leaves
-// the prefetch queue hides the misses on the object and on the mark map alike.
+// An item of work is an object that may or may not be marked yet. The prefetch queue fetches its
+// mark first, and the object itself only if that is clear.
 #include "gc/tracing/marking.h"
 
 #include <algorithm>
@@ -72,9 +72,11 @@ class Marker : public Tracer<Marker<kSharing>> {
     this->queues_.leave(this->worker_, this->stack_);
   }
 
-  void prefetch(Address object) {
+  void prefetch(Address object) { __builtin_prefetch(&mark_map[object], /*rw=*/1); }
+  void prefetch_more(Address object) {
+    if (mark_map.test(object)) return;
     __builtin_prefetch(pointer_at<char>(object));
-    __builtin_prefetch(&mark_map[object], /*rw=*/1);
+    __builtin_prefetch(pointer_at<char>(object) + kCacheLineSize / 2);
   }
 
   [[gnu::always_inline]] void process(Address item) {

@@ -3,17 +3,19 @@
 // Paper: Garner, Blackburn and Frampton, "Effective Prefetch for Mark-Sweep Garbage Collection".
 //
 // `Self` supplies, without virtual calls:
-//   void visit(CompressedRef* slot)     pushes an item for the slot, if it needs one
+//   void visit(CompressedRef* slot)     pushes an item for the slot, if it needs one, on the stack
+//                                       or, if its memory is in the cache, on `at_hand_`
 //   void prefetch(Address item)
+//   void prefetch_more(Address item)    halfway through the queue, when the first has arrived
 //   void process(Address item)          typically ends in `scan`
 //   bool discover(Object* reference, const Class&)   true if the referent is not to be visited
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 
 #include "gc/memory/object_slots.h"
+#include "gc/tracing/prefetch_queue.h"
 #include "gc/tracing/work_queues.h"
 
 namespace bromo::gc {
@@ -27,22 +29,16 @@ class alignas(64) Tracer {
 
   // Empties this worker's own stack. False if that would take more than about `steps` items.
   bool drain(size_t steps = SIZE_MAX) {
-    std::array<Address, kQueueSize> queue;
-    size_t head = 0;
-    size_t tail = 0;
-    while (true) {
-      while (tail - head < kQueueSize && tail < steps && !stack_.is_empty()) {
-        Work work = stack_.pop();
-        if (work.is_run()) [[unlikely]] {
-          visit_run(work.run());
-          steps -= std::min(steps, kLongestRun);
-        } else {
-          self().prefetch(work.address());
-          queue[tail++ % kQueueSize] = work.address();
-        }
+    Queue queue;
+    size_t ready = 0;  // How many in the queue have had both prefetches.
+    for (size_t step = 0;; step++) {
+      if (at_hand_.is_empty()) {
+        while (!queue.is_full() && step < steps && !stack_.is_empty()) step += take_work(queue);
+        if (queue.is_empty()) return stack_.is_empty();
+        while (ready <= queue.size() / 2) self().prefetch_more(queue[ready++]);
+        ready--;
       }
-      if (head == tail) return stack_.is_empty();
-      self().process(queue[head++ % kQueueSize]);
+      self().process(at_hand_.is_empty() ? queue.pop() : at_hand_.pop());
       if (queues_.is_anyone_hungry() && stack_.size() >= kWorthSharing) [[unlikely]]
         queues_.offer_half(worker_, stack_);
     }
@@ -56,6 +52,8 @@ class alignas(64) Tracer {
   }
 
  protected:
+  using Queue = PrefetchQueue<Address, 32>;
+
   [[gnu::always_inline]] void scan(Object* object, const Class& cls) {
     for_each_field(object, cls, [&](CompressedRef* slot) { self().visit(slot); });
     if (cls.kind != ObjectKind::kPlain && cls.kind != ObjectKind::kPrimitiveArray) {
@@ -66,13 +64,25 @@ class alignas(64) Tracer {
   WorkQueues& queues_;
   const uint32_t worker_;
   WorkStack stack_;
+  Queue at_hand_;  // These go first, and need no prefetch.
 
  private:
-  static constexpr size_t kQueueSize = 16;
   static constexpr size_t kLongestRun = 256;
   static constexpr size_t kWorthSharing = 8;
 
   Self& self() { return static_cast<Self&>(*this); }
+
+  // Moves one item from the stack to the queue. Returns the steps that it took instead, if any.
+  [[gnu::always_inline]] size_t take_work(Queue& queue) {
+    Work work = stack_.pop();
+    if (work.is_run()) [[unlikely]] {
+      visit_run(work.run());
+      return kLongestRun;
+    }
+    self().prefetch(work.address());
+    queue.push(work.address());
+    return 0;
+  }
 
   void scan_special(Object* object, const Class& cls) {
     if (!is_reference(cls)) return visit_run(slot_run(object, cls));

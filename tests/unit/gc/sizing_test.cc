@@ -2,6 +2,7 @@
 
 #include "gc/collectors/heap_sizes.h"
 #include "gc/collectors/policy.h"
+#include "gc/collectors/tenuring.h"
 
 namespace bromo::gc {
 namespace {
@@ -78,9 +79,47 @@ TEST(OldSizer, FollowsTheLiveSetBothWays) {
   EXPECT_EQ(sizer.limit(), 100 * kMB);
 }
 
-TEST(TenuringThreshold, IsTheAgeAtWhichSurvivorsPassTheTarget) {
-  EXPECT_EQ(choose_tenuring_threshold({0, 20, 20, 20}, 100, 0), 3);
-  EXPECT_EQ(choose_tenuring_threshold({0, 20, 20}, 100, 0), 15);
+TEST(YoungLayout, SurvivorSpacesGrowAtEdensExpenseUpToAQuarterEach) {
+  YoungLayout layout = YoungLayout::of(40 * kMB, 8);
+  EXPECT_EQ(layout.with_survivors_of(0).survivor, 4 * kMB);
+  EXPECT_EQ(layout.with_survivors_of(6 * kMB).eden, 28 * kMB);
+  EXPECT_EQ(layout.with_survivors_of(kGB).survivor, 10 * kMB);
+}
+
+TEST(Tenuring, TheThresholdIsTheAgeAtWhichSurvivorsPassTheTarget) {
+  Tenuring tenuring({}, /*may_adapt=*/false);
+  tenuring.record({.ages = {0, 20, 20, 20}}, {.used_before = 40, .capacity = 100}, 0);
+  EXPECT_EQ(tenuring.threshold(), 3);
+  tenuring.record({.ages = {0, 20, 20}}, {.used_before = 60, .capacity = 100}, 0);
+  EXPECT_EQ(tenuring.threshold(), 15);
+}
+
+// The survivor space overflows, and `again` of the 100 bytes that it held survive.
+void overflow(Tenuring& tenuring, size_t again) {
+  tenuring.record({.ages = {0, 100}, .promoted_bytes = 100 + again, .bytes_surviving_again = again},
+                  {.used_before = 100, .capacity = 100}, 0);
+}
+
+TEST(Tenuring, SurvivorsThatDieYoungGetMoreRoom) {
+  Tenuring tenuring({}, /*may_adapt=*/true);
+  for (int i = 0; i < 3; i++) overflow(tenuring, 0);
+  EXPECT_GE(tenuring.wanted_room(), 200);
+  EXPECT_EQ(tenuring.threshold(), 1);
+}
+
+TEST(Tenuring, SurvivorsThatAllLiveOnArePromotedAtOnceForAWhile) {
+  Tenuring tenuring({}, /*may_adapt=*/true);
+  overflow(tenuring, 100);
+  EXPECT_EQ(tenuring.wanted_room(), 0);
+  EXPECT_EQ(tenuring.threshold(), 0);
+  for (int i = 0; i < 8; i++) tenuring.record({.promoted_bytes = 200}, {0, 100}, 0);
+  EXPECT_GT(tenuring.threshold(), 0);
+}
+
+TEST(Tenuring, AFlagThatTunesItTurnsAdaptingOff) {
+  Tenuring tenuring({.flags_given = {"SurvivorRatio"}}, /*may_adapt=*/true);
+  overflow(tenuring, 100);
+  EXPECT_EQ(tenuring.threshold(), 1);
 }
 
 }  // namespace

@@ -30,7 +30,6 @@ Role role_of_humongous(Object* object) {
 G1Collector::G1Collector(const HeapSizes& sizes)
     : sizes_(sizes),
       policy_(sizes, regions_),
-      tenuring_threshold_(options().max_tenuring_threshold),
       cycle_("G1 Main Marker", LogTag::kGcMarking, [this](Thread& thread) { run_cycle(thread); }) {}
 
 const CollectorNames& G1Collector::names() const { return kNames; }
@@ -54,6 +53,11 @@ G1Collector::RegionCounts G1Collector::count_regions() const {
 size_t G1Collector::old_committed() const {
   RegionCounts counts = count_regions();
   return (counts.old + counts.humongous) * regions_.region_size();
+}
+
+size_t G1Collector::survivor_budget() const {
+  size_t young = eden_.budget() + regions_.count(RegionKind::kSurvivor);
+  return std::max<size_t>(young / options().survivor_ratio, 1);
 }
 
 size_t G1Collector::count_old_used() {
@@ -117,7 +121,7 @@ bool G1Collector::collect_young(const WorldStopped& pause, const Request& reques
 bool G1Collector::start_cycle(const WorldStopped& pause, GcCause cause) {
   if (!cycle_.prepare()) return false;
   // The cycle takes what is young for live, so a caller who wants references cleared gets none.
-  if (cause != GcCause::kHumongousAllocation) tenuring_threshold_ = 0;
+  if (cause != GcCause::kHumongousAllocation) tenuring_.promote_all_next_time();
   evacuate_regions(pause, {cause}, /*starts_cycle=*/true);
   return true;
 }
@@ -136,18 +140,20 @@ void G1Collector::evacuate_regions(const WorldStopped& pause, const Request& req
 
   counts_before_pause_ = count_regions();
   size_t young_bytes = eden_.used() + survivors_.used();
+  Tenuring::Room survivor_room{old_regions.empty() ? survivors_.used() : 0,
+                               survivor_budget() * regions_.region_size()};
   std::vector<Region*> collection_set = prepare_collection_set(old_regions);
-  survivors_.restart(policy_.survivor_budget());
+  survivors_.restart(survivor_budget());
   record.end_phase("Merge Heap Roots");
   EvacuationResult result = evacuate(pause, {.survivors = survivors_,
                                              .old = old_,
-                                             .tenuring_threshold = tenuring_threshold_,
+                                             .tenuring_threshold = tenuring_.threshold(),
                                              .cards = dirty_cards_,
                                              .soft_policy = soft_policy(request),
                                              .worker_count = worker_count,
                                              .old_ranges = old_ranges});
   record.end_phase("Evacuate Collection Set");
-  record.note_survival(result, tenuring_threshold_);
+  record.note_survival(result, tenuring_.threshold());
   if (result.has_failed()) log(LogTag::kGc, "GC({}) To-space exhausted", record.id());
   remember(result);
   keep_stranded(result.stranded);
@@ -163,8 +169,7 @@ void G1Collector::evacuate_regions(const WorldStopped& pause, const Request& req
                         .card_count = dirty_cards_.size(),
                         .is_mixed = !old_regions.empty()},
                        old_committed());
-  tenuring_threshold_ = choose_tenuring_threshold(
-      result.ages, policy_.survivor_budget() * regions_.region_size(), record.id());
+  tenuring_.record(result, survivor_room, record.id());
   restart_allocation();
   if (copied >= kWorthPrefaulting) {
     regions_.expect(eden_.budget(), eden_.budget() + 2 * regions_.regions_for(copied));
@@ -315,7 +320,7 @@ void G1Collector::log_pools(uint32_t gc_id, const PoolUsages& /*before*/,
   log(LogTag::kGcHeap, "GC({}) Eden regions: {}->{}({})", gc_id, before.eden, now.eden,
       eden_.budget());
   log(LogTag::kGcHeap, "GC({}) Survivor regions: {}->{}({})", gc_id, before.survivor, now.survivor,
-      policy_.survivor_budget());
+      survivors_.budget());
   log(LogTag::kGcHeap, "GC({}) Old regions: {}->{}", gc_id, before.old, now.old);
   log(LogTag::kGcHeap, "GC({}) Humongous regions: {}->{}", gc_id, before.humongous, now.humongous);
 }

@@ -13,6 +13,7 @@
 #include "gc/collectors/concurrent_cycle.h"
 #include "gc/collectors/g1/g1_policy.h"
 #include "gc/collectors/garbage_collector.h"
+#include "gc/collectors/tenuring.h"
 #include "gc/memory/regions.h"
 #include "gc/tracing/marking.h"
 
@@ -56,6 +57,7 @@ class G1Collector final : public GarbageCollector {
   // In g1.cc.
   RegionCounts count_regions() const;
   size_t old_committed() const;
+  size_t survivor_budget() const;  // In regions.
   size_t count_old_used();
   bool is_cycle_due(size_t size) const;
   void evacuate_regions(const WorldStopped& pause, const Request& request, bool starts_cycle);
@@ -86,7 +88,7 @@ class G1Collector final : public GarbageCollector {
   RegionAllocator old_{regions_, RegionKind::kOld};
   std::atomic<size_t> old_used_ = 0;
   G1Policy policy_;
-  uint32_t tenuring_threshold_;
+  Tenuring tenuring_{options(), /*may_adapt=*/true};
   std::vector<Card> dirty_cards_;
   RegionCounts counts_before_pause_{};
 

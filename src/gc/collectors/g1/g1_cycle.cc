@@ -95,14 +95,19 @@ bool G1Collector::scrub(Thread& thread, const std::vector<Part>& marked) {
 bool G1Collector::rebuild_remembered_sets(Thread& thread) {
   if (!policy_.has_candidates()) return true;
   std::vector<Part> parts = old_parts();
+  std::vector<Card> cards;
   return cycle_.run_phase(thread, "Concurrent Rebuild Remembered Sets", [&] {
     if (parts.empty()) return false;
     Range& rest = parts.back().occupied;
     Range step{rest.start, std::min(rest.start + kRebuildStep, rest.end)};
-    slot_map.for_each_set(step, [&](Address slot) {
-      Object* target = load_reference(pointer_at<CompressedRef>(slot));
-      if (role_map[target] == Role::kCandidate)
-        regions_.at(address_of(target)).remember(card_of(slot));
+    cards.clear();
+    for (Address card = step.start; card < step.end; card += kCardSize) {
+      if (slot_map[card] != 0) cards.push_back(card_of(card));
+    }
+    for_each_slot_on(cards, [&](CompressedRef* slot) {
+      Object* target = load_reference(slot);
+      if (role_map[target] != Role::kCandidate) return;
+      regions_.at(address_of(target)).remember(card_of(address_of(slot)));
     });
     rest.start = step.end;
     if (rest.is_empty()) parts.pop_back();

@@ -14,7 +14,11 @@ constexpr size_t kLargestRegion = 32 * kMB;
 constexpr size_t kLeastYoungPercent = 5;  // Of the initial heap.
 constexpr size_t kMostYoungPercent = 60;  // Of the largest heap.
 constexpr double kSurvivalMargin = 1.25;
-constexpr size_t kCandidateLivePercent = 85;
+// A region that is fuller than the largest heap by this much is cheaper to take after a later
+// cycle.
+constexpr size_t kLiveMarginPercent = 25;
+constexpr size_t kLeastLiveLimitPercent = 50;
+constexpr size_t kMostLiveLimitPercent = 85;
 constexpr size_t kToleratedGarbagePercent = 5;
 constexpr size_t kMostMixedPauses = 8;
 // When much is live, marking waits until this share of the rest has filled.
@@ -66,10 +70,6 @@ size_t G1Policy::eden_budget(bool is_marking) const {
   return std::max<size_t>(young - std::min(young, survivors), 1);
 }
 
-size_t G1Policy::survivor_budget() const {
-  return std::max<size_t>(regions_.regions_for(young_sizer_.size()) / options().survivor_ratio, 1);
-}
-
 size_t G1Policy::evacuation_reserve() const {
   size_t young = regions_.count(RegionKind::kEden) + regions_.count(RegionKind::kSurvivor);
   return 1 +
@@ -119,9 +119,13 @@ bool G1Policy::is_garbage_worth_collecting() const {
 }
 
 void G1Policy::choose_candidates(std::vector<Region*> regions) {
-  std::erase_if(regions, [](const Region* region) {
+  size_t live = 0;
+  for (const Region* region : regions) live += region->live_bytes;
+  size_t live_limit = std::clamp(100 * live / sizes_.max + kLiveMarginPercent,
+                                 kLeastLiveLimitPercent, kMostLiveLimitPercent);
+  std::erase_if(regions, [&](const Region* region) {
     return region->kind != RegionKind::kOld || region->live_bytes == 0 ||
-           region->live_bytes * 100 > region->range.size() * kCandidateLivePercent;
+           region->live_bytes * 100 > region->range.size() * live_limit;
   });
   candidates_ = std::move(regions);
   if (!is_garbage_worth_collecting()) candidates_.clear();

@@ -25,7 +25,6 @@ class G1Policy {
 
   // In regions.
   size_t eden_budget(bool is_marking) const;
-  size_t survivor_budget() const;
   // The free regions that evacuating the young generation is likely to need.
   size_t evacuation_reserve() const;
   size_t expected_work() const { return last_work_; }
