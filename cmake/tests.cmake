@@ -38,4 +38,4 @@ foreach(run IN LISTS java_runs)
 endforeach()
 
 add_test(NAME programs COMMAND ${PROJECT_SOURCE_DIR}/tests/fuzz/programs/run
-  --vm ${BROMO_HOME} --host ${BROMO_HOST_JDK} --count 3)
+  --vm ${BROMO_HOME} --host ${BROMO_HOST_JDK} --count 3 --modes all)

@@ -70,7 +70,7 @@ public abstract class Harness {
   }
 
   static final int LENGTH = 40;
-  static final int TAME_CALLS = 6000;
+  static final int TAME_CALLS = 400; // Enough at the thresholds that `run` sets.
   static final long[] EDGES = {
     0, 1, -1, 31, 32, 64, 255, -128, 65535, Integer.MAX_VALUE, Integer.MIN_VALUE,
     Long.MAX_VALUE, Long.MIN_VALUE
@@ -97,6 +97,7 @@ public abstract class Harness {
   int[][] grid;
   Node[] nodes;
   Object[] objects;
+  int[] large;
 
   abstract int methodCount();
 
@@ -118,6 +119,35 @@ public abstract class Harness {
 
   static IntUnaryOperator adder(int amount) { return x -> x + amount; }
 
+  // The methods named opaque* are never inlined, so their arguments escape.
+
+  static void opaque(Node node) {
+    mix(bits(node) + (node == escaped ? 1 : 0) + (Thread.holdsLock(node) ? 2 : 0));
+    node.i += 5;
+    if (node.next != null) node.next.l++;
+    escaped = node;
+  }
+
+  static void opaque(long[] array) { mix(array[1]++ + (array == escaped ? 1 : 0)); }
+
+  static void opaqueThrow(Node node) { throw new Failure(node.i++); }
+
+  /** A small value must be in the one box that the library keeps for it. */
+  static long opaqueBox(Object box) {
+    Object canonical = box;
+    if (box instanceof Integer value && value == value.byteValue()) canonical = +value;
+    if (box instanceof Long value && value == value.byteValue()) canonical = +value;
+    if (box instanceof Short value && value == value.byteValue()) canonical = value.shortValue();
+    if (box instanceof Character value && value < 128) canonical = value.charValue();
+    if (box instanceof Byte value) canonical = value.byteValue();
+    if (box instanceof Boolean value) canonical = value.booleanValue();
+    return box.hashCode() + (box == canonical ? 0 : 1);
+  }
+
+  static long opaqueIsSame(Object a, Object b) { return a == b ? 1 : 2; }
+
+  static long opaqueIsEscaped(Object object) { return object == escaped ? 1 : 2; }
+
   void reset(Random random) {
     si = 0;
     sl = 0;
@@ -133,6 +163,7 @@ public abstract class Harness {
     longs = new long[LENGTH];
     floats = new float[LENGTH];
     doubles = new double[LENGTH];
+    large = new int[4096];
     grid = new int[LENGTH][LENGTH];
     nodes = new Node[LENGTH];
     for (int i = 0; i < LENGTH; i++) {
@@ -145,7 +176,7 @@ public abstract class Harness {
 
   void mixState() {
     mix(si + sl + bits(sd) + bits(shared));
-    mix(escaped instanceof Node node ? bits(node) : 0);
+    mix(escaped instanceof Node node ? bits(node) : escaped instanceof long[] array ? array[1] : 0);
     mix(Arrays.deepHashCode(
         new Object[] {bytes, shorts, chars, flags, ints, longs, floats, doubles, grid}));
     for (Node node : nodes) mix(bits(node));

@@ -18,6 +18,9 @@ LITERALS = {
     "int[]": ["ints"],
     "String": ['"a"', '"BB"', '"\\u03bb"'],
     "Object": ["escaped"],
+    "Integer": ["Integer.valueOf(i)", "Integer.valueOf(1000)"],
+    "Long": ["Long.valueOf(l)"],
+    "long[]": ["(new long[3])"],
 }
 
 
@@ -60,10 +63,10 @@ TEMPLATES: Dict[str, List[str]] = {
         "Math.addExact({int}, 1)", "{String}.length()", "{String}.hashCode()",
         "{String}.compareTo({String})", "{String}.indexOf({String})",
         '(+({String} + "x").charAt({int} & 1))', "((int) INTS.getAndAdd(ints, {index}, {int}))",
-        "Float.floatToIntBits({float})", "ints[{index}]++"],
+        "Float.floatToIntBits({float})", "ints[{index}]++", "{Integer}.intValue()"],
     "long": integral("long", "Long") + [
         "sl", "({int} & 0xffffffffL)", "Math.multiplyHigh({long}, {long})", "Math.round({double})",
-        "{Shape}.weigh({long})", "bits({double})"],
+        "{Shape}.weigh({long})", "bits({double})", "{Long}.longValue()", "{long[]}[0]"],
     "float": numeric("float") + binary("float", "/ %"),
     "double": numeric("double") + binary("double", "/") + [
         "sd", "({double} % 3.0)", "Math.sqrt({double})", "Math.floor({double})",
@@ -84,6 +87,11 @@ TEMPLATES: Dict[str, List[str]] = {
                "({boolean} ? {String} : {String})"],
     "Object": ["((Object) {Node})", "((Object) {Shape})", "((Object) {String})",
                "((Object) {int[]})", "((Object) {int})", "objects[{index}]"],
+    "Integer": ["Integer.valueOf({int})", "Integer.valueOf({int} & 0xff)",
+                "({boolean} ? {Integer} : {Integer})"],
+    "Long": ["Long.valueOf({long})", "({boolean} ? {Long} : {Long})"],
+    "long[]": ["(new long[] { {long}, 1, {int} })", "{long[]}.clone()",
+               "({boolean} ? {long[]} : {long[]})"],
 }
 
 # These are mostly harmless, and now and then throw.
@@ -124,7 +132,7 @@ class Expressions:
             return pick(self.counters or ["i"])
         if kind in WORDS:
             return self.fill(self.pick_from(WORDS[kind]), depth)
-        stops = 0.1 if kind == "boolean" else 0.3 if kind.islower() and kind != "int[]" else 0.7
+        stops = 0.1 if kind == "boolean" else 0.3 if kind.islower() and "[" not in kind else 0.7
         if depth > 0 and self.chance.random() > stops:
             return self.fill(self.pick_from(TEMPLATES[kind]), depth - 1)
         names = self.variables[kind] + (self.counters if kind == "int" else [])

@@ -2,82 +2,27 @@
 
 import random
 import re
-from typing import List, Tuple
+from typing import Dict, List, Tuple
 
+import templates
 from expressions import Expressions
 
 METHODS = 6
 PARAMETERS = {"int": "i", "long": "l", "double": "d", "int[]": "a", "Node": "n", "Shape": "s"}
-LOCAL_KINDS = "int int int int long long float double boolean Node Node int[] String Object".split()
+LOCAL_KINDS = """int int int int long long float double boolean Node Node int[] String Object
+                 Integer Long long[]""".split()
+# How a block's end reads each kind of variable.
+HASHES = {"int": "@", "long": "@", "float": "bits(@)", "double": "bits(@)", "boolean": "@ ? 1 : 0",
+          "Node": "@.i + @.l + @.b", "Integer": "@", "Long": "@", "long[]": "@[0] - @[1]"}
+CONDITIONS = {"rare": templates.RARE, "sometimes": templates.SOMETIMES,
+              "invariant": templates.INVARIANTS}
+# Half the methods dwell on the variables of one kind, which these letters stand for.
+THEMES = {"Node": ("PQ", templates.OBJECTS), "Integer": ("BC", templates.BOXES)}
 MAX_COST = 400  # Of one call, in statements run.
 
-SIMPLE = [
-    "mix({int});", "mix({long});", "mix(bits({double}));", "si = {int};", "sl += {long};",
-    "sd = {double};", "{int[]}[{index}] = {int};", "{int[]}[{index}] += {int};",
-    "bytes[{index}] += {int};", "shorts[{index}] = (short) {int};", "chars[{index}] ^= {int};",
-    "flags[{index}] = {boolean};", "longs[{index}] = {long};", "floats[{index}] = {float};",
-    "doubles[{index}] += {double};", "nodes[{index}] = {Node};", "objects[{index}] = {Object};",
-    "{Node}.i = {int};", "{Node}.i += {int};", "{Node}.l ^= {long};", "{Node}.b += {int};",
-    "{Node}.s = (short) {int};", "{Node}.c--;", "{Node}.z = {boolean};", "{Node}.f = {float};",
-    "{Node}.d = {double};", "{Node}.v = {int};", "{Node}.next = {Node};",
-    "if ({rare}) escaped = {Object};", "if ({rare}) shared = {Node};",
-    "if ({rare}) throw new Failure({int});", "if ({rare}) return {long};",
-    "if ({rare}) mix(((Leaf) {Object}).i);", "if ({rare}) mix({Node}.next.i);",
-    "if ({rare}) ((Object[]) nodes)[{index}] = {Object};", "if ({rare}) mix({int[]}[{int}]);",
-    "System.arraycopy({int[]}, {int} & 7, {int[]}, {int} & 7, {int} & 15);",
-    "System.arraycopy(nodes, {int} & 7, objects, {int} & 7, {int} & 15);",
-    "java.util.Arrays.fill({int[]}, {int} & 3, 5, {int});",
-    "mix(new int[] { {int}, {int}, {int}, 4 }[{int} & 3]);",
-]
-# Each is safe only because of its own test. `X` is an int, `N` a Node, `O` an Object, `A` an array.
-GUARDED = [
-    "if (X >= 0 && X < A.length) mix(A[X]);", "if (X > 0 && X <= A.length) A[X - 1] = {int};",
-    "if (A != null && A.length > 30) mix(A[30]);", "if (X >= 0 && X < 12) mix(ints[2 * X + 1]);",
-    "if (X > -3 && X < 9) { int[] t = new int[12]; t[X + 2] = X; mix(t[3]); }",
-    "if (X != 0) mix({long} / X);", "if (X > 3) mix({int} % (X - 3));", "if (N != null) mix(N.l);",
-    "if (N.next != null) N.next.i++;", "if (O instanceof Leaf) mix(((Leaf) O).l);",
-    "if (O instanceof int[]) mix(((int[]) O).length);", "if (X + 1 > X) mix(1); else mix(X);",
-    "if (O != null && O.getClass() == Scale.class) mix(((Scale) O).factor());",
-    "if (X < 0) mix(X / 4 + X % 8 + (X >>> 28)); else mix((byte) X + Math.abs(X) / 3);",
-    "mix(A[{counter} + X - i]);", "A[{counter}] = A[Math.max({counter} - 1, 0)] + X;",
-]
-RARE = ["i > 1000", "l < 0", "i == 7 && {boolean}", "({int} & 31) == 9", "d != d"]
 
-# `K` is the counter. Each has about as many trips as its number says, or is cut short.
-LOOPS = [
-    (3, "for (int K = 0; K < 3; K++)"),
-    (8, "for (int K = {int} & 7; K < 8; K++)"),
-    (20, "for (int K = 0; K < a.length - 1; K++)"),
-    (20, "for (int K = 0, endK = Math.min(i, 40); K < endK; K++)"),
-    (20, "for (int K = 1; K <= 22; K++)"),
-    (20, "for (int K = LENGTH - 2; K >= 0; K--)"),
-    (8, "for (int K = 0, endK = {int} % 23; K < endK; K += 3)"),
-    (8, "for (int K = {int} % 23; K > 0; K -= 2)"),
-    (5, "for (int K = 1; K < 20; K *= 2)"),
-    (5, "for (int K = i; K - i < 5 && K >= i; K++)"),
-    (5, "for (int K = i, endK = i + 2; K < endK; K++)"),
-    (20, "for (int K = 0; K != i && K < 30; K++)"),
-    (20, "for (int K = i % 30; --K >= 0; )"),
-    (20, "for (int K = 0; K++ < 20; )"),
-    (10, "for (int K = 0, stepK = 1 + (i & 3); K < ints.length - 2; K += stepK)"),
-    (3, "for (int K = i, endK = Math.min(i + 2, 0x7ffffffe); K <= endK && K >= i; K++)"),
-    (3, "for (int K : new int[] { 1, 9, {int} & 15 })"),
-]
-# `E` is a number of any type, and `T` a running total.
-KERNEL_LOOPS = ["for (int K = 1; K < 39; K++)", "for (int K = 1; K < a.length - 1; K++)",
-                "for (int K = 38; K > 0; K--)", "for (int K = i & 7; K < 37; K++)",
-                "for (int K = 1; K <= 30 + i % 9; K++)"]
-KERNEL_EFFECTS = ["T += E;", "T ^= (int) E;", "T = Math.max(T, (long) E);", "if (E > 9) T++;",
-                  "a[K] = (int) E;", "ints[K + 1] += E;", "bytes[K] = (byte) E;", "longs[K] += E;",
-                  "chars[K - 1] = (char) E;", "doubles[K] = E;", "floats[K] += E;"]
-KERNEL_VALUES = ["K", "i", "l", "d", "3", "a[K]", "a[K - 1]", "ints[K]", "bytes[K + 1]", "chars[K]",
-                 "shorts[K]", "longs[K]", "floats[K]", "doubles[K - 1]"]
-KERNEL_OPERATIONS = ["(E + E)", "(E - E)", "(E * E)", "(E / 3)", "(E / i)", "((int) E % 5)",
-                     "((int) E << (int) E)", "((long) E >>> (int) E)", "((int) E & (int) E)",
-                     "(E < E ? E : E)", "Math.min(E, E)", "Math.abs(E)", "((byte) E)",
-                     "((float) E)", "((long) E)"]
-CAUGHT = ["RuntimeException", "RuntimeException", "Failure", "NullPointerException",
-          "ArithmeticException | IndexOutOfBoundsException"]
+def substitute(template: str, words: Dict[str, str]) -> str:
+    return re.sub(r"\b[A-Z]\b", lambda letter: words.get(letter[0], letter[0]), template)
 
 
 class MethodWriter(Expressions):
@@ -88,12 +33,13 @@ class MethodWriter(Expressions):
         self.trips = 1  # How often the statement being written runs in one call.
         self.names = 0
         self.locals: List[Tuple[str, str]] = []  # Those that may be assigned, with their kinds.
+        self.theme = chance.choice(["Node", "Node", "Integer", "", "", ""])
         for kind, name in PARAMETERS.items():
             self.variables[kind].append(name)
 
     def make(self, kind: str, depth: int) -> str:
-        if kind == "rare":
-            return self.fill(self.chance.choice(RARE), 1)
+        if kind in CONDITIONS:
+            return self.fill(self.chance.choice(CONDITIONS[kind]), 1)
         return super().make(kind, depth)
 
     def code(self, template: str) -> str:
@@ -108,13 +54,14 @@ class MethodWriter(Expressions):
         outer = len(self.locals)
         lines = []
         for _ in range(declarations or self.chance.randint(0, 1)):
-            lines += self.declaration()
+            is_of_theme = self.theme and (len(self.locals) < 2 or self.chance.random() < 0.3)
+            kind = self.theme if is_of_theme else self.chance.choice(LOCAL_KINDS)
+            lines += self.declaration(kind)
         for _ in range(statements or self.chance.randint(1, 3)):
             lines += self.statement(depth)
         for kind, name in self.locals[outer:]:
             self.variables[kind].remove(name)
-            value = {"int": "@", "long": "@", "float": "bits(@)", "double": "bits(@)",
-                     "boolean": "@ ? 1 : 0", "Node": "@.i + @.l + @.b"}.get(kind)
+            value = HASHES.get(kind)
             if value and self.chance.random() < 0.8:
                 lines.append(f"mix({value.replace('@', name)});")
         del self.locals[outer:]
@@ -126,10 +73,11 @@ class MethodWriter(Expressions):
             return self.chance.choice([self.choice, self.choice, self.loop, self.loop, self.loop,
                                        self.switch, self.handler, self.lock])(depth - 1)
         return self.chance.choice([self.assignment] * 4 + [self.simple] * 4
-                                  + [self.guarded] * 3 + [self.call, self.jump, self.kernel])()
+                                  + [self.guarded] * 3 + [self.themed] * (20 if self.theme else 0)
+                                  + [self.call, self.jump, self.kernel, self.long_loop])()
 
-    def declaration(self) -> List[str]:
-        kind, name = self.chance.choice(LOCAL_KINDS), self.new_name("v")
+    def declaration(self, kind: str) -> List[str]:
+        name = self.new_name("v")
         is_fresh = kind == "Node" and self.chance.random() < 0.7
         value = self.code("new Node({int}, {Node})" if is_fresh else f"{{{kind}}}")
         self.variables[kind].append(name)
@@ -137,13 +85,28 @@ class MethodWriter(Expressions):
         return [f"{kind} {name} = {value};"]
 
     def simple(self) -> List[str]:
-        return [self.code(self.pick_from(SIMPLE))]
+        return [self.code(self.pick_from(templates.SIMPLE))]
 
     def guarded(self) -> List[str]:
         values = {letter: self.make(kind, self.chance.randint(0, 1)) for letter, kind in
                   [("X", "int"), ("N", "Node"), ("O", "Object"), ("A", "int[]")]}
-        words = re.split(r"\b([XNOA])\b", self.code(self.pick_from(GUARDED)))
-        return ["".join(values.get(word, word) for word in words)]
+        return [substitute(self.code(self.pick_from(templates.GUARDED)), values)]
+
+    def themed(self) -> List[str]:
+        letters, table = THEMES[self.theme]
+        names = self.chance.sample([name for kind, name in self.locals if kind == self.theme], 2)
+        return [self.code(substitute(self.chance.choice(table), dict(zip(letters, names))))]
+
+    def long_loop(self) -> List[str]:
+        """Its counter is read after the loop."""
+        if self.trips > 1:
+            return self.simple()
+        self.cost += 150
+        header = self.chance.choice(templates.LONG_LOOPS)
+        body = " ".join(self.chance.sample(templates.LONG_LOOP_BODIES, self.chance.randint(1, 2)))
+        text = ("{ int S = i == 7 ? 4000 + (int) (l & 255) : i & 7; long T = l; "
+                f"{header} {{ {body} }} mix(T + K); }}")
+        return [substitute(text, {letter: self.new_name(letter.lower()) for letter in "STK"})]
 
     def kernel(self) -> List[str]:
         """A loop of arithmetic on primitive arrays alone, which can be vectorised."""
@@ -154,13 +117,14 @@ class MethodWriter(Expressions):
 
         def value(depth: int) -> str:
             if depth == 0:
-                return pick(KERNEL_VALUES)
+                return pick(templates.KERNEL_VALUES)
             return "".join(value(self.chance.randrange(depth)) if part == "E" else part
-                           for part in re.split("(E)", pick(KERNEL_OPERATIONS)))
+                           for part in re.split("(E)", pick(templates.KERNEL_OPERATIONS)))
 
-        body = [pick(KERNEL_EFFECTS).replace("E", value(2)) for _ in range(pick([1, 1, 2]))]
+        body = [pick(templates.KERNEL_EFFECTS).replace("E", value(2))
+                for _ in range(pick([1, 1, 2]))]
         counter, total = self.new_name("k"), self.new_name("t")
-        text = f"{{ long T = l; {pick(KERNEL_LOOPS)} {{ {' '.join(body)} }} mix(T); }}"
+        text = f"{{ long T = l; {pick(templates.KERNEL_LOOPS)} {{ {' '.join(body)} }} mix(T); }}"
         return [re.sub(r"\bT\b", total, text.replace("K", counter))]
 
     def assignment(self) -> List[str]:
@@ -185,14 +149,15 @@ class MethodWriter(Expressions):
                           f"loop_{pick(self.counters)};")]
 
     def choice(self, depth: int) -> List[str]:
-        lines = [self.code(f"if ({self.chance.choice(['{rare}', '{boolean}', '{boolean}'])}) {{")]
+        tests = ["rare", "boolean", "boolean", "sometimes"] + ["invariant"] * 3 * len(self.counters)
+        lines = [f"if ({self.make(self.chance.choice(tests), 2)}) {{"]
         lines += self.block(depth)
         if self.chance.random() < 0.5:
             lines += ["} else {"] + self.block(depth)
         return lines + ["}"]
 
     def loop(self, depth: int) -> List[str]:
-        trips, header = self.chance.choice(LOOPS)
+        trips, header = self.chance.choice(templates.LOOPS)
         if self.trips * trips > MAX_COST // 2:
             return self.simple()
         counter = self.new_name("k")
@@ -200,6 +165,8 @@ class MethodWriter(Expressions):
         self.trips *= trips
         self.counters.append(counter)
         lines += self.block(depth)
+        if self.chance.random() < 0.3:
+            lines += [self.code("if ({invariant}) {"), *self.block(0, 1), "}"]
         self.counters.pop()
         self.trips //= trips
         return lines + ["}"]
@@ -217,7 +184,7 @@ class MethodWriter(Expressions):
     def handler(self, depth: int) -> List[str]:
         thrown = self.new_name("e")
         lines = ["try {"] + self.block(depth, 3)
-        lines += [f"}} catch ({self.chance.choice(CAUGHT)} {thrown}) {{"]
+        lines += [f"}} catch ({self.chance.choice(templates.CAUGHT)} {thrown}) {{"]
         if self.chance.random() < 0.5:
             lines.append(f"  mix(bits({thrown}));")
         lines += self.block(0)
