@@ -11,15 +11,22 @@
 
 #include "cache/record_bytes.h"
 #include "cache/store.h"
+#include "loading/building/definition.h"
 
 namespace bromo::cache {
 namespace {
+
+// A program that has dropped this many classes makes them as it goes. Saving them all would cost
+// memory without end, and gain the next run little.
+constexpr uint64_t kMostUnloadedClasses = 4096;
+
+bool is_saving() { return is_writable() && loading_counts().unloaded < kMostUnloadedClasses; }
 
 // A run does not find its own records, and may define the same bytes in any number of loaders.
 void put_once(RecordKind kind, Digest key, std::span<const uint8_t> bytes) {
   static std::mutex mutex;
   static std::unordered_set<uint64_t> saved;
-  if (!is_writable()) return;
+  if (!is_saving()) return;
   std::scoped_lock lock(mutex);
   if (saved.insert(key.low + to_number(kind)).second) put(kind, key, bytes);
 }
@@ -103,7 +110,7 @@ Result<Verdict> verify(const ClassShape& shape, ClassHierarchy& hierarchy) {
   Digest key = combine(shape.digest, hierarchy.is_hidden());
   std::vector<uint8_t> record = read(RecordKind::kVerification, key);
   if (!record.empty() && BROMO_TRY(answers_still_hold(record, hierarchy))) return Verdict{};
-  if (!is_writable()) return verify_class(shape, hierarchy);
+  if (!is_saving()) return verify_class(shape, hierarchy);
   RecordingHierarchy recorder(hierarchy);
   Verdict verdict = BROMO_TRY(verify_class(shape, recorder));
   if (verdict.kind == Verdict::Kind::kAccepted) {

@@ -204,10 +204,10 @@ bool GenerationalCollector::scavenge(const WorldStopped& pause, const Request& r
   from_->reset(0);
   is_young_stuck_ = false;
   std::swap(from_, to_);
-  if (request.cause == GcCause::kAllocationFailure)
-    young_sizer_.record(record.so_far(), old_->used());
+  bool is_eden_full = request.cause == GcCause::kAllocationFailure;
+  if (is_eden_full) young_sizer_.record(record.so_far(), old_->used(), tenuring_.share_dying());
   apply_sizes(0);
-  if (request.cause == GcCause::kAllocationFailure) expect_next_scavenge(eden_used, result);
+  if (is_eden_full) expect_next_scavenge(eden_used, result);
   return true;
 }
 

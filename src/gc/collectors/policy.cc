@@ -6,6 +6,7 @@
 
 #include "base/host.h"
 #include "base/launch/flags.h"
+#include "base/uptime.h"
 
 namespace bromo::gc {
 namespace {
@@ -19,6 +20,8 @@ constexpr size_t kCheapYoung = 64 * kMB;
 constexpr double kPauseNanosPerDoubling = 150e6;
 constexpr double kShortRunNanos = 2e9;
 constexpr double kRunNanosPerDoubling = 400e6;
+// A pause that copies objects which are about to die counts this many times more.
+constexpr double kWeightOfWaste = 4;
 constexpr double kEasyShare = 1.0 / 8;  // Of the goal.
 constexpr uint32_t kEasyCollectionsBeforeShrinking = 8;
 constexpr size_t kLeastOldRoom = 16 * kMB;
@@ -63,8 +66,9 @@ Goals Goals::from(const Options& options, const HeapSizes& sizes) {
   return goals;
 }
 
-void YoungSizer::record(Interval pause, size_t old_used) {
-  total_pause_nanos_ += pause.length();
+void YoungSizer::record(Interval pause, size_t old_used, double share_dying) {
+  weighted_pause_nanos_ +=
+      static_cast<double>(pause.length()) * (1 + kWeightOfWaste * share_dying * share_dying);
   pause_nanos_.add(static_cast<double>(pause.length()));
   period_nanos_.add(static_cast<double>(pause.end - std::exchange(last_end_, pause.end)));
   double share = pause_nanos_.value() / period_nanos_.value();
@@ -89,8 +93,8 @@ void YoungSizer::record(Interval pause, size_t old_used) {
 
 double YoungSizer::earned_size(int64_t uptime) const {
   double long_run = std::max(0.0, static_cast<double>(uptime) - kShortRunNanos);
-  double doublings = static_cast<double>(total_pause_nanos_) / kPauseNanosPerDoubling +
-                     long_run / kRunNanosPerDoubling;
+  double doublings =
+      weighted_pause_nanos_ / kPauseNanosPerDoubling + long_run / kRunNanosPerDoubling;
   return static_cast<double>(initial_) * std::exp2(doublings);
 }
 
@@ -138,8 +142,9 @@ uint32_t concurrent_worker_count() {
 
 uint32_t worker_count_for(size_t bytes_to_trace) {
   if (options().parallel_gc_threads != 0) return max_worker_count();
-  bool is_frugal = options().collector == Collector::kDefault;
-  size_t helpers = bytes_to_trace / (is_frugal ? kFrugalBytesPerWorker : kBytesPerWorker);
+  bool is_sparing = options().collector == Collector::kDefault &&
+                    static_cast<double>(uptime_nanos()) < kShortRunNanos;
+  size_t helpers = bytes_to_trace / (is_sparing ? kFrugalBytesPerWorker : kBytesPerWorker);
   return std::min<size_t>(max_worker_count(), 1 + helpers);
 }
 

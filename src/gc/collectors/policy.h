@@ -47,7 +47,8 @@ class YoungSizer {
       : goals_(goals), min_(min), initial_(initial), max_(max), size_(initial) {}
 
   size_t size() const { return size_; }
-  void record(Interval pause, size_t old_used);
+  // `share_dying` is how many of the survivors would have died in a larger generation.
+  void record(Interval pause, size_t old_used, double share_dying = 0);
   void resize(size_t size);
 
  private:
@@ -55,7 +56,8 @@ class YoungSizer {
 
   Goals goals_;
   size_t min_, initial_, max_, size_;
-  int64_t last_end_ = 0, total_pause_nanos_ = 0;
+  int64_t last_end_ = 0;
+  double weighted_pause_nanos_ = 0;
   MovingAverage pause_nanos_, period_nanos_;
   uint32_t easy_streak_ = 0;
 };

@@ -29,6 +29,8 @@ class Tenuring {
   bool is_adaptive() const { return is_adaptive_; }
   // Objects of this age or more are promoted.
   uint32_t threshold() const { return threshold_; }
+  // Of the survivors, those that do not live to the next collection.
+  double share_dying() const { return 1 - share_surviving_again_.value(); }
   // For each survivor space. Zero if there is no reason for more than -XX:SurvivorRatio gives.
   size_t wanted_room() const;
 

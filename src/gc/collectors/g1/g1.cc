@@ -69,7 +69,9 @@ size_t G1Collector::count_old_used() {
 
 void G1Collector::restart_allocation() {
   old_used_ = count_old_used();
-  eden_.restart(policy_.eden_budget(cycle_.is_active()));
+  using Cycle = G1Policy::Cycle;
+  Cycle cycle = is_cycle_due(0) ? Cycle::kDue : Cycle::kNone;
+  eden_.restart(policy_.eden_budget(cycle_.is_active() ? Cycle::kActive : cycle));
 }
 
 void G1Collector::release_spare_regions() {

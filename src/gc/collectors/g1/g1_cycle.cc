@@ -36,7 +36,7 @@ void G1Collector::mark_initially(const WorldStopped& pause) {
 }
 
 void G1Collector::run_cycle(Thread& thread) {
-  auto mark = [&] { return !marking_->trace_concurrently(thread, concurrent_worker_count()); };
+  auto mark = [&] { return !marking_->trace_concurrently(thread, policy_.marking_worker_count()); };
   std::vector<Part> marked;
   if (cycle_.run_phase(thread, "Concurrent Mark", mark) && remark(thread, marked) &&
       scrub(thread, marked) && rebuild_remembered_sets(thread)) {

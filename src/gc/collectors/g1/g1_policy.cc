@@ -23,6 +23,8 @@ constexpr size_t kToleratedGarbagePercent = 5;
 constexpr size_t kMostMixedPauses = 8;
 // When much is live, marking waits until this share of the rest has filled.
 constexpr size_t kFillBeforeMarkingPercent = 25;
+constexpr size_t kUrgentFreePercent = 12;
+constexpr double kUrgentSurvivalRate = 0.1;
 
 YoungSizer make_young_sizer(const HeapSizes& sizes, const Goals& goals) {
   bool has_ratio = is_flag_given("NewRatio", options());
@@ -56,16 +58,18 @@ G1Policy::G1Policy(const HeapSizes& sizes, const Regions& regions)
   set_marking_threshold(0);
 }
 
-size_t G1Policy::eden_budget(bool is_marking) const {
+size_t G1Policy::eden_budget(Cycle cycle) const {
   size_t young = regions_.regions_for(young_sizer_.size());
   // Old regions need their share of the pause.
   if (is_mixed_ && young_pause_nanos_.value() > goals_.pause_nanos / 2) young /= 2;
+  // Only a pause can start a cycle.
+  if (cycle == Cycle::kDue) young /= 4;
   double rate = survival_rate_.value() * kSurvivalMargin;
   size_t survivors = regions_.count(RegionKind::kSurvivor);
   auto room = static_cast<size_t>(
       static_cast<double>(regions_.count(RegionKind::kFree) + survivors) / (1 + rate));
   // And their share of the free regions, as does what is promoted until a cycle can free some.
-  if (is_mixed_ || is_marking) room /= 2;
+  if (is_mixed_ || cycle != Cycle::kNone) room /= 2;
   young = std::min(young, room - std::min<size_t>(room, 1));
   return std::max<size_t>(young - std::min(young, survivors), 1);
 }
@@ -89,6 +93,14 @@ void G1Policy::record_pause(const PauseSample& sample, size_t old_used) {
 }
 
 void G1Policy::shrink_young() { young_sizer_.resize(sizes_.young_initial); }
+
+uint32_t G1Policy::marking_worker_count() const {
+  bool is_urgent =
+      regions_.count(RegionKind::kFree) * 100 < regions_.all().size() * kUrgentFreePercent &&
+      survival_rate_.value() > kUrgentSurvivalRate;
+  return is_urgent && options().concurrent_gc_threads == 0 ? max_worker_count()
+                                                           : concurrent_worker_count();
+}
 
 void G1Policy::record_live(Interval collection, size_t live, bool was_forced_by_growth) {
   if (was_forced_by_growth) {

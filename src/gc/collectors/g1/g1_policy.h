@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "gc/collectors/policy.h"
@@ -23,8 +24,10 @@ class G1Policy {
  public:
   G1Policy(const HeapSizes& sizes, const Regions& regions);
 
+  enum class Cycle : uint8_t { kNone, kDue, kActive };
+
   // In regions.
-  size_t eden_budget(bool is_marking) const;
+  size_t eden_budget(Cycle cycle) const;
   // The free regions that evacuating the young generation is likely to need.
   size_t evacuation_reserve() const;
   size_t expected_work() const { return last_work_; }
@@ -34,6 +37,8 @@ class G1Policy {
   void shrink_young();
 
   size_t marking_threshold() const { return marking_threshold_; }
+  // A cycle that the program is about to outrun takes every processor.
+  uint32_t marking_worker_count() const;
   void record_live(Interval collection, size_t live, bool was_forced_by_growth);
 
   // Of the regions whose live bytes were just counted, keeps those that are worth evacuating.
