@@ -27,6 +27,14 @@ class Run:
     output: bytes
 
 
+def host_of(bromo: Path, parser: argparse.ArgumentParser) -> Path:
+    """The JDK that a Bromo home was built over."""
+    marker = bromo / ".bromo-home"
+    if not marker.exists():
+        parser.error(f"{bromo} is not a Bromo home")
+    return Path(marker.read_text("utf-8").strip())
+
+
 def measure(home: Path, command: list[str], cache: str = "") -> Run:
     start = time.perf_counter()
     process = subprocess.Popen([str(home / "bin" / command[0]), *command[1:]],
@@ -74,10 +82,7 @@ def main() -> None:
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
     if options.runs < 1:
         parser.error("--runs must be at least 1")
-    marker = options.vm / ".bromo-home"
-    if not marker.exists():
-        parser.error(f"{options.vm} is not a Bromo home")
-    host = Path(marker.read_text("utf-8").strip())
+    host = host_of(options.vm, parser)
 
     measure(host, commands["javac"])
     print("benchmark  HotSpot s  first s  repeat s  first x  repeat x  HotSpot MB  Bromo MB")

@@ -1,0 +1,139 @@
+"""Runs the small measurements of benchmarks/survey on Bromo and on HotSpot, and lists them from
+Bromo's worst to its best. A ratio is the time of the fastest other VM over Bromo's."""
+
+import argparse
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from compare import BUILD, SOURCES, host_of
+
+TOPICS = SOURCES / "survey"
+WORK = BUILD / "survey"
+COLLECTORS = ("Serial", "Parallel", "G1")
+
+# The nanoseconds and checksum of each measurement, by its full name.
+Figures = dict[str, tuple[int, int]]
+
+
+@dataclass
+class Topic:
+    """What one process runs."""
+    label: str
+    class_name: str
+    flags: list[str]
+    measurements: list[str]
+
+    def without(self, figures: Figures) -> "Topic":
+        missing = [name for name in self.measurements if f"{self.label}.{name}" not in figures]
+        return Topic(self.label, self.class_name, self.flags, missing)
+
+
+def find_topics(pattern: str) -> list[Topic]:
+    topics = []
+    for source in sorted(TOPICS.glob("*.java")):
+        names = re.findall(r"^  public long (\w+)\(\)", source.read_text("utf-8"), re.MULTILINE)
+        variants: dict[str, list[str]] = {source.stem: []}
+        if source.stem == "Allocation":
+            variants |= {f"Allocation{name}": [f"-XX:+Use{name}GC"] for name in COLLECTORS}
+        for label, flags in variants.items():
+            if chosen := [name for name in names if re.search(pattern, f"{label}.{name}")]:
+                topics.append(Topic(label, source.stem, flags, chosen))
+    return topics
+
+
+def prepare(host: Path) -> None:
+    """Builds the classes, the JNI library and a TLS key, unless they are up to date."""
+    library = WORK / "libsurvey.so"
+    if library.exists() and all(source.stat().st_mtime < library.stat().st_mtime
+                                for source in TOPICS.iterdir()):
+        return
+    WORK.mkdir(parents=True, exist_ok=True)
+    subprocess.run([host / "bin/javac", "-nowarn", "-d", WORK, *TOPICS.glob("*.java")], check=True)
+    if not (WORK / "key.p12").exists():
+        subprocess.run([host / "bin/keytool", "-genkeypair", "-keyalg", "EC", "-dname", "CN=survey",
+                        "-validity", "9999", "-storepass", "survey", "-keystore", WORK / "key.p12"],
+                       check=True, capture_output=True)
+    subprocess.run(["clang-19", "-O2", "-shared", "-fPIC", f"-I{host}/include",
+                    f"-I{host}/include/linux", "-o", library, TOPICS / "natives.c"], check=True)
+
+
+def run_topic(home: Path, topic: Topic, options: argparse.Namespace) -> Figures:
+    # On a busy machine, compiler threads would fall behind by an amount that varies.
+    clock, flags = ("cpu", ["-Xbatch"]) if options.cpu else ("wall", [])
+    command = [str(home.resolve() / "bin/java"), *flags, *topic.flags, "-Djava.library.path=.",
+               "Survey", clock, str(options.seconds), topic.class_name, *topic.measurements]
+    with tempfile.TemporaryDirectory() as empty_cache:
+        done = subprocess.run(command, cwd=WORK, capture_output=True, text=True, check=False,
+                              env=os.environ | {"BROMO_CACHE_DIR": empty_cache})
+    if done.returncode != 0:
+        sys.exit(f"{done.stdout}{done.stderr}This failed in {WORK}: {' '.join(command)}")
+    rows = (line.split() for line in done.stdout.splitlines())
+    return {f"{topic.label}.{name}": (int(nanos), int(checksum)) for name, nanos, checksum in rows}
+
+
+def run_other(home: Path, topics: list[Topic], options: argparse.Namespace) -> Figures:
+    """Keeps the figures, for --reuse."""
+    path = WORK / f"{home.resolve().name}-{'cpu' if options.cpu else 'wall'}.json"
+    figures: Figures = json.loads(path.read_text("utf-8")) if path.exists() else {}
+    for topic in topics:
+        wanted = topic.without(figures) if options.reuse else topic
+        if wanted.measurements:
+            figures |= run_topic(home, wanted, options)
+            path.write_text(json.dumps(figures), "utf-8")
+    return figures
+
+
+def report(ours: Figures, others: dict[str, Figures]) -> None:
+    ratios = {name: min(figures[name][0] for figures in others.values()) / nanos
+              for name, (nanos, _) in ours.items()}
+    print(f"{'measurement':36}{'ratio':>6}{'Bromo ns':>12}", *(f"{vm:>12}" for vm in others))
+    for name in sorted(ratios, key=ratios.__getitem__):
+        print(f"{name:36}{ratios[name]:6.2f}{ours[name][0]:12}",
+              *(f"{figures[name][0]:{max(12, len(vm))}}" for vm, figures in others.items()))
+    print(f"{'geometric mean':36}{statistics.geometric_mean(ratios.values()):6.2f}")
+    if wrong := [name for name, (_, checksum) in ours.items()
+                 if any(figures[name][1] != checksum for figures in others.values())]:
+        sys.exit(f"The VMs computed different results in {', '.join(wrong)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench survey", description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="",
+                        help="a regular expression that chooses among the Topic.measurement names")
+    parser.add_argument("--seconds", type=float, default=0.3,
+                        help="how long to time each measurement, once compilation has settled")
+    parser.add_argument("--cpu", action="store_true",
+                        help="count the process's CPU time, which suits a busy machine")
+    parser.add_argument("--jdk", type=Path, action="append", default=[],
+                        help="another JDK to compare with, beside the host; may be repeated")
+    parser.add_argument("--reuse", action="store_true",
+                        help="take the other VMs' figures from earlier runs")
+    parser.add_argument("--vm", type=Path, default=BUILD / "jdk", help="the Bromo home")
+    options = parser.parse_args()
+    host = host_of(options.vm, parser)
+    topics = find_topics(options.pattern)
+    if not topics:
+        parser.error(f"no measurement matches {options.pattern}")
+    if options.seconds <= 0:
+        parser.error("--seconds must be more than 0")
+    for home in options.jdk:
+        if not (home / "bin/java").exists():
+            parser.error(f"{home} is not a JDK")
+
+    prepare(host)
+    others = {home.name: run_other(home, topics, options) for home in [host, *options.jdk]}
+    ours: Figures = {}
+    for topic in topics:
+        ours |= run_topic(options.vm, topic, options)
+    report(ours, others)
+
+
+if __name__ == "__main__":
+    main()
