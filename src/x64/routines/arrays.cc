@@ -20,10 +20,18 @@ namespace {
     copy_references(from->references() + from_index, to->references() + to_index, count);
     return {};
   }
-  for (int32_t i = 0; i < count; i++) {
-    Object* element = load_element(from, from_index + i);
-    if (element != nullptr && !element->cls()->is_subtype_of(required)) return kDeclined;
-    store_element(to, to_index + i, element);
+  const Class* accepted = &required;
+  std::array<CompressedRef, 128> checked;
+  for (int32_t done = 0, batch = 0; done < count; done += batch) {
+    batch = std::min<int32_t>(count - done, checked.size());
+    for (int32_t i = 0; i < batch; i++) {
+      Object* element = load_element(from, from_index + done + i);
+      checked[i] = compress(element);
+      if (element == nullptr || element->cls() == accepted) continue;
+      accepted = element->cls();
+      if (!accepted->is_subtype_of(required)) return kDeclined;
+    }
+    copy_references(checked.data(), to->references() + to_index + done, batch);
   }
   return {};
 }
@@ -52,15 +60,41 @@ Outcome copy(Array* from, int32_t from_index, Array* to, int32_t to_index, int32
   return {};
 }
 
+template <typename Unit>
+void fill_ends(uint8_t* at, size_t size, Vector pattern) {
+  auto unit = load_unaligned<Unit>(&pattern);
+  store_unaligned(at, unit);
+  store_unaligned(at + size - sizeof(Unit), unit);
+}
+
+// The pattern repeats one element, and the size is a multiple of that element's.
+[[gnu::always_inline]] inline void fill_bytes(uint8_t* at, size_t size, Vector pattern) {
+  if (size >= 4 * kLongRun &&
+      equal_mask<uint8_t>(pattern, broadcast(load_unaligned<uint8_t>(&pattern))) == kFullMask) {
+    std::memset(at, load_unaligned<uint8_t>(&pattern), size);
+  } else if (size >= 2 * kVectorSize) {
+    uint8_t* last = at + size - 2 * kVectorSize;
+    for (; at < last; at += 2 * kVectorSize) fill_ends<Vector>(at, 2 * kVectorSize, pattern);
+    fill_ends<Vector>(last, 2 * kVectorSize, pattern);
+  } else if (size >= kVectorSize) {
+    fill_ends<Vector>(at, size, pattern);
+  } else if (size >= 8) {
+    fill_ends<uint64_t>(at, size, pattern);
+  } else if (size >= 4) {
+    fill_ends<uint32_t>(at, size, pattern);
+  } else if (size >= 2) {
+    fill_ends<uint16_t>(at, size, pattern);
+  } else if (size == 1) {
+    fill_ends<uint8_t>(at, size, pattern);
+  }
+}
+
 template <typename T>
 Outcome fill_range(Elements<T> array, int32_t start, int32_t end, T value) {
   if (!array.holds(start, int64_t{end} - start)) return kDeclined;
-  auto bytes = std::bit_cast<std::array<uint8_t, sizeof(T)>>(value);
-  if (std::ranges::count(bytes, bytes[0]) == sizeof(T)) {
-    std::memset(array.at(start), bytes[0], (end - start) * sizeof(T));
-  } else {
-    std::fill(array.at(start), array.at(end), value);
-  }
+  std::array<T, kVectorSize / sizeof(T)> values;
+  values.fill(value);
+  fill_bytes(reinterpret_cast<uint8_t*>(array.at(start)), (end - start) * sizeof(T), std::bit_cast<Vector>(values));
   return {};
 }
 
@@ -72,7 +106,8 @@ Outcome fill(Elements<T> array, T value) {
 template <typename T>
 int32_t equals(Elements<T> left, Elements<T> right) {
   if (!left || !right) return left.array == right.array;
-  return left.length() == right.length() && are_equal(left.at(0), right.at(0), left.length());
+  return left.length() == right.length() &&
+         are_equal(reinterpret_cast<uint8_t*>(left.at(0)), reinterpret_cast<uint8_t*>(right.at(0)), left.length() * sizeof(T));
 }
 
 // Returns the index of the first difference, or else the complement of the number of elements that
@@ -83,7 +118,7 @@ int32_t vectorized_mismatch(Object* left_base, int64_t left_offset, Object* righ
   const auto* right = pointer_at<const uint8_t>(address_of(right_base) + right_offset);
   int64_t size = int64_t{length} << shift;
   int64_t at = 0;
-  constexpr int64_t kStride = 4 * kLongRun;
+  constexpr int64_t kStride = 8 * kLongRun;
   while (at + kStride <= size && std::memcmp(left + at, right + at, kStride) == 0) at += kStride;
   for (; at + kVectorSize <= size; at += kVectorSize) {
     uint32_t same = equal_mask<uint8_t>(load_vector(left + at), load_vector(right + at));
@@ -113,6 +148,9 @@ LibraryRoutine for_arrays(const Method& method) {
   return choose(method, {
                             {"equals", "([B[B)Z", equals<uint8_t>},
                             {"equals", "([C[C)Z", equals<uint16_t>},
+{"equals", "([S[S)Z", equals<uint16_t>},
+{"equals", "([I[I)Z", equals<uint32_t>},
+{"equals", "([J[J)Z", equals<uint64_t>},
                             {"fill", "([ZZ)V", fill<uint8_t>},
                             {"fill", "([BB)V", fill<int8_t>},
                             {"fill", "([CC)V", fill<uint16_t>},

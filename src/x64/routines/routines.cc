@@ -39,6 +39,7 @@ constexpr RoutineClass kRoutineClasses[] = {
     {"sun/security/provider/SHA5", for_digests},
     {"com/sun/crypto/provider/AESCrypt", for_aes},
     {"com/sun/crypto/provider/CipherBlockChaining", for_aes},
+    {"com/sun/crypto/provider/ElectronicCodeBook", for_aes},
     {"com/sun/crypto/provider/CounterMode", for_aes},
     {"com/sun/crypto/provider/GHASH", for_ghash, kDirect},
 };

@@ -64,7 +64,7 @@ Outcome index_of_from(Text text, int32_t text_length, Pattern pattern, int32_t p
              equal_mask<Lane>(load_vector(text.at(from + i + to_last)), last);
     });
     if (from == end) break;
-    if (mismatch(text.at(from), pattern.at(0), pattern_length) == pattern_length) return from;
+    if (pattern_length <= 2 || mismatch(text.at(from), pattern.at(0), pattern_length) == pattern_length) return from;
   }
   return -1;
 }

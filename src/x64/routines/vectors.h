@@ -78,11 +78,11 @@ int32_t mismatch(const Left* left, const Right* right, int32_t count) {
 }
 
 // From this many bytes on, libc's wider vectors repay the call.
-inline constexpr int32_t kLongRun = 128;
+inline constexpr int32_t kLongRun = 64;
 
-template <typename T>
-bool are_equal(const T* left, const T* right, int32_t count) {
-  if (count >= kLongRun) return std::memcmp(left, right, count * sizeof(T)) == 0;
+inline bool are_equal(const uint8_t* left, const uint8_t* right, size_t size) {
+  if (size >= kLongRun) return std::memcmp(left, right, size) == 0;
+  auto count = static_cast<int32_t>(size);
   return mismatch(left, right, count) == count;
 }
 

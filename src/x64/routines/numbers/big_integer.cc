@@ -3,12 +3,13 @@
 //
 // Paper: Koç, Acar and Kaliski, "Analyzing and Comparing Montgomery Multiplication Algorithms"
 // (1996), the finely integrated product scanning method.
-#include "x64/routines/big_integer.h"
+#include "x64/routines/numbers/big_integer.h"
 
 #include <memory>
 #include <utility>
 
 #include "x64/routines/arguments.h"
+#include "x64/routines/numbers/wide_products.h"
 #include "x64/routines/tables.h"
 #include "x64/routines/vectors.h"
 
@@ -33,6 +34,7 @@ class Limbs {
   }
 
   int64_t size() const { return size_; }
+  std::span<Limb> all() const { return {data_, static_cast<size_t>(size_)}; }
   Limb& operator[](int64_t index) const { return data_[index]; }
 
   void store(std::span<uint32_t> ints) const {
@@ -62,7 +64,7 @@ class Column {
     add(static_cast<Limb>(product), static_cast<Limb>(product >> 64), 0);
   }
   // Adds left[i] * right[column - i], for each i from `first` that is below `end`.
-  void add_products(const Limbs& left, const Limbs& right, int64_t column, int64_t first,
+  [[gnu::always_inline]] void add_products(const Limbs& left, const Limbs& right, int64_t column, int64_t first,
                     int64_t end) {
 #pragma clang loop unroll_count(2)
     for (int64_t i = first; i < end; i++) add_product(left[i], right[column - i]);
@@ -92,18 +94,17 @@ class Column {
   Limb low_ = 0, middle_ = 0, high_ = 0;
 };
 
-void multiply(const Limbs& left, const Limbs& right, std::span<uint32_t> ints) {
-  Limbs product(left.size() + right.size());
+void multiply(const Limbs& left, const Limbs& right, Limbs& product) {
   Column sum;
   for (int64_t column = 0; column < product.size(); column++) {
     sum.add_column(left, right, column);
     product[column] = sum.take_low_limb();
   }
-  product.store(ints);
 }
 
+// These two look at as many limbs as their second operand has.
 bool is_less(const Limbs& left, const Limbs& right) {
-  int64_t i = left.size() - 1;
+  int64_t i = right.size() - 1;
   while (i > 0 && left[i] == right[i]) i--;
   return left[i] < right[i];
 }
@@ -111,18 +112,17 @@ bool is_less(const Limbs& left, const Limbs& right) {
 // Returns the borrow.
 Limb subtract(Limbs& from, const Limbs& amount) {
   unsigned long borrow = 0;
-  for (int64_t i = 0; i < from.size(); i++) {
+  for (int64_t i = 0; i < amount.size(); i++) {
     from[i] = __builtin_subcl(from[i], amount[i], borrow, &borrow);
   }
   return borrow;
 }
 
-// left * right / 2^(64 * size), modulo `modulus`. `inverse` is -1 / modulus, modulo 2^64.
+// As multiply_and_reduce_widely does: left * right / 2^(64 * size), plus some multiple of `modulus`.
 void multiply_and_reduce(const Limbs& left, const Limbs& right, const Limbs& modulus, Limb inverse,
-                         std::span<uint32_t> ints) {
+                         Limbs& limbs) {
   int64_t size = modulus.size();
   // First the multiple of the modulus that clears the low half, which the result then replaces.
-  Limbs limbs(size);
   Column sum;
   for (int64_t column = 0; column < size; column++) {
     sum.add_column(left, right, column);
@@ -136,16 +136,22 @@ void multiply_and_reduce(const Limbs& left, const Limbs& right, const Limbs& mod
     sum.add_products(limbs, modulus, column, column - size + 1, size);
     limbs[column - size] = sum.take_low_limb();
   }
-  Limb excess = sum.low_limb();
-  while (excess != 0 || !is_less(limbs, modulus)) excess -= subtract(limbs, modulus);
-  limbs.store(ints);
+  limbs[size] = sum.low_limb();
+}
+
+// A square's two factors become one object, by which Column knows it.
+template <typename Use>
+void with_limbs(Magnitude left, Magnitude right, Use use) {
+  Limbs first(left);
+  if (left.data() == right.data() && left.size() == right.size()) return use(first, first);
+  use(first, Limbs(right));
 }
 
 Outcome square(Ints factor, int32_t length, Ints product, int32_t product_length) {
   if (!factor.holds(0, length) || !product.holds(0, product_length)) return kDeclined;
   if (product_length != 2 * int64_t{length}) return kDeclined;
-  Limbs limbs(std::span(factor.at(0), length));
-  multiply(limbs, limbs, std::span(product.at(0), product_length));
+  Magnitude ints(factor.at(0), length);
+  multiply_magnitudes(ints, ints, product.at(0));
   return product.array;
 }
 
@@ -155,12 +161,15 @@ Outcome montgomery_multiply(Ints left, Ints right, Ints modulus, int32_t length,
     if (!each.holds(0, length) || length == 0 || length % 2 != 0) return kDeclined;
   }
   auto ints = [&](Ints array) { return std::span(array.at(0), length); };
-  Limbs left_limbs(ints(left)), modulus_limbs(ints(modulus));
-  if (left.array == right.array) {
-    multiply_and_reduce(left_limbs, left_limbs, modulus_limbs, inverse, ints(product));
-  } else {
-    multiply_and_reduce(left_limbs, Limbs(ints(right)), modulus_limbs, inverse, ints(product));
+  Limbs modulus_limbs(ints(modulus)), result(length / 2 + 1);
+  if (!multiply_and_reduce_widely(ints(left), ints(right), ints(modulus), inverse, result.all())) {
+    with_limbs(ints(left), ints(right), [&](const Limbs& first, const Limbs& second) {
+      multiply_and_reduce(first, second, modulus_limbs, inverse, result);
+    });
   }
+  Limb& excess = result[length / 2];
+  while (excess != 0 || !is_less(result, modulus_limbs)) excess -= subtract(result, modulus_limbs);
+  result.store(ints(product));
   return product.array;
 }
 
@@ -227,7 +236,11 @@ Outcome shift_right(Ints to, Ints from, int32_t to_index, int32_t distance, int3
 
 void multiply_magnitudes(std::span<const uint32_t> left, std::span<const uint32_t> right,
                          uint32_t* product) {
-  multiply(Limbs(left), Limbs(right), {product, left.size() + right.size()});
+  Limbs limbs((std::ssize(left) + 1) / 2 + (std::ssize(right) + 1) / 2);
+  if (!multiply_widely(left, right, limbs.all())) {
+    with_limbs(left, right, [&](const Limbs& first, const Limbs& second) { multiply(first, second, limbs); });
+  }
+  limbs.store({product, left.size() + right.size()});
 }
 
 LibraryRoutine for_big_integers(const Method& method) {

@@ -1,4 +1,4 @@
-#include "x64/routines/hash_functions.h"
+#include "x64/routines/crypto/hash_functions.h"
 
 #include <immintrin.h>
 

@@ -2,7 +2,7 @@
 #include <sys/platform/x86.h>
 
 #include "x64/routines/arguments.h"
-#include "x64/routines/hash_functions.h"
+#include "x64/routines/crypto/hash_functions.h"
 #include "x64/routines/tables.h"
 
 namespace bromo::routines {

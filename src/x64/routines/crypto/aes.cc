@@ -1,4 +1,4 @@
-// AES (FIPS 197) by the CPU's own instructions: single blocks, CBC, and the counter mode that GCM
+// AES (FIPS 197) by the CPU's own instructions: single blocks, ECB, CBC, and the counter mode that GCM
 // builds on. The modes serve other ciphers too, and decline for those.
 #include <sys/platform/x86.h>
 #include <tmmintrin.h>
@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "x64/routines/arguments.h"
+#include "x64/routines/crypto/aes_wide.h"
 #include "x64/routines/tables.h"
 #include "x64/routines/vectors.h"
 
@@ -15,7 +16,8 @@
 namespace bromo::routines {
 namespace {
 
-constexpr int32_t kBlockSize = 16;
+using namespace aes;
+
 constexpr size_t kBatch = 8;  // Blocks in flight at once, where they are independent.
 
 constinit InstanceField round_keys_field("K");
@@ -25,35 +27,32 @@ constinit InstanceField counter_field("counter");
 constinit InstanceField key_stream_field("encryptedCounter");
 constinit InstanceField used_field("used");
 
-enum Direction { kEncrypt, kDecrypt };
-
 // The round keys of an AESCrypt, which holds them as big-endian ints.
 template <Direction kDirection>
-class Cipher {
- public:
+struct Cipher : RoundKeys {
   explicit Cipher(Object* aes) {
     Ints words{static_cast<Array*>(round_keys_field.object_in(aes))};
-    rounds_ = words.length() / 4 - 1;
+    rounds = words.length() / 4 - 1;
     const Vector big_endian = _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
-    for (int i = 0; i <= rounds_; i++) {
+    for (int i = 0; i <= rounds; i++) {
       // A schedule for decryption has its last key first.
-      int stored = kDirection == kEncrypt ? i : i == rounds_ ? 0 : i + 1;
-      keys_[i] = _mm_shuffle_epi8(load_vector(words.at(4 * stored)), big_endian);
+      int stored = kDirection == kEncrypt ? i : i == rounds ? 0 : i + 1;
+      keys[i] = _mm_shuffle_epi8(load_vector(words.at(4 * stored)), big_endian);
     }
   }
 
   template <size_t kCount>
   [[gnu::always_inline]] void apply(Vector (&blocks)[kCount]) const {
-    for (Vector& block : blocks) block ^= keys_[0];
-    for (int i = 1; i < rounds_; i++) {
+    for (Vector& block : blocks) block ^= keys[0];
+    for (int i = 1; i < rounds; i++) {
       for (Vector& block : blocks) {
-        block = kDirection == kEncrypt ? _mm_aesenc_si128(block, keys_[i])
-                                       : _mm_aesdec_si128(block, keys_[i]);
+        block = kDirection == kEncrypt ? _mm_aesenc_si128(block, keys[i])
+                                       : _mm_aesdec_si128(block, keys[i]);
       }
     }
     for (Vector& block : blocks) {
-      block = kDirection == kEncrypt ? _mm_aesenclast_si128(block, keys_[rounds_])
-                                     : _mm_aesdeclast_si128(block, keys_[rounds_]);
+      block = kDirection == kEncrypt ? _mm_aesenclast_si128(block, keys[rounds])
+                                     : _mm_aesdeclast_si128(block, keys[rounds]);
     }
   }
 
@@ -62,12 +61,6 @@ class Cipher {
     apply(blocks);
     return blocks[0];
   }
-
- private:
-  static constexpr int kMaxRounds = 14;
-
-  int rounds_;
-  Vector keys_[kMaxRounds + 1];
 };
 
 bool has_key(Object* aes) { return round_keys_field.object_in(aes) != nullptr; }
@@ -88,26 +81,29 @@ Outcome crypt_block(Object* aes, Bytes from, int32_t from_index, Bytes to, int32
   return {};
 }
 
-// What is left of a mode's input and output.
-struct Stream {
-  Vector peek(size_t block) const { return load_vector(in + block * kBlockSize); }
-  bool has(size_t blocks) const { return static_cast<size_t>(end - in) >= blocks * kBlockSize; }
-  void put(Vector block) {
-    store_vector(out, block);
-    in += kBlockSize;
-    out += kBlockSize;
+template <size_t kCount, Direction kDirection>
+void crypt_separately(const Cipher<kDirection>& cipher, Stream& stream) {
+  while (stream.blocks_left() >= kCount) {
+    Vector blocks[kCount];
+    for (size_t i = 0; i < kCount; i++) blocks[i] = stream.peek(i);
+    cipher.apply(blocks);
+    for (Vector block : blocks) stream.put(block);
   }
+}
 
-  const uint8_t* in;
-  const uint8_t* end;
-  uint8_t* out;
-};
+template <Direction kDirection>
+void crypt_separately(Object* /*mode*/, Object* aes, Stream stream) {
+  Cipher<kDirection> cipher(aes);
+  crypt_separately_widely(kDirection, cipher, stream);
+  crypt_separately<kBatch>(cipher, stream);
+  crypt_separately<1>(cipher, stream);
+}
 
 void encrypt_chained(Object* mode, Object* aes, Stream stream) {
   Cipher<kEncrypt> cipher(aes);
   auto* chained = chained_block_field.elements_in<uint8_t>(mode);
   Vector previous = load_vector(chained);
-  while (stream.has(1)) {
+  while (stream.blocks_left() >= 1) {
     previous = cipher(stream.peek(0) ^ previous);
     stream.put(previous);
   }
@@ -116,7 +112,7 @@ void encrypt_chained(Object* mode, Object* aes, Stream stream) {
 
 template <size_t kCount>
 void decrypt_chained(const Cipher<kDecrypt>& cipher, Stream& stream, Vector& previous) {
-  while (stream.has(kCount)) {
+  while (stream.blocks_left() >= kCount) {
     Vector blocks[kCount];
     for (size_t i = 0; i < kCount; i++) blocks[i] = stream.peek(i);
     cipher.apply(blocks);
@@ -128,34 +124,32 @@ void decrypt_chained(Object* mode, Object* aes, Stream stream) {
   Cipher<kDecrypt> cipher(aes);
   auto* chained = chained_block_field.elements_in<uint8_t>(mode);
   Vector previous = load_vector(chained);
+  decrypt_chained_widely(cipher, stream, previous);
   decrypt_chained<kBatch>(cipher, stream, previous);
   decrypt_chained<1>(cipher, stream, previous);
   store_vector(chained, previous);
 }
 
-// A big-endian number of 128 bits.
-class Counter {
- public:
-  explicit Counter(const uint8_t* bytes)
-      : high_(__builtin_bswap64(load_unaligned<uint64_t>(bytes))),
-        low_(__builtin_bswap64(load_unaligned<uint64_t>(bytes + 8))) {}
+Counter read_counter(const uint8_t* bytes) {
+  return {__builtin_bswap64(load_unaligned<uint64_t>(bytes)),
+          __builtin_bswap64(load_unaligned<uint64_t>(bytes + 8))};
+}
 
-  Vector value() const { return _mm_set_epi64x(__builtin_bswap64(low_), __builtin_bswap64(high_)); }
-  Vector take() {
-    Vector taken = value();
-    if (++low_ == 0) high_++;
-    return taken;
-  }
+Vector block_of(Counter counter) {
+  return _mm_set_epi64x(__builtin_bswap64(counter.low), __builtin_bswap64(counter.high));
+}
 
- private:
-  uint64_t high_, low_;
-};
+Vector take_block(Counter& counter) {
+  Vector taken = block_of(counter);
+  if (++counter.low == 0) counter.high++;
+  return taken;
+}
 
 template <size_t kCount>
 void crypt_counted(const Cipher<kEncrypt>& cipher, Stream& stream, Counter& counter) {
-  while (stream.has(kCount)) {
+  while (stream.blocks_left() >= kCount) {
     Vector blocks[kCount];
-    for (Vector& block : blocks) block = counter.take();
+    for (Vector& block : blocks) block = take_block(counter);
     cipher.apply(blocks);
     for (Vector block : blocks) stream.put(block ^ stream.peek(0));
   }
@@ -173,15 +167,16 @@ void crypt_counted(Object* mode, Object* aes, Stream stream) {
   };
   use_key_stream();
   Cipher<kEncrypt> cipher(aes);
-  Counter counter(counter_bytes);
+  Counter counter = read_counter(counter_bytes);
+  crypt_counted_widely(cipher, stream, counter);
   crypt_counted<kBatch>(cipher, stream, counter);
   crypt_counted<1>(cipher, stream, counter);
   if (stream.in != stream.end) {
-    store_vector(key_stream, cipher(counter.take()));
+    store_vector(key_stream, cipher(take_block(counter)));
     used = 0;
     use_key_stream();
   }
-  store_vector(counter_bytes, counter.value());
+  store_vector(counter_bytes, block_of(counter));
   used_field.int_in(mode) = used;
 }
 
@@ -210,6 +205,8 @@ LibraryRoutine for_aes(const Method& method) {
                             {"implDecryptBlock", "([BI[BI)V", crypt_block<kDecrypt>},
                             {"implEncrypt", "([BII[BI)I", run_mode<encrypt_chained>},
                             {"implDecrypt", "([BII[BI)I", run_mode<decrypt_chained>},
+                            {"implECBEncrypt", "([BII[BI)I", run_mode<crypt_separately<kEncrypt>>},
+                            {"implECBDecrypt", "([BII[BI)I", run_mode<crypt_separately<kDecrypt>>},
                             {"implCrypt", "([BII[BI)I", run_mode<crypt_counted>},
                         });
 }
