@@ -1,13 +1,51 @@
 #include "code/compiled_method.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <iterator>
+#include <optional>
 
 #include "model/class.h"
 #include "model/class_storage.h"
 
 namespace bromo {
+namespace {
+
+// The records that were found lately, since stack walks meet the same few calls again and again.
+// An entry holds a return address, all of which fit in 32 bits, and above it its record's position.
+class RecentSites {
+ public:
+  std::optional<uint32_t> find(Address pc) {
+    uint64_t entry = entry_for(pc).load(std::memory_order_relaxed);
+    if (static_cast<uint32_t>(entry) != pc) return std::nullopt;
+    return entry >> 32;
+  }
+  void add(Address pc, uint64_t record) {
+    entry_for(pc).store(record << 32 | pc, std::memory_order_relaxed);
+  }
+  void forget(Address pc) {
+    if (find(pc)) entry_for(pc).store(0, std::memory_order_relaxed);
+  }
+
+ private:
+  // No call is shorter than two bytes.
+  std::atomic<uint64_t>& entry_for(Address pc) { return entries_[pc / 2 % entries_.size()]; }
+
+  std::array<std::atomic<uint64_t>, 2048> entries_;
+};
+
+constinit RecentSites recent_sites;
+
+[[gnu::noinline]] uint32_t search_for_record(const FrameTables& tables, Address entry, Address pc) {
+  auto offset = static_cast<uint32_t>(pc - entry);
+  auto site = std::ranges::lower_bound(tables.sites, offset, {}, &FrameTables::Site::offset);
+  BROMO_CHECK(site != tables.sites.end() && site->offset == offset);
+  recent_sites.add(pc, site->record);
+  return site->record;
+}
+
+}  // namespace
 
 CompiledMethod::CompiledMethod(CompiledCode& code, std::vector<Object**> roots)
     : identity_(code.identity), roots_(std::move(roots)) {
@@ -65,15 +103,16 @@ std::unique_ptr<CompiledMethod> CompiledMethod::create(CompiledCode code,
 }
 
 CompiledMethod::~CompiledMethod() {
-  if (block_ != nullptr) code_heap::free(*block_);
+  if (block_ != nullptr) {
+    for (FrameTables::Site site : tables_.sites) recent_sites.forget(entry() + site.offset);
+    code_heap::free(*block_);
+  }
   for (Object** root : roots_) root_table().remove(root);
 }
 
 RecordReader CompiledMethod::record_at(Address pc) const {
-  auto offset = static_cast<uint32_t>(pc - entry());
-  auto site = std::ranges::lower_bound(tables_.sites, offset, {}, &FrameTables::Site::offset);
-  BROMO_CHECK(site != tables_.sites.end() && site->offset == offset);
-  return RecordReader(&tables_.records[site->record]);
+  std::optional<uint32_t> recent = recent_sites.find(pc);
+  return RecordReader(&tables_.records[recent ? *recent : search_for_record(tables_, entry(), pc)]);
 }
 
 void CompiledMethod::for_each_reference(Address pc, Address fp, Address callee_fp,

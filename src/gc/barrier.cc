@@ -1,5 +1,6 @@
 #include "gc/barrier.h"
 
+#include "base/move_bytes.h"
 #include "gc/heap.h"
 #include "gc/memory/card_table.h"
 #include "gc/memory/object_slots.h"
@@ -18,23 +19,27 @@ Object* keep_alive(Object* object) {
 // Moves of whole, aligned references are never torn, as the byte
 // moves of memmove may be. `volatile` keeps the compiler from calling that instead.
 void move_whole_references(const CompressedRef* from, CompressedRef* to, size_t count) {
-  using Four [[gnu::vector_size(16), gnu::aligned(4)]] = uint32_t;
-  constexpr size_t kAtOnce = sizeof(Four) / sizeof(CompressedRef);
-  auto move_one = [&](size_t i) {
-    *static_cast<volatile CompressedRef*>(to + i) =
-        *static_cast<const volatile CompressedRef*>(from + i);
-  };
-  auto move_four = [&](size_t i) {
-    *reinterpret_cast<volatile Four*>(to + i) = *reinterpret_cast<const volatile Four*>(from + i);
-  };
-  if (to < from || to >= from + count) {
-    size_t i = 0;
-    for (; i + kAtOnce <= count; i += kAtOnce) move_four(i);
-    for (; i < count; i++) move_one(i);
-  } else {
-    while (count >= kAtOnce) move_four(count -= kAtOnce);
-    while (count > 0) move_one(--count);
+  using Eight [[gnu::vector_size(32), gnu::aligned(4)]] = uint32_t;
+  constexpr size_t kAtOnce = sizeof(Eight) / sizeof(CompressedRef);
+  if (count <= kAtOnce) {
+    return move_bytes(reinterpret_cast<const uint8_t*>(from), reinterpret_cast<uint8_t*>(to),
+                      count * sizeof(CompressedRef));
   }
+  auto load = [&](size_t i) -> const volatile Eight& {
+    return *reinterpret_cast<const Eight*>(from + i);
+  };
+  auto place = [&](size_t i) -> volatile Eight& { return *reinterpret_cast<Eight*>(to + i); };
+  // The end that the loop leaves over is read before the loop can overwrite it.
+  bool goes_up = to < from || to >= from + count;
+  size_t last = count - kAtOnce;
+  Eight left_over = load(goes_up ? last : 0);
+  if (goes_up) {
+    for (size_t i = 0; i < last; i += kAtOnce) place(i) = load(i);
+  } else {
+    for (size_t end = count; end > kAtOnce; end -= kAtOnce)
+      place(end - kAtOnce) = load(end - kAtOnce);
+  }
+  place(goes_up ? last : 0) = left_over;
 }
 
 void dirty_cards(gc::Range range) {

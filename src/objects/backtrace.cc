@@ -3,6 +3,8 @@
 // that goes on with the mirrors that keep them alive.
 #include "objects/backtrace.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -25,18 +27,17 @@ constinit BootClass method_accessor_class{"jdk/internal/reflect/MethodAccessorIm
 constinit JavaField<Array*> throwable_backtrace{"java/lang/Throwable", "backtrace"};
 constinit JavaField<int32_t> throwable_depth{"java/lang/Throwable", "depth"};
 
-std::vector<TraceEntry> capture_from(JavaFrames& frames, size_t max_depth) {
+template <typename Trace>
+void capture_from(JavaFrames& frames, size_t max_depth, Trace& trace) {
   bool shows_hidden = options().show_hidden_frames;
-  std::vector<TraceEntry> trace;
-  trace.reserve(kUsualDepth);
   for (; !frames.done() && trace.size() < max_depth; frames.next()) {
     Method& method = frames.method();
     if (shows_hidden || !is_hidden_frame(method)) trace.push_back({&method, frames.bci()});
   }
-  return trace;
 }
 
-void skip_own_methods(JavaFrames& frames, const Class& throwable, std::string_view name) {
+[[gnu::always_inline]] inline void skip_own_methods(JavaFrames& frames, const Class& throwable,
+                                                    std::string_view name) {
   while (!frames.done() && frames.method().name() == name &&
          throwable.is_subtype_of(*frames.method().holder)) {
     frames.next();
@@ -82,7 +83,9 @@ bool is_intermediary(const Method& method) {
 
 std::vector<TraceEntry> capture_trace(const Thread& thread, size_t max_depth) {
   JavaFrames frames(thread);
-  return capture_from(frames, max_depth);
+  std::vector<TraceEntry> trace;
+  capture_from(frames, max_depth, trace);
+  return trace;
 }
 
 std::vector<Class*> unloadable_classes_in(std::span<const TraceEntry> trace) {
@@ -107,7 +110,8 @@ void fill_in_backtrace(Thread& thread, Handle<> throwable) {
   bool lacks_thrower =
       !frames.done() && is_hidden_frame(frames.method()) && !options().show_hidden_frames;
   size_t limit = options().max_java_stack_trace_depth;
-  std::vector<TraceEntry> trace = capture_from(frames, limit == 0 ? SIZE_MAX : limit);
+  fmt::basic_memory_buffer<TraceEntry, kUsualDepth> trace;  // On the stack, up to that depth.
+  capture_from(frames, limit == 0 ? SIZE_MAX : limit, trace);
 
   HandleScope scope(thread);
   Handle<> earlier = thread.handle(std::exchange(thread.pending_exception, nullptr));

@@ -1,11 +1,15 @@
 #include "runtime/runtime_calls.h"
 
+#include <fmt/compile.h>
+
 #include <cmath>
 
 #include "loading/life_cycle.h"
 #include "loading/resolution.h"
 #include "objects/allocation.h"
 #include "objects/exceptions.h"
+#include "objects/jdk_members.h"
+#include "objects/strings.h"
 #include "runtime/stack_overflow.h"
 #include "threads/agent_events.h"
 #include "threads/lock_word.h"
@@ -32,6 +36,22 @@ Result<Handle<>> instantiate(Thread& thread, Class& cls) {
   }
   if (!cls.is_initialized()) BROMO_TRY(initialize_class(thread, cls));
   return allocate_instance(thread, cls);
+}
+
+// Some programs fail the same checks very often, so these exceptions are made without a look-up.
+constexpr std::string_view kWithMessage = "(Ljava/lang/String;)V";
+constinit JavaMethod new_null_pointer{Throwable::kNullPointer.name, "<init>", "()V"};
+constinit JavaMethod new_arithmetic{Throwable::kArithmetic.name, "<init>", kWithMessage};
+constinit JavaMethod new_out_of_bounds{Throwable::kArrayIndexOutOfBounds.name, "<init>",
+                                       kWithMessage};
+
+Thrown throw_new(Thread& thread, JavaMethod& constructor) {
+  return thread.rethrow(BROMO_TRY(constructor.construct(thread)));
+}
+
+Thrown throw_new(Thread& thread, JavaMethod& constructor, std::string_view message) {
+  Handle<> text = BROMO_TRY(new_string(thread, message));
+  return thread.rethrow(BROMO_TRY(constructor.construct(thread, text)));
 }
 
 void obey_stop_and_suspend(Thread& thread) {
@@ -80,15 +100,17 @@ void throw_object(Thread& thread, Object* exception) {
   if (agent_events != nullptr) agent_events->throwing(thread);
 }
 
-void throw_null_pointer(Thread& thread) { leave_pending(raise(thread, Throwable::kNullPointer)); }
+void throw_null_pointer(Thread& thread) { leave_pending(throw_new(thread, new_null_pointer)); }
 
 void throw_division_by_zero(Thread& thread) {
-  leave_pending(raise_message(thread, Throwable::kArithmetic, "/ by zero"));
+  leave_pending(throw_new(thread, new_arithmetic, "/ by zero"));
 }
 
 void throw_index_out_of_bounds(Thread& thread, int32_t index, int32_t length) {
-  leave_pending(raise(thread, Throwable::kArrayIndexOutOfBounds,
-                      "Index {} out of bounds for length {}", index, length));
+  char message[64];
+  char* end =
+      fmt::format_to(message, FMT_COMPILE("Index {} out of bounds for length {}"), index, length);
+  leave_pending(throw_new(thread, new_out_of_bounds, {message, end}));
 }
 
 void throw_class_cast(Thread& thread, Class* from, Class* to) {

@@ -8,8 +8,8 @@
 
 #include "code/code_heap.h"
 #include "code/compiled_method.h"
-#include "jdk/natives/unsafe_faults.h"
 #include "runtime/runtime_calls.h"
+#include "runtime/unsafe_faults.h"
 #include "vm/crash_report.h"
 
 namespace bromo {

@@ -1,5 +1,6 @@
 // The Parser's checks, and the way from a throw to its handler, which may be in a method that this
 // one is inlined into.
+#include "base/options.h"
 #include "compiler/builder/parser.h"
 #include "runtime/runtime_calls.h"
 
@@ -30,7 +31,7 @@ void Parser::check(Test test, TrapReason reason, FunctionRef<void()> raise) {
 void Parser::check_not_null(Node* object) {
   if (object->info.is_non_null) return;
   check({Condition::kNotEqual, object, graph_.null()}, TrapReason::kNullCheck,
-        [&] { raise(BROMO_HELPER(runtime::throw_null_pointer)); });
+        [&] { raise(Throwable::kNullPointer, BROMO_HELPER(runtime::throw_null_pointer)); });
 }
 
 void Parser::raise(Helper thrower, std::initializer_list<Node*> arguments) {
@@ -39,6 +40,36 @@ void Parser::raise(Helper thrower, std::initializer_list<Node*> arguments) {
   call->state = state_before();
   add_call(call, true);
   emit_.end(Opcode::kUnreachable);
+}
+
+// Nobody can tell whether an exception that its handler drops was ever made. A blank object of its
+// class finds the way there, and is then dead code.
+void Parser::raise(ThrowableClass type, Helper thrower, std::initializer_list<Node*> arguments) {
+  const Class& boot_class = *facts_.mirror_of(*method_.holder).cls;
+  Class* cls = facts_.find_class(boot_class, fmt::format("L{};", type.name));
+  bool is_unseen = cls != nullptr && !options().debuggable && is_dropped_by_handler(*cls) &&
+                   facts_.is_initialized(*cls);
+  if (!is_unseen) return raise(thrower, arguments);
+  dispatch_exception(new_instance(emit_, *cls, state_before()));
+  emit_.resume(nullptr);
+}
+
+// False if there is any doubt, or the handler is beyond the methods being compiled.
+bool Parser::is_dropped_by_handler(const Class& exception) const {
+  for (uint32_t index : current_block().handlers) {
+    const ExceptionHandler& handler = method_.shape->handlers[index];
+    if (handler.catch_type == CpIndex{0}) return false;
+    Class* caught = facts_.class_at(method_, handler.catch_type);
+    if (caught == nullptr) return false;
+    if (exception.is_subtype_of(*caught)) return drops_its_exception(handler.handler);
+  }
+  return locks_.empty() && caller_ != nullptr && caller_->is_dropped_by_handler(exception);
+}
+
+bool Parser::drops_its_exception(Bci handler) const {
+  Instruction first(method_.shape->code.span(), handler);
+  if (first.op() != Op::kAstore) return first.op() == Op::kPop;
+  return !flow_.liveness.live_before(first.next()).contains(first.local());
 }
 
 // The helper must be harmless to call twice: deoptimisation runs the instruction again.

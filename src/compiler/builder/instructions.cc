@@ -143,7 +143,7 @@ void Parser::divide(Opcode opcode) {
   Type type = divisor->type;
   if (is_integral(type)) {
     check({Condition::kNotEqual, divisor, graph_.constant(type, 0)}, TrapReason::kDivisionByZero,
-          [&] { raise(BROMO_HELPER(runtime::throw_division_by_zero)); });
+          [&] { raise(Throwable::kArithmetic, BROMO_HELPER(runtime::throw_division_by_zero)); });
   } else if (opcode == Opcode::kRem) {
     Helper remainder = type == Type::kFloat ? BROMO_HELPER(runtime::float_remainder)
                                             : BROMO_HELPER(runtime::double_remainder);

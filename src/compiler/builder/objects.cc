@@ -75,8 +75,10 @@ void Parser::access_field(Instruction instruction) {
 void Parser::check_index(Node* array, Node* index) {
   check_not_null(array);
   Node* length = array_length(emit_, array);
-  check({kBelow, index, length}, TrapReason::kRangeCheck,
-        [&] { raise(BROMO_HELPER(runtime::throw_index_out_of_bounds), {index, length}); });
+  check({kBelow, index, length}, TrapReason::kRangeCheck, [&] {
+    raise(Throwable::kArrayIndexOutOfBounds, BROMO_HELPER(runtime::throw_index_out_of_bounds),
+          {index, length});
+  });
 }
 
 void Parser::load_element(BasicType type) {
@@ -114,7 +116,10 @@ void Parser::check_array_store(Node* array, Node* value) {
           TrapReason::kUnexpectedClass);
   }
   check({kCastable, value, component_of(emit_, class_of(emit_, array))}, TrapReason::kArrayStore,
-        [&] { raise(BROMO_HELPER(runtime::throw_array_store), {class_of(emit_, value)}); });
+        [&] {
+          raise(Throwable::kArrayStore, BROMO_HELPER(runtime::throw_array_store),
+                {class_of(emit_, value)});
+        });
 }
 
 void Parser::allocate_instance(Instruction instruction) {
@@ -134,8 +139,9 @@ void Parser::allocate_array(Class* array_class) {
   if (array_class == nullptr) return leave_to_interpreter(TrapReason::kUnlinked);
   Node* cls = graph_.class_constant(array_class);
   Node* length = pop();
-  check({kGreaterOrEqual, length, graph_.int_constant(0)}, TrapReason::kNegativeArraySize,
-        [&] { raise(BROMO_HELPER(runtime::new_array), {cls, length}); });
+  check({kGreaterOrEqual, length, graph_.int_constant(0)}, TrapReason::kNegativeArraySize, [&] {
+    raise(Throwable::kNegativeArraySize, BROMO_HELPER(runtime::new_array), {cls, length});
+  });
   push(new_array(emit_, cls, array_class->basic_type, length, state_before()));
 }
 
@@ -186,8 +192,10 @@ void Parser::test_type(Instruction instruction) {
     speculate_on_class(object);
   }
   if (!is_cast) return push(emit_.test({kInstanceOf, object, wanted}));
-  check({kCastable, object, wanted}, TrapReason::kClassCast,
-        [&] { raise(BROMO_HELPER(runtime::throw_class_cast), {class_of(emit_, object), wanted}); });
+  check({kCastable, object, wanted}, TrapReason::kClassCast, [&] {
+    raise(Throwable::kClassCast, BROMO_HELPER(runtime::throw_class_cast),
+          {class_of(emit_, object), wanted});
+  });
   push(object);
 }
 

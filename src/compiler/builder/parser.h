@@ -17,6 +17,7 @@
 #include "compiler/builder/profiling.h"
 #include "compiler/compilation.h"
 #include "compiler/simplify/emitter.h"
+#include "objects/exceptions.h"
 
 namespace bromo::ir {
 
@@ -106,6 +107,10 @@ class Parser {
   void check(Test test, TrapReason reason, FunctionRef<void()> raise);
   void check_not_null(Node* object);
   void raise(Helper thrower, std::initializer_list<Node*> arguments = {});
+  // The same, where `thrower` always makes a new exception of one class.
+  void raise(ThrowableClass type, Helper thrower, std::initializer_list<Node*> arguments = {});
+  bool is_dropped_by_handler(const Class& exception) const;
+  bool drops_its_exception(Bci handler) const;
   Node* call_runtime(Helper helper, Type type, std::initializer_list<Node*> arguments);
   Node* add_call(Node* call, bool is_known_to_throw = false);
   bool needs_exception_edge(bool is_known_to_throw) const;

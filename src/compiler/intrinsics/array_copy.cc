@@ -1,4 +1,4 @@
-// System.arraycopy and the cloning of arrays, as leaf calls.
+// System.arraycopy and Object.clone. Arrays are copied by leaf calls, and instances in line.
 #include "base/move_bytes.h"
 #include "compiler/intrinsics/intrinsics.h"
 #include "compiler/simplify/metadata.h"
@@ -39,48 +39,100 @@ Class* primitive_array_class(const Emitter& emit, const Node* array) {
   return cls != nullptr && cls->kind == ObjectKind::kPrimitiveArray ? cls : nullptr;
 }
 
-void require_range(IntrinsicCall& call, Class& cls, Node* array, Node* index, Node* count) {
-  Emitter& emit = call.emit;
+bool is_reference_array(const Emitter& emit, const Node* array) {
+  Class* cls = emit.info_of(array).cls;
+  return cls != nullptr && cls->kind == ObjectKind::kReferenceArray;
+}
+
+void require_class(IntrinsicCall& call, Node* array, Class& cls) {
   call.require_non_null(array);
-  call.require({kEqual, class_of(emit, array), call.graph().class_constant(&cls)});
+  call.require({kEqual, class_of(call.emit, array), call.graph().class_constant(&cls)});
+}
+
+void require_range(IntrinsicCall& call, Node* array, Node* index, Node* count) {
+  Emitter& emit = call.emit;
   call.require({kGreaterOrEqual, index, call.graph().int_constant(0)});
   // The sum of two ints that are not negative does not wrap as an unsigned number.
   call.require({kBelowOrEqual, emit.binary(Opcode::kAdd, index, count), array_length(emit, array)});
 }
 
-bool array_copy(IntrinsicCall& call) {
+// Both arrays are known to hold such elements.
+void copy_elements(IntrinsicCall& call, BasicType element) {
   Node* from = call.argument(0);
   Node* from_index = call.argument(1);
   Node* to = call.argument(2);
   Node* to_index = call.argument(3);
   Node* count = call.argument(4);
-  Node* zero = call.graph().int_constant(0);
-  Class* cls = primitive_array_class(call.emit, from);
-  if (cls == nullptr) cls = primitive_array_class(call.emit, to);
+  call.require({kGreaterOrEqual, count, call.graph().int_constant(0)});
+  require_range(call, from, from_index, count);
+  require_range(call, to, to_index, count);
+  call_leaf(call.emit, copier_for(element), Type::kVoid, {from, from_index, to, to_index, count});
+}
+
+bool array_copy(IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* from = call.argument(0);
+  Node* to = call.argument(2);
+  if (from == to && is_reference_array(emit, from)) {
+    call.require_non_null(from);
+    copy_elements(call, BasicType::kReference);
+    return true;
+  }
+  Class* cls = primitive_array_class(emit, from);
+  if (cls == nullptr) cls = primitive_array_class(emit, to);
   if (cls == nullptr) return call_routine(call);
-  call.require({kGreaterOrEqual, count, zero});
-  require_range(call, *cls, from, from_index, count);
-  require_range(call, *cls, to, to_index, count);
-  call_leaf(call.emit, copier_for(cls->basic_type), Type::kVoid,
-            {from, from_index, to, to_index, count});
+  require_class(call, from, *cls);
+  require_class(call, to, *cls);
+  copy_elements(call, cls->basic_type);
   return true;
 }
 
-bool clone_array(IntrinsicCall& call) {
+bool clone_array(IntrinsicCall& call, BasicType element) {
   Emitter& emit = call.emit;
   Node* original = call.argument(0);
-  const Class* cls = emit.info_of(original).cls;
-  if (cls == nullptr || !cls->is_array()) return false;
   Node* length = array_length(emit, original);
-  Node* copy = new_array(emit, class_of(emit, original), cls->basic_type, length, call.state());
+  Node* copy = new_array(emit, class_of(emit, original), element, length, call.state());
   copy->info = emit.info_of(original);
   Node* zero = call.graph().int_constant(0);
-  call_leaf(emit, copier_for(cls->basic_type), Type::kVoid, {original, zero, copy, zero, length});
+  call_leaf(emit, copier_for(element), Type::kVoid, {original, zero, copy, zero, length});
   return call.give(copy);
 }
 
+bool is_simple_to_clone(IntrinsicCall& call, Class& cls) {
+  constexpr uint32_t kLargestInLine = 160;
+  if (cls.kind != ObjectKind::kPlain || cls.instance_size > kLargestInLine) return false;
+  Class* cloneable = call.facts.find_class(*call.method.holder, "Ljava/lang/Cloneable;");
+  return cloneable != nullptr && cls.is_subtype_of(*cloneable) && call.facts.is_initialized(cls) &&
+         cls.is_quick_to_allocate;
+}
+
+// Guesses that the object is of just the class that it is known to have. Escape analysis sees
+// through the copy, since it goes field by field.
+bool clone_instance(IntrinsicCall& call, Class& cls) {
+  Emitter& emit = call.emit;
+  if (!is_simple_to_clone(call, cls)) return false;
+  Node* original = call.argument(0);
+  require_class(call, original, cls);
+  Node* copy = new_instance(emit, cls, call.state());
+  for (Class* holder = &cls; holder != nullptr; holder = holder->super) {
+    for (Field& field : holder->fields) {
+      if (field.is_static()) continue;
+      Place to = Place::of_field(copy, field);
+      to.access.flags &= ~Access::kOrdered;
+      store(emit, to, load(emit, Place::of_field(original, field)));
+    }
+  }
+  return call.give(copy);
+}
+
+bool clone(IntrinsicCall& call) {
+  Class* cls = call.emit.info_of(call.argument(0)).cls;
+  if (cls == nullptr) return false;
+  return cls->is_array() ? clone_array(call, cls->basic_type) : clone_instance(call, *cls);
+}
+
 constexpr IntrinsicMethod kSystem[] = {{"arraycopy", "", array_copy}};
-constexpr IntrinsicMethod kObject[] = {{"clone", "", clone_array}};
+constexpr IntrinsicMethod kObject[] = {{"clone", "", clone}};
 constexpr IntrinsicClass kClasses[] = {{"java/lang/System", kSystem},
                                        {"java/lang/Object", kObject}};
 

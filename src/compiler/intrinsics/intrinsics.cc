@@ -44,6 +44,11 @@ bool IntrinsicCall::give(Node* value) {
   return true;
 }
 
+bool IntrinsicCall::give(Join& values) {
+  std::span<Node*> merged = emit.bind(values);
+  return give(merged.empty() ? nullptr : merged[0]);
+}
+
 Intrinsic find_intrinsic(const Method& method) {
   if (!method.holder->is_trusted || method.holder->is_version()) return nullptr;
   static const MethodsByClass kMethods = gather();

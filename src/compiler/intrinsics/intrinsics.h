@@ -29,6 +29,7 @@ struct IntrinsicCall {
   void expect(Test test, float probability);
   // Returns true.
   bool give(Node* value);
+  bool give(Join& values);
 
   Emitter& emit;
   Facts& facts;

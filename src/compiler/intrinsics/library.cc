@@ -38,22 +38,86 @@ bool put_char(IntrinsicCall& call) {
   return true;
 }
 
-// Most unequal strings differ in length.
+constexpr int32_t kWordSize = sizeof(uint64_t);
+constexpr float kShortText = 0.85F;
+
+// Neither argument is null, so the routine does not decline.
+Node* compare_by_routine(IntrinsicCall& call) {
+  Helper compare = helper_for(entry_services.find_library_routine(call.method));
+  return call_leaf(call.emit, compare, Type::kInt, {call.argument(0), call.argument(1)});
+}
+
+// The eight bytes of a byte array that end before `end`, which is within it. Where that is less
+// than eight, the word starts with part of the header.
+Node* word_before(Emitter& emit, Node* bytes, Node* end) {
+  int32_t offset = Array::data_offset(BasicType::kByte) - kWordSize;
+  return load(emit, {{offset, BasicType::kLong, 0, Access::Kind::kRaw, 0}, bytes, end});
+}
+
+Node* difference_before(IntrinsicCall& call, Node* end) {
+  Emitter& emit = call.emit;
+  return emit.binary(Opcode::kXor, word_before(emit, call.argument(0), end),
+                     word_before(emit, call.argument(1), end));
+}
+
+// Up to two words long. The first word and the last may overlap, or be the same.
+Node* are_short_texts_equal(IntrinsicCall& call, Node* length) {
+  Emitter& emit = call.emit;
+  Graph& graph = call.graph();
+  Node* head = emit.binary(Opcode::kMin, length, graph.int_constant(kWordSize));
+  Node* difference =
+      emit.binary(Opcode::kOr, difference_before(call, head), difference_before(call, length));
+  // In two steps, since a shift by 64 bits would be none.
+  Node* half = emit.binary(Opcode::kShl, head, 2);
+  Node* header_bits = graph.constant(Type::kLong, -1);
+  for (int step = 0; step < 2; step++) header_bits = emit.binary(Opcode::kUshr, header_bits, half);
+  return emit.test({kBelowOrEqual, difference, header_bits});
+}
+
+// Most unequal strings differ in length, and most strings are short.
 bool equal_texts(IntrinsicCall& call) {
   constexpr float kSameLength = 0.5F;
   Emitter& emit = call.emit;
   for (Node* text : call.arguments) call.require_non_null(text);
-  Fork fork = emit.branch(
-      {kEqual, array_length(emit, call.argument(0)), array_length(emit, call.argument(1))},
-      kSameLength);
+  Node* length = array_length(emit, call.argument(0));
+  Fork fork = emit.branch({kEqual, length, array_length(emit, call.argument(1))}, kSameLength);
   Join result;
   emit.resume(fork.if_false);
   emit.arrive(result, call.graph().int_constant(0));
   emit.resume(fork.if_true);
-  Helper compare = helper_for(entry_services.find_library_routine(call.method));
-  emit.arrive(result, call_leaf(emit, compare, Type::kInt, {call.argument(0), call.argument(1)}));
-  std::span<Node*> values = emit.bind(result);
-  return call.give(values.empty() ? nullptr : values[0]);
+  fork = emit.branch({kLessOrEqual, length, call.graph().int_constant(2 * kWordSize)}, kShortText);
+  emit.resume(fork.if_true);
+  emit.arrive(result, are_short_texts_equal(call, length));
+  emit.resume(fork.if_false);
+  emit.arrive(result, compare_by_routine(call));
+  return call.give(result);
+}
+
+// Latin-1 strings mostly differ within their first word.
+bool compare_texts(IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Graph& graph = call.graph();
+  for (Node* text : call.arguments) call.require_non_null(text);
+  Node* common = emit.binary(Opcode::kMin, array_length(emit, call.argument(0)),
+                             array_length(emit, call.argument(1)));
+  Node* head = emit.binary(Opcode::kMin, common, graph.int_constant(kWordSize));
+  // With no common byte, nothing is shifted out, but no index is below `head` either.
+  Node* header_width = emit.binary(Opcode::kMul, head, -8);
+  Node* difference = emit.binary(Opcode::kUshr, difference_before(call, head), header_width);
+  Node* index =
+      emit.binary(Opcode::kUshr, emit.unary(Opcode::kTrailingZeros, Type::kInt, difference), 3);
+  Fork fork = emit.branch({kLess, index, head}, kShortText);
+  Join result;
+  emit.resume(fork.if_true);
+  auto character = [&](Node* text) {
+    return emit.binary(Opcode::kAnd, load(emit, Place::of_element(text, BasicType::kByte, index)),
+                       0xff);
+  };
+  Node* left = character(call.argument(0));
+  emit.arrive(result, emit.binary(Opcode::kSub, left, character(call.argument(1))));
+  emit.resume(fork.if_false);
+  emit.arrive(result, compare_by_routine(call));
+  return call.give(result);
 }
 
 bool power(IntrinsicCall& call) {
@@ -61,7 +125,10 @@ bool power(IntrinsicCall& call) {
   return call.give(call.emit.binary(Opcode::kMul, call.argument(0), call.argument(0)));
 }
 
-constexpr IntrinsicMethod kLatin1[] = {{"equals", "", equal_texts}};
+constexpr IntrinsicMethod kLatin1[] = {
+    {"equals", "", equal_texts},
+    {"compareTo", "([B[B)", compare_texts},
+};
 constexpr IntrinsicMethod kUtf16[] = {
     {"equals", "", equal_texts},
     {"getChar", "([BI)", get_char},

@@ -125,8 +125,7 @@ bool class_get_superclass(IntrinsicCall& call) {
   emit.arrive(result, mirror_of(call, super));
   emit.resume(fork.if_false);
   emit.arrive(result, call.graph().null());
-  std::span<Node*> values = emit.bind(result);
-  return call.give(values.empty() ? nullptr : values[0]);
+  return call.give(result);
 }
 
 bool class_get_modifiers(IntrinsicCall& call) {

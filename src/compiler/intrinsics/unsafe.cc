@@ -2,8 +2,10 @@
 // form <operation><type><ordering>, such as getAndAddLongAcquire.
 #include <optional>
 
+#include "base/move_bytes.h"
 #include "compiler/intrinsics/intrinsics.h"
 #include "compiler/simplify/types.h"
+#include "runtime/unsafe_faults.h"
 
 namespace bromo::ir {
 namespace {
@@ -133,6 +135,33 @@ bool access(IntrinsicCall& call) {
   return call.give(emit.add(node));
 }
 
+// These two return 0 after a fault, which the method itself then meets and reports.
+int32_t copy_memory(Thread* thread, Object* from, int64_t from_offset, Object* to,
+                    int64_t to_offset, size_t size) {
+  return try_access(*thread, [=] {
+    move_bytes(pointer_at<uint8_t>(address_of(from) + from_offset),
+               pointer_at<uint8_t>(address_of(to) + to_offset), size);
+  });
+}
+
+int32_t set_memory(Thread* thread, Object* base, int64_t offset, size_t size, int32_t value) {
+  return try_access(*thread,
+                    [=] { std::memset(pointer_at<void>(address_of(base) + offset), value, size); });
+}
+
+// The helper takes the thread in place of the receiver.
+bool call_bulk_helper(IntrinsicCall& call, Helper helper) {
+  Graph& graph = call.graph();
+  Node* leaf = graph.new_node(kCallLeaf, Type::kInt, call.arguments);
+  leaf->inputs[0] = call.emit.add(graph.new_node(kCurrentThread, Type::kLong));
+  leaf->helper = helper;
+  call.require({Condition::kNotEqual, call.emit.add(leaf), graph.int_constant(0)});
+  return true;
+}
+
+bool copy_in_bulk(IntrinsicCall& call) { return call_bulk_helper(call, BROMO_HELPER(copy_memory)); }
+bool set_in_bulk(IntrinsicCall& call) { return call_bulk_helper(call, BROMO_HELPER(set_memory)); }
+
 template <Opcode kOpcode>
 bool add_fence(IntrinsicCall& call) {
   fence(call.emit, kOpcode);
@@ -140,10 +169,9 @@ bool add_fence(IntrinsicCall& call) {
 }
 
 constexpr IntrinsicMethod kUnsafe[] = {
-    {"loadFence", "", add_fence<kOrder>},
-    {"storeFence", "", add_fence<kOrder>},
-    {"fullFence", "", add_fence<kFence>},
-    {"", "(Ljava/lang/Object;J", access},
+    {"loadFence", "", add_fence<kOrder>}, {"storeFence", "", add_fence<kOrder>},
+    {"fullFence", "", add_fence<kFence>}, {"copyMemory0", "", copy_in_bulk},
+    {"setMemory0", "", set_in_bulk},      {"", "(Ljava/lang/Object;J", access},
 };
 constexpr IntrinsicMethod kThread[] = {{"onSpinWait", "", add_fence<kOrder>}};
 constexpr IntrinsicClass kClasses[] = {{"jdk/internal/misc/Unsafe", kUnsafe},

@@ -1,7 +1,7 @@
 // BigInteger's multiplication. Unlike its other inner loops it cannot be a library routine, since
 // it allocates the product.
 
-#include "x64/routines/big_integer.h"
+#include "x64/routines/numbers/big_integer.h"
 
 #include "jdk/natives/builtins.h"
 #include "objects/allocation.h"

@@ -1,7 +1,8 @@
 // The half of jdk.internal.misc.Unsafe that reads and writes memory. A location is an object and an
 // offset into it, or null and an address. Only the second kind can fault.
 
-#include <algorithm>
+#include <sys/platform/x86.h>
+
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -9,7 +10,7 @@
 #include "gc/barrier.h"
 #include "jdk/natives/builtins.h"
 #include "jdk/natives/object_access.h"
-#include "jdk/natives/unsafe_faults.h"
+#include "runtime/unsafe_faults.h"
 
 namespace bromo {
 namespace {
@@ -123,20 +124,35 @@ Result<void> copy_memory(Thread& thread, Handle<> unsafe, Handle<> from, int64_t
   });
 }
 
-template <size_t kElementSize>
-void reverse_each_element(char* bytes, size_t size) {
-  for (char* element = bytes; element < bytes + size; element += kElementSize) {
-    std::reverse(element, element + kElementSize);
+template <typename Element>
+[[gnu::always_inline]] inline void reverse_each_element(char* bytes, size_t size) {
+#pragma clang loop vectorize(enable)
+  for (size_t i = 0; i < size / sizeof(Element); i++) {
+    Element element;
+    std::memcpy(&element, bytes + i * sizeof(Element), sizeof(Element));
+    element = __builtin_bswap64(element) >> (64 - 8 * sizeof(Element));
+    std::memcpy(bytes + i * sizeof(Element), &element, sizeof(Element));
   }
+}
+
+[[gnu::always_inline]] inline void reverse_elements(char* bytes, size_t size, size_t element_size) {
+  if (element_size == 2) return reverse_each_element<uint16_t>(bytes, size);
+  if (element_size == 4) return reverse_each_element<uint32_t>(bytes, size);
+  reverse_each_element<uint64_t>(bytes, size);
+}
+
+// The same loops, for which the compiler now has a byte shuffle.
+[[gnu::target("avx2")]] void reverse_elements_widely(char* bytes, size_t size,
+                                                     size_t element_size) {
+  reverse_elements(bytes, size, element_size);
 }
 
 Result<void> copy_swap_memory(Thread& thread, Handle<> unsafe, Handle<> from, int64_t from_offset,
                               Handle<> to, int64_t to_offset, size_t size, size_t element_size) {
   BROMO_TRY(copy_memory(thread, unsafe, from, from_offset, to, to_offset, size));
-  auto* reverse = element_size == 2   ? reverse_each_element<2>
-                  : element_size == 4 ? reverse_each_element<4>
-                                      : reverse_each_element<8>;
-  return access_memory(thread, to, [&] { reverse(location<char>(to, to_offset), size); });
+  auto* reverse = CPU_FEATURE_ACTIVE(AVX2) ? reverse_elements_widely : reverse_elements;
+  return access_memory(thread, to,
+                       [&] { reverse(location<char>(to, to_offset), size, element_size); });
 }
 
 #define BROMO_OBJECT "Ljava/lang/Object;"

@@ -16,6 +16,11 @@ public class NumberRoutinesTest {
       modularPowersMatchPlainOnes(random, allOnes);
       modularPowersMatchPlainOnes(allOnes, random.setBit(0));
     }
+    for (int bits = 448; bits <= 4224; bits += 64) {
+      BigInteger allOnes = ONE.shiftLeft(bits).subtract(ONE);
+      modularPowersMatchPlainOnes(allOnes.subtract(ONE), allOnes);
+      modularPowersMatchPlainOnes(allOnes, new BigInteger(bits, RANDOM).setBit(0));
+    }
     functionsAreWithinOneUlpOfStrictMath();
     powersFollowJavaWhereCDiffers();
     arcSinesAndCosinesAreExactlyTheHostVms();

@@ -114,9 +114,14 @@ public class MemoryTest {
             StandardOpenOption.WRITE)) {
       MappedByteBuffer buffer = file.map(FileChannel.MapMode.READ_WRITE, 0, 8192);
       Runnable read = () -> sink = buffer.getLong(4096);
-      for (int i = 0; i < 50_000; i++) read.run();
+      Runnable copy = () -> buffer.get(4096, new byte[100]);
+      for (int i = 0; i < 50_000; i++) {
+        read.run();
+        copy.run();
+      }
       file.truncate(0);
       expectFault(read);
+      expectFault(copy);
       expectFault(() -> buffer.putInt(4096, 1));
       expectFault(() -> buffer.get(0, new byte[8192]));
     }

@@ -1,0 +1,69 @@
+// flags: -Xbatch -XX:CompileThresholdScaling=0.05
+import java.util.Random;
+import support.Check;
+
+/** Runs each use often enough to be optimised, with cases on and off the intrinsic's quick path. */
+public class IntrinsicsTest {
+  static final int ROUNDS = 2000;
+
+  static class Base implements Cloneable {
+    byte small;
+    volatile long large;
+    final Object reference;
+
+    Base(int seed) {
+      small = (byte) seed;
+      large = -seed;
+      reference = new int[] {seed};
+    }
+
+    Base copy() throws CloneNotSupportedException {
+      return (Base) clone();
+    }
+  }
+
+  static class Derived extends Base {
+    double extra = 2.5;
+
+    Derived(int seed) {
+      super(seed);
+    }
+  }
+
+  static class Unwilling {
+    Object copy() throws CloneNotSupportedException {
+      return clone();
+    }
+  }
+
+  public static void main(String[] args) throws Exception {
+    Random random = new Random(1);
+    for (int i = 0; i < ROUNDS; i++) {
+      cloneHasTheSameClassAndFields(i < ROUNDS / 2 || i % 2 == 0 ? new Base(i) : new Derived(i));
+      Check.thrown(CloneNotSupportedException.class, new Unwilling()::copy);
+      shortStringsDifferWhereTheyWereChanged(i % 21, random);
+    }
+  }
+
+  static void cloneHasTheSameClassAndFields(Base original) throws Exception {
+    Base copy = original.copy();
+    Check.that(copy != original && copy.getClass() == original.getClass(), "a new object");
+    Check.that(copy.small == original.small && copy.large == original.large, "equal numbers");
+    Check.same(original.reference, copy.reference);
+    if (copy instanceof Derived derived) Check.equal(2.5, derived.extra);
+  }
+
+  static void shortStringsDifferWhereTheyWereChanged(int length, Random random) {
+    char[] chars = new char[length];
+    for (int i = 0; i < length; i++) chars[i] = (char) random.nextInt(256);
+    String text = new String(chars);
+    Check.that(text.equals(new String(chars)), "equal strings");
+    Check.equal(0, text.compareTo(new String(chars)));
+    Check.equal(-1, text.compareTo(text + '\0'));
+    if (length == 0) return;
+    int at = random.nextInt(length);
+    chars[at] ^= 1 << random.nextInt(8);
+    Check.that(!text.equals(new String(chars)), "unequal strings");
+    Check.equal(text.charAt(at) - chars[at], text.compareTo(new String(chars)));
+  }
+}
