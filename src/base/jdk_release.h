@@ -24,8 +24,12 @@ struct JdkRelease {
   bool numbers_lambda_classes;
   bool find_native_takes_method;
   bool direct_buffers_take_long_capacity;
-  // The VM knows how URLClassPath and ZipFile keep an open jar.
-  bool has_known_jar_tables;
+
+  // Class paths and modules.
+  bool follows_jar_indexes;
+  bool maps_jar_versions_by_name;  // Or else a jar only lists the versions that it has.
+  bool finds_classes_in_privileged_action;
+  std::string_view add_extra_exports_descriptor;  // Of that method of ModuleBootstrap.
 };
 
 inline constexpr JdkRelease kJdkReleases[] = {
@@ -35,14 +39,18 @@ inline constexpr JdkRelease kJdkReleases[] = {
      .management_version = 0x20030000,
      .upcalls_take_constant_index = true,
      .numbers_lambda_classes = true,
-     .has_known_jar_tables = true},
+     .follows_jar_indexes = true,
+     .finds_classes_in_privileged_action = true,
+     .add_extra_exports_descriptor = "(Ljava/lang/ModuleLayer;)Z"},
     {.feature = 21,
      .class_file_version = 65,
      .jni_version = 0x150000,
      .management_version = 0x20040000,
      .has_virtual_threads = true,
      .first_free_thread_id = 2,
-     .direct_buffers_take_long_capacity = true},
+     .direct_buffers_take_long_capacity = true,
+     .finds_classes_in_privileged_action = true,
+     .add_extra_exports_descriptor = "(Ljava/lang/ModuleLayer;)Z"},
     {.feature = 25,
      .class_file_version = 69,
      .jni_version = 0x180000,
@@ -51,7 +59,9 @@ inline constexpr JdkRelease kJdkReleases[] = {
      .first_free_thread_id = 4,
      .mirrors_have_modifiers = true,
      .find_native_takes_method = true,
-     .direct_buffers_take_long_capacity = true},
+     .direct_buffers_take_long_capacity = true,
+     .maps_jar_versions_by_name = true,
+     .add_extra_exports_descriptor = "(Ljava/lang/ModuleLayer;)V"},
 };
 
 inline constexpr std::string_view kSupportedJdks = "17, 21 or 25";

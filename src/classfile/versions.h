@@ -16,6 +16,7 @@ inline constexpr uint16_t kVersionJava11 = 55;
 inline constexpr uint16_t kVersionJava12 = 56;
 inline constexpr uint16_t kVersionJava16 = 60;
 inline constexpr uint16_t kVersionJava17 = 61;
+inline constexpr uint16_t kVersionJava21 = 65;
 
 inline constexpr uint16_t kPreviewMinorVersion = 0xffff;
 

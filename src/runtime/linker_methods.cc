@@ -8,6 +8,7 @@
 #include "classfile/big_endian.h"
 #include "classfile/descriptor.h"
 #include "classfile/primitives.h"
+#include "code/stubs.h"
 #include "model/class_storage.h"
 #include "objects/exceptions.h"
 #include "runtime/call_sites.h"
@@ -96,7 +97,9 @@ Method* new_linker(Class& holder, MethodKind kind, std::string_view descriptor) 
 
   auto* method = new (block) Method(holder, *shape);
   method->kind = kind;
-  method->entry = entry_services.linker_stub_for(*method);
+  // If the code heap is full, the first call tries again and throws.
+  Address stub = entry_services.linker_stub_for(*method);
+  method->entry = stub != 0 ? stub : stubs.prepare_entry;
   return method;
 }
 

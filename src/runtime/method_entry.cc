@@ -70,12 +70,6 @@ Result<Address> native_entry(Thread& thread, Method& method) {
   return require_code(thread, entry_services.jni_wrapper_for(method));
 }
 
-BuiltinFunction builtin_of(const Method& method) {
-  bool may_have_one = method.flags.is_native() || method.has(VmAnnotation::kIntrinsicCandidate) ||
-                      (method.flags.has(AccessFlags::kBridge) && method.holder->is_trusted);
-  return may_have_one ? entry_services.find_builtin(method) : nullptr;
-}
-
 Result<Address> ordinary_entry(Thread& thread, Method& method) {
   if (method.is_linker()) return require_code(thread, entry_services.linker_stub_for(method));
   if (method.flags.is_abstract() || method.kind != MethodKind::kDeclared) {
@@ -127,6 +121,13 @@ Address traced_entry(Thread& thread, Method& method) {
 }
 
 }  // namespace
+
+BuiltinFunction builtin_of(const Method& method) {
+  bool may_have_one =
+      method.flags.is_native() || method.has(VmAnnotation::kIntrinsicCandidate) ||
+      (method.holder->is_trusted && method.holder->name.starts_with("java/net/URLClassLoader"));
+  return may_have_one ? entry_services.find_builtin(method) : nullptr;
+}
 
 Address prepare_entry(Thread& thread, Method* method) {
   if (method->kind == MethodKind::kInaccessible) method = look_past_stand_in(thread, *method);

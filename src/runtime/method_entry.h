@@ -37,7 +37,7 @@ class Tiering {
 // What the layers above supply. `vm` sets it before any Java code runs.
 struct EntryServices {
   Tiering* tiering;
-  // For a native, bridge or @IntrinsicCandidate method of the boot loader. Null if there is none.
+  // Null if there is none. See `builtin_of`.
   BuiltinFunction (*find_builtin)(const Method& method);
   // The JNI function of a native method. Throws UnsatisfiedLinkError.
   Result<void*> (*find_jni_function)(Thread& thread, Method& method);
@@ -50,6 +50,10 @@ struct EntryServices {
                               Address fallback);
 };
 extern EntryServices entry_services;
+
+// Null unless calls to the method run a builtin. Besides natives, only @IntrinsicCandidate methods
+// and those of URLClassLoader can have one.
+BuiltinFunction builtin_of(const Method& method);
 
 // What Stubs::prepare_entry calls. Returns where this call goes.
 Address prepare_entry(Thread& thread, Method* method);

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/jdk_release.h"
 #include "base/log.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "cache/heap/module_archive.h"
 #include "cache/store.h"
-#include "classfile/versions.h"
 #include "loading/life_cycle.h"
 #include "loading/loader.h"
 #include "objects/jdk_members.h"
@@ -37,8 +37,6 @@ constinit JavaMethod set_archived_layer{"jdk/internal/module/ArchivedBootLayer",
                                         "(Ljava/lang/ModuleLayer;)V"};
 constinit JavaMethod take_added_modules{kBootstrap, "addModules", "()Ljava/util/Set;"};
 constinit JavaMethod add_reads{kBootstrap, "addExtraReads", "(Ljava/lang/ModuleLayer;)V"};
-constinit JavaMethod add_exports{kBootstrap, "addExtraExportsAndOpens",
-                                 "(Ljava/lang/ModuleLayer;)Z"};
 constinit JavaMethod add_native_access{kBootstrap, "addEnableNativeAccess",
                                        "(Ljava/lang/ModuleLayer;)V"};
 
@@ -46,20 +44,18 @@ constinit JavaMethod add_native_access{kBootstrap, "addEnableNativeAccess",
 struct LayerChoice {
   std::string roots;  // The options that choose the modules. Each choice has its own record.
   bool has_additions = false;
+  bool has_launcher_mode = false;  // A property that granting native access removes.
 };
 
 // Empty if the layer depends on more than the JDK, or if building it prints something.
 std::optional<LayerChoice> choose_layer() {
-  const Class& object = *find_loaded_class(boot_loader(), "java/lang/Object");
-  if (!is_enabled() || object.shape->major_version != kVersionJava17 ||
-      !options().boot_class_path_append.empty()) {
-    return std::nullopt;
-  }
+  if (!is_enabled() || !options().boot_class_path_append.empty()) return std::nullopt;
   LayerChoice choice;
   for (const auto& [key, value] : options().properties) {
     std::string_view option = key;
     if (option.starts_with("jdk.system.module.")) return std::nullopt;
-    if (!consume_prefix(option, "jdk.module.")) continue;
+    choice.has_launcher_mode |= option == "sun.java.launcher.mode";
+    if (!consume_prefix(option, "jdk.module.") || option == "illegal.native.access") continue;
     std::string_view kind = split_once(option, '.').before;
     if (lists_word("addreads addexports addopens enable", kind)) {
       choice.has_additions = true;
@@ -88,6 +84,7 @@ struct Archive {
   bool is_opened = false;
   Object** objects = nullptr;  // A global root. Null unless the layer is being restored.
   std::vector<Class*> classes;
+  std::vector<ConstantUse> constant_uses;
   std::array<SavedRoot, std::size(kRoots)> roots;
   RecordReader modules;
 };
@@ -106,6 +103,7 @@ Result<void> open_archive(Thread& thread) {
   RestoredObjects restored = BROMO_TRY(read_objects(thread, reader));
   archive.objects = global_roots().add(restored.objects.get());
   archive.classes = std::move(restored.classes);
+  archive.constant_uses = std::move(restored.constant_uses);
   archive.roots = reader.read<decltype(archive.roots)>();
   archive.modules = reader;
   log(LogTag::kCache, "Restored the boot layer: {} objects", restored.objects->length() - 1);
@@ -148,7 +146,9 @@ void save_layer(Thread& thread) {
 Result<void> apply_options(Thread& thread, Handle<> layer) {
   // Reading --add-modules removes its properties, as building the layer would have.
   if (!archive.choice->roots.empty()) BROMO_TRY(take_added_modules.call(thread));
-  if (!archive.choice->has_additions) return {};
+  if (!archive.choice->has_additions && !archive.choice->has_launcher_mode) return {};
+  JavaMethod add_exports{kBootstrap, "addExtraExportsAndOpens",
+                         jdk_release().add_extra_exports_descriptor};
   BROMO_TRY(add_reads.call(thread, layer));
   BROMO_TRY(add_exports.call(thread, layer));
   return add_native_access.call(thread, layer);
@@ -169,6 +169,7 @@ Result<void> initialize_from_archive(Thread& thread, Class& cls) {
   for (uint32_t i = saved.first_class; i < saved.end_class; i++) {
     BROMO_TRY(initialize_class(thread, *archive.classes[i]));
   }
+  link_constants(Handle<Array>(archive.objects).get(), archive.constant_uses);
   return {};
 }
 
@@ -183,6 +184,7 @@ Result<void> finish_boot_layer(Thread& thread) {
   if (archive.objects != nullptr) {
     // A root whose hook has not run yet would otherwise make a second copy of its objects.
     for (const StaticField& root : kRoots) BROMO_TRY(BootClass(root.holder).initialize(thread));
+    BROMO_CHECK(archive.constant_uses.empty());
     global_roots().remove(std::exchange(archive.objects, nullptr));
     return apply_options(thread, layer);
   }

@@ -68,10 +68,6 @@ const Field* field_of_constant(Object* constant) {
 
 Result<Handle<>> create(Thread& thread, const Entry& entry, Class& cls) {
   if (entry.kind == Entry::Kind::kMirror) return Handle<>(mirror_of(cls));
-  if (entry.kind == Entry::Kind::kEnumConstant) {
-    BROMO_TRY(initialize_class(thread, cls));
-    return thread.handle(load_field(cls.mirror(), entry.detail));
-  }
   if (!cls.is_array()) return allocate_instance(thread, cls);
   return Handle<>(BROMO_TRY(allocate_array(thread, cls, static_cast<int32_t>(entry.detail))));
 }
@@ -83,13 +79,23 @@ void restore_hash(Object* object, int32_t hash) {
   object->header().fetch_or(static_cast<uint64_t>(hash) << header::kHashShift);
 }
 
-void fill_in(Object* object, Array* objects, RecordReader& reader) {
+void fill_in(ObjectId holder, std::span<const Entry> entries, RecordReader& reader,
+             RestoredObjects& restored) {
+  Array* objects = restored.objects.get();
+  Object* object = load_element(objects, static_cast<int32_t>(holder));
   size_t start = contents_offset(*object->cls());
   size_t size = size_of(object) - start;
   std::memcpy(&object->field<uint8_t>(start), reader.read_bytes(size), size);
   for_each_reference_offset(object, [&](size_t offset) {
     ObjectId id = std::exchange(object->field<ObjectId>(offset), 0);
-    if (id != 0) store_field(object, offset, load_element(objects, static_cast<int32_t>(id)));
+    if (id == 0) return;
+    if (const Entry& entry = entries[id]; entry.kind == Entry::Kind::kEnumConstant) {
+      restored.constant_uses.push_back({holder, static_cast<uint32_t>(offset),
+                                        restored.classes[entry.class_index], entry.detail,
+                                        entry.hash});
+    } else {
+      store_field(object, offset, load_element(objects, static_cast<int32_t>(id)));
+    }
   });
 }
 
@@ -171,20 +177,29 @@ Result<RestoredObjects> read_objects(Thread& thread, RecordReader& reader) {
   }
   auto count = static_cast<int32_t>(reader.read_count());
   result.objects = BROMO_TRY(object_class.allocate_array(thread, count + 1));
-  RecordReader entries = reader;
+  std::vector<Entry> entries(count + 1);  // By id.
   for (int32_t id = 1; id <= count; id++) {
     HandleScope scope(thread);
-    auto entry = reader.read<Entry>();
+    const Entry& entry = entries[id] = reader.read<Entry>();
+    if (entry.kind == Entry::Kind::kEnumConstant) continue;
     Handle<> object = BROMO_TRY(create(thread, entry, *result.classes[entry.class_index]));
     restore_hash(object.get(), entry.hash);
     store_element(result.objects.get(), id, object.get());
   }
-  Array* objects = result.objects.get();
-  for (int32_t id = 1; id <= count; id++) {
-    if (entries.read<Entry>().kind != Entry::Kind::kCopy) continue;
-    fill_in(load_element(objects, id), objects, reader);
+  for (ObjectId id = 1; id < entries.size(); id++) {
+    if (entries[id].kind == Entry::Kind::kCopy) fill_in(id, entries, reader, result);
   }
   return result;
+}
+
+void link_constants(Array* objects, std::vector<ConstantUse>& uses) {
+  std::erase_if(uses, [&](const ConstantUse& use) {
+    if (!use.cls->is_initialized()) return false;
+    Object* constant = load_field(use.cls->mirror(), use.field_offset);
+    restore_hash(constant, use.hash);
+    store_field(load_element(objects, static_cast<int32_t>(use.holder)), use.offset, constant);
+    return true;
+  });
 }
 
 }  // namespace bromo::cache

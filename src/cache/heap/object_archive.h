@@ -48,10 +48,23 @@ class ObjectWriter {
   RecordWriter entries_, contents_;
 };
 
+// A reference to an enum constant. It stays null until the enum is initialised, since start-up may
+// not have come far enough for that.
+struct ConstantUse {
+  ObjectId holder;
+  uint32_t offset;
+  Class* cls;
+  uint32_t field_offset;
+  int32_t hash;
+};
+
 struct RestoredObjects {
   Handle<Array> objects;        // By ObjectId.
   std::vector<Class*> classes;  // Linked, but for the caller to initialise.
+  std::vector<ConstantUse> constant_uses;
 };
 Result<RestoredObjects> read_objects(Thread& thread, RecordReader& reader);
+// Fills in and removes the uses whose enums have been initialised.
+void link_constants(Array* objects, std::vector<ConstantUse>& uses);
 
 }  // namespace bromo::cache

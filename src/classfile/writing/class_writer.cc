@@ -60,6 +60,13 @@ CpIndex ClassWriter::class_named(std::string_view name) {
   return add_constant(CpTag::kClass, {utf8(name)});
 }
 
+CpIndex ClassWriter::int_number(int32_t value) {
+  ByteWriter entry;
+  entry.u1(to_number(CpTag::kInteger));
+  entry.u4(static_cast<uint32_t>(value));
+  return add_constant(entry);
+}
+
 CpIndex ClassWriter::long_number(uint64_t bits) {
   ByteWriter entry;
   entry.u1(to_number(CpTag::kLong));

@@ -42,6 +42,7 @@ class ClassWriter {
   CpIndex utf8(std::string_view text);
   CpIndex string(std::string_view text);
   CpIndex class_named(std::string_view name);
+  CpIndex int_number(int32_t value);
   CpIndex long_number(uint64_t bits);
   CpIndex member(CpTag tag, std::string_view holder, std::string_view name,
                  std::string_view descriptor);

@@ -12,11 +12,14 @@ namespace {
 constexpr uint8_t kSameFrameExtended = 251;
 
 // Typed instructions come in families, ordered int, long, float, double, reference.
-Op typed(Op op_for_int, BasicType type) {
+ptrdiff_t family_index(BasicType type) {
   constexpr BasicType kOrder[] = {BasicType::kInt,    BasicType::kLong,      BasicType::kFloat,
                                   BasicType::kDouble, BasicType::kReference, BasicType::kVoid};
-  ptrdiff_t distance = std::ranges::find(kOrder, computational_type(type)) - std::begin(kOrder);
-  return static_cast<Op>(to_number(op_for_int) + distance);
+  return std::ranges::find(kOrder, computational_type(type)) - std::begin(kOrder);
+}
+
+Op typed(Op op_for_int, BasicType type) {
+  return static_cast<Op>(to_number(op_for_int) + family_index(type));
 }
 
 int slots_of(std::string_view descriptor) { return slot_count(basic_type_of(descriptor[0])); }
@@ -40,9 +43,13 @@ void CodeWriter::op_with_constant(Op op, CpIndex index, int growth) {
   code_.index(index);
 }
 
-void CodeWriter::push_int(int16_t value) {
+void CodeWriter::push_int(int32_t value) {
+  if (value >= -1 && value <= 5) return op(static_cast<Op>(to_number(Op::kIconst0) + value), 1);
+  if (value != static_cast<int16_t>(value)) {
+    return op_with_constant(Op::kLdcW, class_.int_number(value), 1);
+  }
   op(Op::kSipush, 1);
-  code_.u2(value);
+  code_.u2(static_cast<uint16_t>(value));
 }
 
 void CodeWriter::push_long(uint64_t bits) {
@@ -57,19 +64,25 @@ void CodeWriter::push_class(std::string_view name) {
   op_with_constant(Op::kLdcW, class_.class_named(name), 1);
 }
 
-void CodeWriter::access_local(Op op_for_int, BasicType type, int local, int growth) {
+void CodeWriter::access_local(Op op_for_int, Op op_for_int_0, BasicType type, int local,
+                              int growth) {
+  constexpr int kShortForms = 4;  // Of each type. A shorter method is likelier to be inlined.
   BROMO_CHECK(local <= UINT8_MAX);
-  op(typed(op_for_int, type), growth);
-  code_.u1(local);
+  if (local < kShortForms) {
+    op(static_cast<Op>(to_number(op_for_int_0) + kShortForms * family_index(type) + local), growth);
+  } else {
+    op(typed(op_for_int, type), growth);
+    code_.u1(local);
+  }
   max_locals_ = std::max(max_locals_, local + slot_count(type));
 }
 
 void CodeWriter::load(BasicType type, int local) {
-  access_local(Op::kIload, type, local, slot_count(type));
+  access_local(Op::kIload, Op::kIload0, type, local, slot_count(type));
 }
 
 void CodeWriter::store(BasicType type, int local) {
-  access_local(Op::kIstore, type, local, -slot_count(type));
+  access_local(Op::kIstore, Op::kIstore0, type, local, -slot_count(type));
 }
 
 void CodeWriter::return_value(BasicType type) { op(typed(Op::kIreturn, type), -depth_); }
@@ -81,6 +94,12 @@ void CodeWriter::new_object(std::string_view name) {
 
 void CodeWriter::class_op(Op op, std::string_view name) {
   op_with_constant(op, class_.class_named(name), 0);
+}
+
+void CodeWriter::get_static(std::string_view holder, std::string_view name,
+                            std::string_view descriptor) {
+  op_with_constant(Op::kGetstatic, class_.member(CpTag::kFieldref, holder, name, descriptor),
+                   slots_of(descriptor));
 }
 
 void CodeWriter::get_field(std::string_view holder, std::string_view name,

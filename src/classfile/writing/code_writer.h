@@ -20,7 +20,7 @@ class CodeWriter {
   // An instruction without operands, and by how many slots it grows the stack.
   void op(Op op, int growth);
 
-  void push_int(int16_t value);
+  void push_int(int32_t value);
   void push_long(uint64_t bits);
   void push_string(std::string_view text);
   void push_class(std::string_view name);
@@ -31,6 +31,7 @@ class CodeWriter {
   void new_object(std::string_view name);  // Leaves it on the stack twice.
   // `checkcast`, `instanceof` or `anewarray`.
   void class_op(Op op, std::string_view name);
+  void get_static(std::string_view holder, std::string_view name, std::string_view descriptor);
   void get_field(std::string_view holder, std::string_view name, std::string_view descriptor);
   void put_field(std::string_view holder, std::string_view name, std::string_view descriptor);
   void invoke(Op op, std::string_view holder, std::string_view name, std::string_view descriptor,
@@ -49,7 +50,7 @@ class CodeWriter {
 
  private:
   void op_with_constant(Op op, CpIndex index, int growth);
-  void access_local(Op op_for_int, BasicType type, int local, int growth);
+  void access_local(Op op_for_int, Op op_for_int_0, BasicType type, int local, int growth);
   ByteWriter stack_map_table() const;
 
   ClassWriter& class_;

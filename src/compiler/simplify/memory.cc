@@ -10,19 +10,22 @@ using Kind = Access::Kind;
 
 constexpr uint32_t kMaxEntries = 40;
 
-// The low bits of Writes stand for the elements of arrays, by BasicType, and the rest for fields.
+// The low bits of Writes stand for the elements of arrays, by BasicType, the next for memory
+// outside the heap, and the rest for fields.
 constexpr int kElementBits = to_number(BasicType::kVoid);
-constexpr int kFieldBits = 64 - kElementBits;
+constexpr int kOutsideBit = kElementBits, kFirstFieldBit = kOutsideBit + 1;
+constexpr int kFieldBits = 64 - kFirstFieldBit;
 constexpr uint64_t kAllElements = (uint64_t{1} << kElementBits) - 1;
 
 uint64_t bit_of(const Node& access) {
   switch (access.access.kind) {
     case Kind::kField:
-      return uint64_t{1} << (kElementBits + access.field.bits() / sizeof(Field) % kFieldBits);
+      return uint64_t{1} << (kFirstFieldBit + access.field.bits() / sizeof(Field) % kFieldBits);
     case Kind::kElement:
       return uint64_t{1} << to_number(access.access.type);
     default:
-      return ~uint64_t{0};
+      bool is_store_outside = access.is(Opcode::kStore) && access.base()->type == Type::kLong;
+      return is_store_outside ? uint64_t{1} << kOutsideBit : ~uint64_t{0};
   }
 }
 

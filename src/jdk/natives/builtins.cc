@@ -30,6 +30,7 @@ constexpr BuiltinClass kBuiltinClasses[] = {
     {"java/lang/ref/Reference", referent_builtins},
     {"java/lang/reflect/Array", reflect_array_builtins},
     {"java/math/BigInteger", big_integer_builtins},
+    {"java/net/URLClassLoader", url_class_loader_builtins},
     {"java/net/URLClassLoader$1", url_class_loader_builtins},
     {"jdk/internal/foreign/abi/NativeEntryPoint", downcall_builtins},
     {"jdk/internal/foreign/abi/UpcallLinker", upcall_builtins},

@@ -28,7 +28,7 @@ Builtins float_builtins();                  // java/lang/Float
 Builtins double_builtins();                 // java/lang/Double
 Builtins strict_math_builtins();            // java/lang/StrictMath
 Builtins big_integer_builtins();            // java/math/BigInteger
-Builtins url_class_loader_builtins();       // java/net/URLClassLoader$1
+Builtins url_class_loader_builtins();       // java/net/URLClassLoader, and its first inner class
 Builtins downcall_builtins();               // jdk/internal/foreign/abi/NativeEntryPoint
 Builtins upcall_builtins();                 // jdk/internal/foreign/abi/UpcallLinker, UpcallStubs
 Builtins unsafe_builtins();                 // jdk/internal/misc/Unsafe

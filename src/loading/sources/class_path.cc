@@ -49,7 +49,8 @@ Search search_jar_entry(Thread& thread, Object* jar, const std::string& file_nam
   Search result = search_jar(jar_file, file_name, entry);
   if (result == Search::kFound) place = {thread.handle(jar_url_field.get(jar)), entry};
   // An INDEX.LIST may send the search on to other jars.
-  bool may_go_on = result == Search::kAbsent && jar_index_field.get(jar) != nullptr;
+  bool may_go_on = result == Search::kAbsent && jdk_release().follows_jar_indexes &&
+                   jar_index_field.get(jar) != nullptr;
   return may_go_on ? Search::kLeftToLibrary : result;
 }
 
@@ -75,7 +76,6 @@ Search search_locked(Thread& thread, Object* class_path, const std::string& file
 // The library holds this monitor while it opens an entry.
 Search search_class_path(Thread& thread, Handle<> class_path, const std::string& file_name,
                          Place& place) {
-  if (!jdk_release().has_known_jar_tables) return Search::kLeftToLibrary;
   if (!is_ascii(file_name) || file_name.starts_with('/')) return Search::kLeftToLibrary;
   monitor::enter(thread, class_path);
   Search result = search_locked(thread, class_path.get(), file_name, place);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "base/jdk_release.h"
 #include "objects/jdk_members.h"
 
 namespace bromo {
@@ -19,12 +20,16 @@ constinit JavaField<> source_field{"java/util/zip/ZipFile$CleanableResource", "z
 constinit JavaField<Array*> directory_field{kSource, "cen"};
 constinit JavaField<Array*> buckets_field{kSource, "table"};
 constinit JavaField<Array*> chains_field{kSource, "entries"};
-constinit JavaField<Array*> versions_field{kSource, "metaVersions"};
+constinit JavaField<> versions_field{kSource, "metaVersions"};
 constinit JavaField<Array*> signatures_field{kSource, "signatureMetaNames"};
 constinit JavaField<int64_t> first_header_field{kSource, "locpos"};
 constinit JavaField<> file_field{kSource, "zfile"};
 constinit JavaField<> descriptor_field{"java/io/RandomAccessFile", "fd"};
 constinit JavaField<int32_t> descriptor_number_field{"java/io/FileDescriptor", "fd"};
+constinit BootClass hash_map_class{"java/util/HashMap"};
+constinit JavaField<Array*> map_table_field{"java/util/HashMap", "table"};
+constinit JavaField<int32_t> node_hash_field{"java/util/HashMap$Node", "hash"};
+constinit JavaField<> next_node_field{"java/util/HashMap$Node", "next"};
 
 constexpr uint16_t kStored = 0, kDeflated = 8;
 constexpr uint32_t kMaxEntrySize = 64 * kMB;
@@ -76,8 +81,21 @@ const DirectoryHeader* find_header(Object* source, std::string_view name) {
   return nullptr;
 }
 
+// `map` has Integers for keys, and is a HashMap unless it is empty.
+bool has_key(Object* map, uint32_t key) {
+  if (map == nullptr || !hash_map_class.is(*map->cls())) return false;
+  Array* table = map_table_field.get(map);
+  auto hash = static_cast<int32_t>(key ^ key >> 16);
+  Object* node = table != nullptr ? load_element(table, hash & (table->length() - 1)) : nullptr;
+  while (node != nullptr && node_hash_field.get(node) != hash) node = next_node_field.get(node);
+  return node != nullptr;
+}
+
 bool has_versioned_entry(Object* source, std::string_view name) {
-  Array* versions = versions_field.get(source);
+  if (jdk_release().maps_jar_versions_by_name) {
+    return has_key(versions_field.get(source), zip_hash(name));
+  }
+  auto* versions = static_cast<Array*>(versions_field.get(source));
   for (int32_t i = 0; versions != nullptr && i < versions->length(); i++) {
     std::string versioned =
         fmt::format("META-INF/versions/{}/{}", versions->data<int32_t>()[i], name);

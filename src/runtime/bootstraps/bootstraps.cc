@@ -30,6 +30,8 @@ constexpr KnownBootstrap kKnownBootstraps[] = {
     {"java/lang/invoke/LambdaMetafactory", "altMetafactory", generate_flagged_lambda},
     {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants", generate_concatenation},
     {"java/lang/runtime/ObjectMethods", "bootstrap", generate_record_method},
+    {"java/lang/runtime/SwitchBootstraps", "typeSwitch", generate_type_switch},
+    {"java/lang/runtime/SwitchBootstraps", "enumSwitch", generate_enum_switch},
 };
 
 // Whoever configures the library's linkage expects it to run.

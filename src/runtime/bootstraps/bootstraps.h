@@ -1,7 +1,8 @@
 // Links the call sites of javac's usual bootstrap methods without running them: lambdas, string
-// concatenation, and the methods of records. Going through java.lang.invoke costs a program tens of
-// milliseconds for the first such site, and generates classes for most of the others. Here the VM
-// writes one small hidden class per site, whose static method is the site's target.
+// concatenation, pattern switches and the methods of records. Going through java.lang.invoke costs
+// a program tens of milliseconds for the first such site, and generates classes for most of the
+// others. Here the VM writes one small hidden class per site, whose static method is the site's
+// target.
 //
 // Only a site that the library would link without error is taken. Whatever is wrong or unusual is
 // declined and left to the library, which so remains the one source of error messages.

@@ -119,11 +119,11 @@ class LambdaWriter {
   }
 
   void push_captured_array(CodeWriter& code) {
-    code.push_int(static_cast<int16_t>(captured_.size()));
+    code.push_int(static_cast<int32_t>(captured_.size()));
     code.class_op(Op::kAnewarray, kObject);
     for (size_t i = 0; i < captured_.size(); i++) {
       code.op(Op::kDup, 1);
-      code.push_int(static_cast<int16_t>(i));
+      code.push_int(static_cast<int32_t>(i));
       load_captured(code, i);
       if (captured_[i]->is_primitive()) code.box(captured_[i]->basic_type);
       code.op(Op::kAastore, -3);

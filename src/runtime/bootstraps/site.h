@@ -37,6 +37,8 @@ Result<Class*> generate_lambda(Thread& thread, const Site& site);
 Result<Class*> generate_flagged_lambda(Thread& thread, const Site& site);
 Result<Class*> generate_concatenation(Thread& thread, const Site& site);
 Result<Class*> generate_record_method(Thread& thread, const Site& site);
+Result<Class*> generate_type_switch(Thread& thread, const Site& site);
+Result<Class*> generate_enum_switch(Thread& thread, const Site& site);
 
 inline BasicType value_type(const Class& type) {
   return type.is_primitive() ? type.basic_type : BasicType::kReference;

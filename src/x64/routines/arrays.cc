@@ -5,6 +5,7 @@
 #include "base/os.h"
 #include "base/uptime.h"
 #include "x64/routines/arguments.h"
+#include "x64/routines/polynomial_hash.h"
 #include "x64/routines/tables.h"
 #include "x64/routines/vectors.h"
 
@@ -132,6 +133,34 @@ int32_t vectorized_mismatch(Object* left_base, int64_t left_offset, Object* righ
   return ~static_cast<int32_t>((size - at) >> shift);
 }
 
+template <typename T, typename Stored = T>
+Outcome hash_range(Array* array, int32_t start, int32_t count, int32_t hash) {
+  Elements<T, Stored> elements{array};
+  if (!elements.holds(start, count)) return kDeclined;
+  return polynomial_hash(hash, elements.at(start), count);
+}
+
+// `type` is a code of `newarray`, where booleans stand for unsigned bytes.
+Outcome vectorized_hash_code(Array* array, int32_t start, int32_t count, int32_t hash,
+                             int32_t type) {
+  constexpr int32_t kUnsignedByte = 4, kChar = 5;
+  if (array == nullptr || array->cls()->kind != ObjectKind::kPrimitiveArray) return kDeclined;
+  switch (array->cls()->basic_type) {
+    case BasicType::kByte:
+      if (type == kUnsignedByte) return hash_range<uint8_t>(array, start, count, hash);
+      if (type == kChar) return hash_range<uint16_t, uint8_t>(array, start, count, hash);
+      return hash_range<int8_t>(array, start, count, hash);
+    case BasicType::kChar:
+      return hash_range<uint16_t>(array, start, count, hash);
+    case BasicType::kShort:
+      return hash_range<int16_t>(array, start, count, hash);
+    case BasicType::kInt:
+      return hash_range<int32_t>(array, start, count, hash);
+    default:
+      return kDeclined;
+  }
+}
+
 int64_t current_time_millis() { return os::wall_clock_nanos() / kNanosPerMilli; }
 
 }  // namespace
@@ -171,8 +200,10 @@ LibraryRoutine for_arrays(const Method& method) {
 }
 
 LibraryRoutine for_arrays_support(const Method& method) {
-  return choose(method, {{"vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
-                          vectorized_mismatch}});
+  return choose(
+      method,
+      {{"vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", vectorized_mismatch},
+       {"vectorizedHashCode", "(Ljava/lang/Object;IIII)I", vectorized_hash_code}});
 }
 
 }  // namespace bromo::routines

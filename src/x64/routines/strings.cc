@@ -1,6 +1,7 @@
 // The loops of StringLatin1, StringUTF16 and StringCoding. Each is written once, for text of either
 // width: Latin-1 is held in Bytes, and UTF-16 in Utf16 or Chars.
 #include "x64/routines/arguments.h"
+#include "x64/routines/polynomial_hash.h"
 #include "x64/routines/tables.h"
 #include "x64/routines/vectors.h"
 
@@ -23,17 +24,10 @@ Outcome compare(Left left, Right right) {
   return index == common ? left.length() - right.length() : *left.at(index) - *right.at(index);
 }
 
-// Four characters at a step, so that only one multiplication waits for the one before.
 template <typename Text>
 Outcome hash_code(Text text) {
   if (!text) return kDeclined;
-  uint32_t hash = 0;
-  const auto* at = text.at(0);
-  for (int32_t left = text.length() / 4; left > 0; left--, at += 4) {
-    hash = hash * (31 * 31 * 31 * 31) + (at[0] * 31U + at[1]) * (31 * 31) + (at[2] * 31U + at[3]);
-  }
-  for (; at != text.at(text.length()); at++) hash = hash * 31 + *at;
-  return static_cast<int32_t>(hash);
+  return polynomial_hash(0, text.at(0), text.length());
 }
 
 template <typename Text>
@@ -120,10 +114,19 @@ Outcome get_chars(Utf16 from, int32_t start, int32_t end, Chars to, int32_t to_i
   return {};
 }
 
+int32_t find_negative(const uint8_t* bytes, int32_t count) {
+  return find_first<uint8_t>(count,
+                             [=](int64_t i) { return _mm_movemask_epi8(load_vector(bytes + i)); });
+}
+
 Outcome has_negatives(Bytes bytes, int32_t start, int32_t count) {
   if (!bytes.holds(start, count)) return kDeclined;
-  auto signs_at = [&](int64_t i) { return _mm_movemask_epi8(load_vector(bytes.at(start + i))); };
-  return find_first<uint8_t>(count, signs_at) != count;
+  return find_negative(bytes.at(start), count) != count;
+}
+
+Outcome count_positives(Bytes bytes, int32_t start, int32_t count) {
+  if (!bytes.holds(start, count)) return kDeclined;
+  return find_negative(bytes.at(start), count);
 }
 
 }  // namespace
@@ -164,6 +167,7 @@ LibraryRoutine for_utf16_strings(const Method& method) {
 LibraryRoutine for_string_coding(const Method& method) {
   return choose(method, {
                             {"hasNegatives", "([BII)Z", has_negatives},
+                            {"countPositives", "([BII)I", count_positives},
                             {"implEncodeISOArray", "([BI[BII)I", encode<Utf16, kMaxLatin1>},
                             {"implEncodeISOArray", "([CI[BII)I", encode<Chars, kMaxLatin1>},
                             {"implEncodeAsciiArray", "([CI[BII)I", encode<Chars, kMaxAscii>},

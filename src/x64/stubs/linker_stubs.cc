@@ -106,11 +106,8 @@ Address shared_linker(MethodKind kind) {
 }  // namespace
 
 Address linker_stub_for(const Method& linker) {
-  Address stub = linker.kind == MethodKind::kLinkToNative
-                     ? generate_native_linker(linker.argument_slots)
-                     : shared_linker(linker.kind);
-  if (stub == 0) fatal("the code cache has no room for a method-handle linker");
-  return stub;
+  if (linker.kind != MethodKind::kLinkToNative) return shared_linker(linker.kind);
+  return generate_native_linker(linker.argument_slots);
 }
 
 }  // namespace bromo
