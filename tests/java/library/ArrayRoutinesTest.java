@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import java.util.Arrays;
 import support.Check;
 

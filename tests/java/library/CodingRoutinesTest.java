@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.spec.AlgorithmParameterSpec;

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import static java.math.BigInteger.ONE;
 
 import java.math.BigInteger;

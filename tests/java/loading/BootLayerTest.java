@@ -1,3 +1,4 @@
+// releases: 17 21 25
 // modes: default
 import java.nio.file.Path;
 import java.nio.file.spi.FileSystemProvider;
