@@ -1,5 +1,7 @@
-// A buffer is zeroed when a thread takes it. It is small enough to stay in the cache until it is
-// used, so the zeroing is also the prefetch, and generated code writes only a header.
+// A buffer is zeroed when a thread takes it, so generated code writes only a header. It is small
+// enough to stay in the cache until it is used. A busy thread takes several at once, as its
+// reserve: each allocation then prefetches a piece of the next one, and zeroing that waits for no
+// memory.
 #include "gc/allocation.h"
 
 #include <algorithm>
@@ -24,7 +26,9 @@ namespace {
 
 // A thread's buffers double from the first size, so one that hardly allocates wastes little.
 constexpr size_t kFirstBufferSize = 2 * kKB;
-constexpr size_t kLargestBufferSize = 32 * kKB;
+// A pause wastes what is left of a reserve, so that is a small part of what the thread has used.
+constexpr size_t kUsedPerReserved = 16;
+constexpr size_t kLargestReserve = 512 * kKB;
 // A buffer with more than this left is kept, and the object that does not fit goes elsewhere.
 constexpr size_t kMostBufferWaste = 512;
 // Compiled code initialises a new object of up to this size without barriers.
@@ -40,7 +44,19 @@ OverheadLimit overhead_limit;
 thread_local bool has_exceeded_overhead_limit = false;
 std::atomic<uint64_t> total_allocated = 0;
 
-// Memory for one object. If the chunk is larger, the rest is the thread's next buffer.
+// The memory that the calling thread's buffer is part of. It lapses when that is retired.
+struct Reserve {
+  Chunk chunk;
+  size_t used_since_pause = 0;
+};
+thread_local constinit Reserve reserve;
+
+size_t room_in_reserve(const Thread& thread) {
+  if (thread.allocation_end == 0) reserve = {};
+  return reserve.chunk.end - thread.allocation_top;
+}
+
+// Memory for one object. If the chunk is larger, it is the thread's next reserve.
 class Allocation {
  public:
   Allocation(Thread& thread, const Class& cls, size_t size)
@@ -63,9 +79,11 @@ class Allocation {
 
  private:
   size_t preferred_size() const {
-    bool keeps_buffer = thread_.allocation_end - thread_.allocation_top > kMostBufferWaste;
+    bool keeps_buffer = room_in_reserve(thread_) > kMostBufferWaste;
     if (keeps_buffer || options().stress_gc_interval != 0) return size_;
-    return std::max<size_t>({size_, thread_.allocation_buffer_size, kFirstBufferSize});
+    size_t earned = std::min(reserve.used_since_pause / kUsedPerReserved, kLargestReserve);
+    return std::max<size_t>({size_, thread_.allocation_buffer_size, kFirstBufferSize,
+                             align_down(earned, kLargestBufferSize)});
   }
 
   // A mirror is always born young, since where its references are is not known until later.
@@ -131,22 +149,42 @@ void count_allocation(size_t size) {
   }
 }
 
-// Takes memory for an object from the collector, and perhaps a new buffer with it.
+// Counts a part of `chunk` as the thread's, and zeroes it.
+void hand_over(Thread& thread, const Chunk& chunk, Range part) {
+  thread.allocated_bytes += part.size();
+  count_allocation(part.size());
+  // Last, since an atomic instruction would wait for these stores to reach the cache.
+  Address dirty_end = std::clamp(chunk.untouched, part.start, part.end);
+  std::memset(pointer_at<void>(part.start), 0, dirty_end - part.start);
+}
+
+// Extends the buffer over an object and beyond.
+Address allocate_in_reserve(Thread& thread, size_t size) {
+  Address start = std::exchange(thread.allocation_top, thread.allocation_top + size);
+  Address end = align_down(thread.allocation_top + kLargestBufferSize, kCacheLineSize);
+  Range added{thread.allocation_end, std::min(end, reserve.chunk.end)};
+  thread.allocation_end = added.end;
+  reserve.used_since_pause += added.size();
+  hand_over(thread, reserve.chunk, added);
+  return start;
+}
+
+// For an object that does not fit in the buffer. Zero if the heap is exhausted.
 Address allocate_zeroed(Thread& thread, const Class& cls, size_t size) {
+  if (size <= room_in_reserve(thread) && !the_collector->is_born_old(size)) {
+    return allocate_in_reserve(thread, size);
+  }
   Chunk chunk = Allocation(thread, cls, size).run();
   if (!chunk) return 0;
-  if (chunk.size() > size) {
-    retire_allocation_buffer(thread);
-    thread.allocation_top = chunk.start + size;
-    thread.allocation_end = chunk.end;
-    thread.allocation_buffer_size = std::min(2 * chunk.size(), kLargestBufferSize);
+  if (chunk.size() == size) {
+    hand_over(thread, chunk, chunk);
+    return chunk.start;
   }
-  thread.allocated_bytes += chunk.size();
-  count_allocation(chunk.size());
-  // Last, since an atomic instruction would wait for these stores to reach the cache.
-  Address dirty_end = std::clamp(chunk.untouched, chunk.start, chunk.end);
-  std::memset(pointer_at<void>(chunk.start), 0, dirty_end - chunk.start);
-  return chunk.start;
+  retire_allocation_buffer(thread);
+  reserve.chunk = chunk;
+  thread.allocation_top = thread.allocation_end = chunk.start;
+  thread.allocation_buffer_size = std::min(2 * chunk.size(), kLargestBufferSize);
+  return allocate_in_reserve(thread, size);
 }
 
 void enter_in_old_generation(Object* object, const Class& cls, size_t size) {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "code/stubs.h"
+#include "gc/allocation.h"
 #include "gc/barrier.h"
 #include "threads/monitor.h"
 #include "threads/thread.h"
@@ -74,6 +75,7 @@ void ObjectEmitter::bump_allocation_top(const Reg64& result, ClassOperand cls, c
   masm_.cmp(masm_.scratch, qword[BROMO_THREAD(allocation_end)]);
   masm_.ja(slow);
   masm_.mov(qword[BROMO_THREAD(allocation_top)], masm_.scratch);
+  masm_.prefetcht1(ptr[masm_.scratch + gc::kLargestBufferSize]);
   if (cls.constant() != nullptr) {
     masm_.mov(dword[result + header::kClassWordOffset], MacroAssembler::kPlaceholder);
     masm_.relocate(Relocation::Kind::kClass, cls.constant());

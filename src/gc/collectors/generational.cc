@@ -80,7 +80,7 @@ GenerationalCollector::GenerationalCollector(const Traits& traits, const HeapSiz
       young_sizer_(Goals::from(options(), sizes), sizes.young_min, sizes.young_initial,
                    sizes.young_max),
       old_sizer_(Goals::from(options(), sizes), sizes.old_initial, sizes.old_max),
-      tenuring_(options(), traits.adapts_tenuring) {}
+      tenuring_(options(), traits.adapts_tenuring && sizes.young_min < sizes.young_max) {}
 
 YoungLayout GenerationalCollector::layout_of(size_t young_size) const {
   return YoungLayout::of(young_size, options().survivor_ratio);
@@ -282,6 +282,8 @@ void GenerationalCollector::resize_after_full(const Request& request, Interval p
   if (is_large(old_needed) && live + old_needed <= old_used_before) {
     young_sizer_.resize(std::max(young_sizer_.size(), kLargeObjectsPerYoung * old_needed));
   }
+  // While classes come and go, these collections empty eden whatever its size.
+  if (sizes_.is_frugal && request.cause == GcCause::kMetadataThreshold) young_sizer_.hold();
   bool is_idle = request.cause == GcCause::kIdle;
   if (is_idle) young_sizer_.resize(sizes_.young_initial);
   apply_sizes(old_needed);

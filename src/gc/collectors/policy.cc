@@ -24,6 +24,7 @@ constexpr double kRunNanosPerDoubling = 400e6;
 constexpr double kWeightOfWaste = 4;
 constexpr double kEasyShare = 1.0 / 8;  // Of the goal.
 constexpr uint32_t kEasyCollectionsBeforeShrinking = 8;
+constexpr uint32_t kCollectionsHeld = 32;
 constexpr size_t kLeastOldRoom = 16 * kMB;
 constexpr size_t kAmpleOldRoom = 48 * kMB;
 constexpr uint32_t kCollectionsBeforeOverheadError = 5;
@@ -81,6 +82,10 @@ void YoungSizer::record(Interval pause, size_t old_used, double share_dying) {
 
   double factor = 1;
   if (share > goal) factor = share > 2 * goal ? 2 : 1.5;
+  if (collections_held_ > 0) {
+    collections_held_--;
+    factor = 1;
+  }
   if (easy_streak_ >= kEasyCollectionsBeforeShrinking) factor = 0.75;
   // At worst, a pause is proportional to the size.
   factor =
@@ -102,6 +107,8 @@ void YoungSizer::resize(size_t size) {
   size_ = std::clamp(align_down(size, kSpaceAlignment), min_, max_);
   easy_streak_ = 0;
 }
+
+void YoungSizer::hold() { collections_held_ = kCollectionsHeld; }
 
 void OldSizer::record(Interval collection, size_t live) {
   double share = share_of_time(collection, last_end_);

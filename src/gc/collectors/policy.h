@@ -50,6 +50,8 @@ class YoungSizer {
   // `share_dying` is how many of the survivors would have died in a larger generation.
   void record(Interval pause, size_t old_used, double share_dying = 0);
   void resize(size_t size);
+  // Keeps it from growing for the next few collections.
+  void hold();
 
  private:
   double earned_size(int64_t uptime) const;
@@ -59,7 +61,7 @@ class YoungSizer {
   int64_t last_end_ = 0;
   double weighted_pause_nanos_ = 0;
   MovingAverage pause_nanos_, period_nanos_;
-  uint32_t easy_streak_ = 0;
+  uint32_t easy_streak_ = 0, collections_held_ = 0;
 };
 
 // How much the old generation may hold before it is collected: what was live last time, and some

@@ -23,7 +23,7 @@ class Tenuring {
     size_t capacity;
   };
 
-  // A flag that sets the threshold or the survivors' room turns adapting off.
+  // A flag that sets the threshold, the survivors' room or the young size turns adapting off.
   Tenuring(const Options& options, bool may_adapt);
 
   bool is_adaptive() const { return is_adaptive_; }

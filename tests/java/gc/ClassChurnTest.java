@@ -13,7 +13,7 @@ import support.Classes;
 
 /**
  * Classes that are defined, run and dropped in loaders of their own leave resident memory flat,
- * with no call to {@code System.gc()}. {@code -Dclasses=100000} makes it a soak test.
+ * with no call to {@code System.gc()}. {@code scripts/soak} runs it with more classes.
  */
 public class ClassChurnTest {
   static final int CLASSES = Integer.getInteger("classes", 30_000);

@@ -18,6 +18,7 @@ public class CollectorTest {
     g1SurvivesEvacuationFailure();
     g1FreesHumongousArraysInYoungPauses();
     tenuringDistributionIsLogged();
+    parallelPromotesAtOnceWhatKeepsSurvivingUnlessTuned();
   }
 
   static void stopTheWorldCollectorsCopyAndCompact() throws Exception {
@@ -61,6 +62,15 @@ public class CollectorTest {
         "- age +1: +\\d+ bytes, +\\d+ total");
   }
 
+  static void parallelPromotesAtOnceWhatKeepsSurvivingUnlessTuned() throws Exception {
+    for (String flag : new String[] {"-XX:MaxNewSize=4m", "-Xmn4m"}) {
+      Child child = Child.java(
+          "-XX:+UseParallelGC", "-Xms8m", flag, "-Xlog:gc+age=debug", "CollectorTest$Hoard");
+      boolean hasAdapted = child.expect(0).output().contains("new threshold 0");
+      Check.equal(!flag.startsWith("-Xmn"), hasAdapted);
+    }
+  }
+
   static String churn(String... flags) throws Exception {
     ProcessBuilder command = Child.javaCommand(flags);
     for (String word : "-Xms40m -Xmx40m -Xmn4m -Xlog:gc* CollectorTest$Churn".split(" ")) {
@@ -91,6 +101,13 @@ public class CollectorTest {
       for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
         System.out.println(pool.getName());
       }
+    }
+  }
+
+  static class Hoard {
+    public static void main(String[] args) {
+      byte[][] kept = new byte[20_000][];
+      for (int i = 0; i < kept.length; i++) kept[i] = new byte[1000];
     }
   }
 

@@ -17,7 +17,7 @@ import support.Check;
  * Threads move the only reference to a tree from place to place, by every kind of access, which is
  * how a collector with a faulty barrier loses an object. Each node can tell if it was damaged.
  *
- * <p>{@code -Dseconds=600} makes it a soak test.
+ * <p>{@code scripts/soak} runs it for ten minutes, with {@code -Dseconds=600}.
  */
 public class GraphMutationTest {
   static final int THREADS = 4;

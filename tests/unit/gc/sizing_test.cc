@@ -60,6 +60,16 @@ TEST(YoungSizer, ThePauseGoalWinsOverThroughput) {
   EXPECT_EQ(young_size_after(1, 400 * kMilli, 500 * kMilli), 16 * kMB);
 }
 
+TEST(YoungSizer, OneThatIsHeldGrowsOnlyLater) {
+  YoungSizer sizer(kGoals, 8 * kMB, 32 * kMB, 128 * kMB);
+  sizer.hold();
+  for (int i = 1; i <= 100; i++) {
+    sizer.record({(2 * i - 1) * kMilli, 2 * i * kMilli}, 0);
+    if (i == 10) EXPECT_EQ(sizer.size(), 32 * kMB);
+  }
+  EXPECT_EQ(sizer.size(), 128 * kMB);
+}
+
 TEST(YoungSizer, AFrugalOneStaysSmallInAShortRunAndGrowsInALongOne) {
   YoungSizer sizer({0.03, 200 * kMilli, /*is_frugal=*/true}, 5 * kMB, 5 * kMB, kGB);
   auto run_until = [&, now = int64_t{0}](int64_t end) mutable {

@@ -126,8 +126,8 @@ size_t G1Policy::garbage_in_candidates() const {
 }
 
 bool G1Policy::is_garbage_worth_collecting() const {
-  size_t heap = std::min(sizes_.max, old_sizer_.limit() + young_sizer_.size());
-  return garbage_in_candidates() * 100 > heap * kToleratedGarbagePercent;
+  size_t in_use = regions_.all().size() - regions_.count(RegionKind::kFree);
+  return garbage_in_candidates() * 100 > in_use * regions_.region_size() * kToleratedGarbagePercent;
 }
 
 void G1Policy::choose_candidates(std::vector<Region*> regions) {
