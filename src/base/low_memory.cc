@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "base/low_segments.h"
 #include "base/os.h"
 
 namespace bromo {
@@ -12,7 +13,6 @@ namespace {
 
 // Leaves room for an executable that is not position-independent, and for its break.
 constexpr Address kLowMemoryStart = 64 * kMB;
-constexpr size_t kSegmentSize = 16 * kMB;
 
 // First fit over address-ordered free runs. Segments are mapped as they are needed.
 class PagePool {
@@ -20,7 +20,7 @@ class PagePool {
   Address allocate(size_t size) {
     std::scoped_lock lock(mutex_);
     auto run = std::ranges::find_if(free_, [&](auto& entry) { return entry.second >= size; });
-    if (run == free_.end()) run = map_segment(align_up(size, kSegmentSize));
+    if (run == free_.end()) run = map_segment(align_up(size, kLowSegmentSize));
     if (run == free_.end()) return 0;
     auto [start, length] = *run;
     free_.erase(run);
@@ -39,9 +39,12 @@ class PagePool {
 
   Runs::iterator map_segment(size_t size) {
     Address start =
-        os::map_between(next_, kLowMemoryEnd, kSegmentSize, size, os::Access::kReadWrite);
+        os::map_between(next_, kLowMemoryEnd, kLowSegmentSize, size, os::Access::kReadWrite);
     if (start == 0) return free_.end();
     next_ = start + size;
+    for (Address each = start; each < next_; each += kLowSegmentSize) {
+      is_low_segment_mapped[each / kLowSegmentSize] = true;
+    }
     return add_run(start, size);
   }
 

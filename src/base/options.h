@@ -111,6 +111,7 @@ struct Options {
   bool exit_on_out_of_memory_error = false;
   bool heap_dump_on_out_of_memory_error = false;
   std::string heap_dump_path;
+  uint64_t heap_dump_gzip_level = 0;
   bool print_gc = false;  // These three only select -Xlog tags.
   bool print_gc_details = false;
   bool print_tenuring_distribution = false;
@@ -148,6 +149,7 @@ struct Options {
   // Tools.
   bool use_perf_data = true;
   bool disable_attach_mechanism = false;
+  bool check_jni_calls = false;
 
   // Checks on ourselves.
   bool verify_heap = false;

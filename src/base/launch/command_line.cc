@@ -62,7 +62,7 @@ constexpr Refusal kRefusals[] = {
 };
 
 constexpr std::string_view kOptionsWithoutEffect =
-    "-Xcheck:jni -Xdebug -Xnoagent -verbose:module "
+    "-Xdebug -Xnoagent -verbose:module "
     "-XX:-UseZGC -XX:-UseShenandoahGC -XX:-UseEpsilonGC abort exit vfprintf";
 
 void warn(std::string_view text) {
@@ -251,6 +251,8 @@ class Parser {
       options_.background_compilation = false;
     } else if (lists_word("-Xshare:auto -Xshare:on -Xshare:off", option)) {
       options_.use_cache = option != "-Xshare:off";
+    } else if (option == "-Xcheck:jni") {
+      options_.check_jni_calls = true;
     } else if (option == "-Xrs") {
       options_.reduce_signal_usage = true;
     } else {
@@ -296,7 +298,7 @@ class Parser {
 
   bool parse_logging(std::string_view option) {
     if (option == "-verbose" || option == "-verbose:class") {
-      start_log("class+load,class+unload");
+      start_log("class+load*,class+unload");
     } else if (option == "-verbose:gc") {
       start_log("gc");
     } else if (option == "-verbose:jni") {

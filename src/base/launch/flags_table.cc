@@ -77,6 +77,7 @@ constexpr Flag kFlags[] = {
     {"ExitOnOutOfMemoryError", &O::exit_on_out_of_memory_error, "Exit with status 3 at the first OutOfMemoryError."},
     {"HeapDumpOnOutOfMemoryError", &O::heap_dump_on_out_of_memory_error, "Dump the heap at the first OutOfMemoryError."},
     {"HeapDumpPath", &O::heap_dump_path, "The file or folder for that dump."},
+    {"HeapDumpGzipLevel", &O::heap_dump_gzip_level, "Compress that dump, from 1 (fastest) to 9. Zero does not.", {0, 9}},
     {"PrintGC", &O::print_gc, "The same as -Xlog:gc."},
     {"PrintGCDetails", &O::print_gc_details, "The same as -Xlog:gc*."},
     {"PrintTenuringDistribution", &O::print_tenuring_distribution, "The same as -Xlog:gc+age=trace."},
@@ -110,6 +111,7 @@ constexpr Flag kFlags[] = {
     {"TrainBootImage", &O::train_boot_image, "Add to the boot image, not to the program's cache."},
     {"UsePerfData", &O::use_perf_data, "Publish counters for jps and jstat."},
     {"DisableAttachMechanism", &O::disable_attach_mechanism, "Refuse jcmd, jstack and jmap."},
+    {"CheckJNICalls", &O::check_jni_calls, "The same as -Xcheck:jni."},
 
     // Checks on ourselves.
     {"VerifyHeap", &O::verify_heap, "Check the heap around every collection."},

@@ -3,6 +3,9 @@
 #include <cstdlib>
 
 #include "base/jdk_release.h"
+#include "base/options.h"
+#include "jdk/jni/checking/call_check.h"
+#include "jdk/jni/checking/checked_table.h"
 #include "jdk/jni/table/groups.h"
 #include "jdk/jni/vm_entry.h"
 #include "objects/exceptions.h"
@@ -51,6 +54,7 @@ jni::Table make_table() {
   jni::add_object_functions(table);
   jni::add_reference_functions(table);
   jni::add_string_functions(table);
+  if (options().check_jni_calls) jni::add_checks(table);
   return table;
 }
 
@@ -62,7 +66,8 @@ jni::Table& the_table() {
 }  // namespace
 
 void* jni::allocate_copy(Thread& thread, size_t size, jboolean* is_copy) {
-  void* copy = std::malloc(std::max<size_t>(size, 1));
+  void* copy =
+      options().check_jni_calls ? allocate_guarded(size) : std::malloc(std::max<size_t>(size, 1));
   if (copy == nullptr) (void)raise(thread, Throwable::kOutOfMemoryError, "C heap space");
   if (is_copy != nullptr) *is_copy = JNI_TRUE;
   return copy;
