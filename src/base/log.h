@@ -12,6 +12,7 @@ namespace bromo {
 // A tag set. log.cc spells each one's name ("class,load").
 enum class LogTag : uint8_t {
   kClassLoad,
+  kClassLoadCause,
   kClassInit,
   kClassUnload,
   kGc,

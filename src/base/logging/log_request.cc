@@ -10,11 +10,11 @@ namespace {
 
 // In the order of LogTag.
 constexpr std::string_view kTagNames[] = {
-    "class,load",      "class,init",   "class,unload",   "gc",          "gc,start",
-    "gc,heap",         "gc,phases",    "gc,age",         "gc,init",     "gc,metaspace",
-    "gc,cpu",          "gc,marking",   "gc,ergo",        "gc,ref",      "gc,heap,exit",
-    "jit,compilation", "jit,inlining", "deoptimization", "jni,resolve", "exceptions",
-    "safepoint",       "cache",
+    "class,load",   "class,load,cause", "class,init",   "class,unload",   "gc",
+    "gc,start",     "gc,heap",          "gc,phases",    "gc,age",         "gc,init",
+    "gc,metaspace", "gc,cpu",           "gc,marking",   "gc,ergo",        "gc,ref",
+    "gc,heap,exit", "jit,compilation",  "jit,inlining", "deoptimization", "jni,resolve",
+    "exceptions",   "safepoint",        "cache",
 };
 static_assert(std::size(kTagNames) == kLogTagCount);
 

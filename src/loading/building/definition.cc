@@ -6,7 +6,6 @@
 #include "base/jdk_release.h"
 #include "base/log.h"
 #include "base/options.h"
-#include "base/os.h"
 #include "classfile/descriptor.h"
 #include "loading/building/dispatch_tables.h"
 #include "loading/building/fields.h"
@@ -22,6 +21,7 @@
 #include "loading/loading_totals.h"
 #include "loading/resolution.h"
 #include "objects/exceptions.h"
+#include "threads/frame.h"
 
 namespace bromo {
 namespace {
@@ -89,7 +89,7 @@ Result<Class*> settle_duplicate(Thread& thread, const Definition& definition,
 
 Result<Class*> build(Thread& thread, const Definition& definition, ClassStorage& storage,
                      const ClassShape& shape, std::string_view name, const Supertypes& supertypes) {
-  const int64_t start = os::monotonic_nanos();
+  const LoadingTimer timer(loading_totals.building);
   Class& cls = *BROMO_TRY(new_class(thread, storage, max_vtable_length(shape, supertypes.super)));
   cls.shape = &shape;
   cls.flags = shape.flags;
@@ -113,11 +113,21 @@ Result<Class*> build(Thread& thread, const Definition& definition, ClassStorage&
   classify_instances(cls);
   BROMO_TRY(create_mirror(thread, cls, definition.protection_domain));
   assign_identity(cls);
-  loading_totals.nanos += os::monotonic_nanos() - start;
   return &cls;
 }
 
-void announce(Class& cls, Shape& shape, std::string_view source) {
+void log_cause(const Thread& thread, const Class& cls) {
+  constexpr int kMostFrames = 8;
+  std::string callers;
+  JavaFrames frames(thread);
+  for (int depth = 0; depth < kMostFrames && !frames.done(); depth++, frames.next()) {
+    const Method& method = frames.method();
+    callers += fmt::format(" < {}.{}", method.holder->external_name(), method.name());
+  }
+  log<LogLevel::kDebug>(LogTag::kClassLoadCause, "{}{}", cls.external_name(), callers);
+}
+
+void announce(const Thread& thread, Class& cls, Shape& shape, std::string_view source) {
   cls.owns_shape = shape.hand_over();
   cls.storage->add_class(cls);
   loaded_count++;
@@ -125,6 +135,7 @@ void announce(Class& cls, Shape& shape, std::string_view source) {
   if (is_logged(LogTag::kClassLoad)) {
     log(LogTag::kClassLoad, "{} source: {}", cls.external_name(), source);
   }
+  if (is_logged(LogTag::kClassLoadCause, LogLevel::kDebug)) log_cause(thread, cls);
 }
 
 Result<Class*> define_named(Thread& thread, const Definition& definition, Shape& shape,
@@ -141,7 +152,7 @@ Result<Class*> define_named(Thread& thread, const Definition& definition, Shape&
     loader.storage.roots().remove(cls->mirror_slot);
     return settle_duplicate(thread, definition, *shape, *BROMO_TRY(recorded));
   }
-  announce(*cls, shape, definition.source);
+  announce(thread, *cls, shape, definition.source);
   if (agent_events != nullptr) agent_events->class_loaded(thread, *cls, definition.transformed);
   return cls;
 }
@@ -156,7 +167,7 @@ Result<Class*> define_hidden(Thread& thread, const Definition& definition, Shape
   storage.unpin();
   Class* cls = BROMO_TRY(built);
   thread.handle(cls->mirror());
-  announce(*cls, shape, definition.source);
+  announce(thread, *cls, shape, definition.source);
   return cls;
 }
 
@@ -175,31 +186,49 @@ Result<Class*> define_bytes(Thread& thread, const Definition& definition,
   return define_shape(thread, definition, std::move(shape));
 }
 
+TransformedFile offer_to_agents(Thread& thread, const Definition& definition,
+                                std::span<const uint8_t> bytes) {
+  if (agent_events == nullptr || definition.hidden != nullptr) return {};
+  return agent_events->transform(thread, definition.loader, definition.name,
+                                 definition.protection_domain, bytes);
+}
+
+Result<Class*> define_transformed(Thread& thread, Definition definition,
+                                  const TransformedFile& file) {
+  definition.is_jdk_code = false;
+  definition.transformed = &file;
+  return define_bytes(thread, definition, file.bytes);
+}
+
+Result<Class*> define_stored(Thread& thread, const Definition& definition, Digest identity,
+                             FunctionRef<ClassBytes()> read) {
+  Shape shape = BROMO_TRY(shape_of(thread, identity, read, parse_options(definition)));
+  if (!shape) return nullptr;
+  return define_shape(thread, definition, std::move(shape));
+}
+
 }  // namespace
 
 Result<Class*> define(Thread& thread, const Definition& definition,
                       std::span<const uint8_t> bytes) {
   BROMO_TRY(check_name_length(thread, definition.name, Throwable::kNoClassDefFoundError));
-  if (agent_events == nullptr || definition.hidden != nullptr)
-    return define_bytes(thread, definition, bytes);
-  TransformedFile file = agent_events->transform(thread, definition.loader, definition.name,
-                                                 definition.protection_domain, bytes);
-  if (file.bytes.empty()) return define_bytes(thread, definition, bytes);
-  Definition changed = definition;
-  changed.is_jdk_code = false;
-  changed.transformed = &file;
-  return define_bytes(thread, changed, file.bytes);
+  TransformedFile file = offer_to_agents(thread, definition, bytes);
+  if (!file.bytes.empty()) return define_transformed(thread, definition, file);
+  return define_bytes(thread, definition, bytes);
 }
 
+// A cached shape has the class file in it, so not even agents make the VM read that.
 Result<Class*> define(Thread& thread, const Definition& definition, Digest identity,
                       FunctionRef<ClassBytes()> read) {
-  if (agent_events != nullptr) {
-    ClassBytes bytes = read();
-    return bytes.empty() ? Result<Class*>(nullptr) : define(thread, definition, bytes.span());
-  }
-  Shape shape = BROMO_TRY(shape_of(thread, identity, read, parse_options(definition)));
-  if (!shape) return nullptr;
-  return define_shape(thread, definition, std::move(shape));
+  if (agent_events == nullptr) return define_stored(thread, definition, identity, read);
+  const ClassShape* cached = cached_shape(identity, parse_options(definition));
+  ClassBytes bytes = cached == nullptr ? read() : ClassBytes();
+  if (cached == nullptr && bytes.empty()) return nullptr;
+  TransformedFile file =
+      offer_to_agents(thread, definition, cached != nullptr ? cached->bytes.span() : bytes.span());
+  if (!file.bytes.empty()) return define_transformed(thread, definition, file);
+  if (cached != nullptr) return define_shape(thread, definition, Shape(cached));
+  return define_stored(thread, definition, identity, [&] { return std::move(bytes); });
 }
 
 Result<Class*> define_class(Thread& thread, Loader& loader, std::string_view name,

@@ -1,5 +1,6 @@
 #include "loading/building/new_version.h"
 
+#include "base/jdk_release.h"
 #include "base/options.h"
 #include "loading/building/metaspace.h"
 #include "loading/building/new_class.h"
@@ -41,7 +42,8 @@ Result<Shape> parse_version(Thread& thread, const Class& cls, std::span<const ui
   return shape_of(thread, bytes,
                   {.expected_name = cls.name,
                    .keep_vm_annotations = cls.is_trusted,
-                   .enable_preview = options().enable_preview});
+                   .enable_preview = options().enable_preview,
+                   .max_major_version = jdk_release().class_file_version});
 }
 
 Result<Class*> build_version(Thread& thread, Class& cls, Shape shape) {

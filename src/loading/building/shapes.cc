@@ -6,6 +6,7 @@
 #include "base/native_memory.h"
 #include "base/options.h"
 #include "loading/class_cache.h"
+#include "loading/loading_totals.h"
 #include "objects/exceptions.h"
 
 namespace bromo {
@@ -39,6 +40,7 @@ Digest cache_key(Digest identity, const ParseOptions& how) {
 
 Result<Shape> parse_and_save(Thread& thread, std::span<const uint8_t> bytes,
                              const ParseOptions& how, Digest identity) {
+  const LoadingTimer timer(loading_totals.parsing);
   ParseResult parsed = parse_class(bytes, how);
   if (parsed.shape == nullptr) {
     return raise_message(thread, error_class(parsed.error), parsed.message);
@@ -50,18 +52,20 @@ Result<Shape> parse_and_save(Thread& thread, std::span<const uint8_t> bytes,
 
 }  // namespace
 
+const ClassShape* cached_shape(Digest identity, const ParseOptions& how) {
+  return class_cache.find_shape(cache_key(identity, how));
+}
+
 Result<Shape> shape_of(Thread& thread, std::span<const uint8_t> bytes, const ParseOptions& how) {
   Digest identity = digest_of(bytes);
-  const ClassShape* cached = class_cache.find_shape(cache_key(identity, how));
+  const ClassShape* cached = cached_shape(identity, how);
   if (cached != nullptr && std::ranges::equal(cached->bytes, bytes)) return Shape(cached);
   return parse_and_save(thread, bytes, how, identity);
 }
 
 Result<Shape> shape_of(Thread& thread, Digest identity, FunctionRef<ClassBytes()> read,
                        const ParseOptions& how) {
-  if (const ClassShape* cached = class_cache.find_shape(cache_key(identity, how))) {
-    return Shape(cached);
-  }
+  if (const ClassShape* cached = cached_shape(identity, how)) return Shape(cached);
   ClassBytes bytes = read();
   if (bytes.empty()) return Shape();
   return parse_and_save(thread, bytes.span(), how, identity);

@@ -36,4 +36,7 @@ Result<Shape> shape_of(Thread& thread, std::span<const uint8_t> bytes, const Par
 Result<Shape> shape_of(Thread& thread, Digest identity, FunctionRef<ClassBytes()> read,
                        const ParseOptions& how);
 
+// Null if the cache does not have it.
+const ClassShape* cached_shape(Digest identity, const ParseOptions& how);
+
 }  // namespace bromo

@@ -6,6 +6,7 @@
 #include "loading/failures.h"
 #include "loading/life_cycle.h"
 #include "loading/linking/class_claim.h"
+#include "loading/loading_totals.h"
 #include "loading/member_lookup.h"
 #include "loading/stack_depth.h"
 #include "objects/exceptions.h"
@@ -51,6 +52,7 @@ Result<void> initialize_supertypes(Thread& thread, Class& cls) {
 
 // Step 9.
 Result<void> run_initializer(Thread& thread, Class& cls) {
+  const LoadingTimer timer(loading_totals.initializing);
   static const MemberKey kInitializer("<clinit>", "()V");
   Method* initializer = cls.find_method(kInitializer);
   bool has_initializer = initializer != nullptr && initializer->is_static();

@@ -7,6 +7,7 @@
 #include "loading/life_cycle.h"
 #include "loading/linking/class_claim.h"
 #include "loading/linking/verification.h"
+#include "loading/loading_totals.h"
 #include "loading/resolving/constant_pool.h"
 #include "loading/stack_depth.h"
 #include "objects/boxes.h"
@@ -44,6 +45,7 @@ void add_to_superclass(Class& cls) {
 }
 
 Result<void> prepare(Thread& thread, Class& cls) {
+  const LoadingTimer timer(loading_totals.preparing);
   BROMO_TRY(resolved_entries(thread, cls));
   BROMO_TRY(link_dispatch_tables(thread, cls));
   for (const Field& field : cls.fields) {

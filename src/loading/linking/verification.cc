@@ -3,6 +3,7 @@
 #include "classfile/verifier.h"
 #include "loading/class_cache.h"
 #include "loading/loader.h"
+#include "loading/loading_totals.h"
 #include "loading/member_lookup.h"
 #include "loading/resolution.h"
 #include "objects/exceptions.h"
@@ -54,6 +55,7 @@ class LoadedHierarchy : public ClassHierarchy {
 }  // namespace
 
 Result<void> verify(Thread& thread, Class& cls) {
+  const LoadingTimer timer(loading_totals.verifying);
   LoadedHierarchy hierarchy(thread, cls);
   Verdict verdict = BROMO_TRY(class_cache.verify(*cls.shape, hierarchy));
   if (verdict.kind == Verdict::Kind::kAccepted) return {};

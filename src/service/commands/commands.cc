@@ -9,6 +9,8 @@
 namespace bromo {
 namespace {
 
+using Kind = CommandParameter::Kind;
+
 // Splits at the spaces that are not between quotes, and drops the quotes.
 std::vector<std::string> split_words(std::string_view line) {
   std::vector<std::string> words(1);
@@ -30,39 +32,54 @@ Result<void> add_argument(Thread& thread, const Command& command, std::string_vi
                           CommandArguments& arguments) {
   const auto [name, value] = split_once(word, '=');
   for (const CommandParameter& parameter : command.parameters) {
-    if (parameter.is_switch() && name == parameter.name) {
-      if (value.empty() || value == "true") {
-        arguments[parameter.name];
-      } else if (value != "false") {
-        return raise(thread, Throwable::kIllegalArgument, "{} must be true or false", name);
-      }
-      return {};
+    if (name != parameter.name || (value.empty() && !parameter.is_option())) continue;
+    if (parameter.kind == Kind::kSwitch && !value.empty() && !lists_word("true false", value)) {
+      return raise(thread, Throwable::kIllegalArgument, "{} must be true or false", name);
     }
-    if (!parameter.is_switch() && !word.starts_with('-') && !arguments.contains(parameter.name)) {
-      arguments[parameter.name] = name == parameter.name && !value.empty() ? value : word;
-      return {};
-    }
+    if (parameter.kind != Kind::kSwitch || value != "false") arguments[parameter.name] = value;
+    return {};
+  }
+  for (const CommandParameter& parameter : command.parameters) {
+    if (parameter.is_option() || word.starts_with('-') || arguments.contains(parameter.name))
+      continue;
+    arguments[parameter.name] = word;
+    return {};
   }
   return raise(thread, Throwable::kIllegalArgument, "Unknown argument '{}' in diagnostic command.",
                word);
 }
 
-std::string list_commands() {
+std::string list_commands(bool with_descriptions) {
   std::string text = "The following commands are available:\n";
-  for (const Command& command : all_commands()) text += fmt::format("{}\n", command.name);
-  return text + "help\n\nFor more information about a specific command use 'help <command>'.\n";
+  for (const Command& command : all_commands()) {
+    text += fmt::format("{}\n", command.name);
+    if (with_descriptions) text += fmt::format("\t{}\n", command.description);
+  }
+  return text + "\nFor more information about a specific command use 'help <command>'.\n";
 }
 
+std::string describe_parameter(const CommandParameter& parameter) {
+  return fmt::format(
+      "\t{} : {}{} ({})\n", parameter.name, parameter.kind == Kind::kRequired ? "" : "[optional] ",
+      parameter.description,
+      parameter.kind == Kind::kSwitch ? "BOOLEAN, false" : "STRING, no default value");
+}
+
+// In the layout that scripts know from HotSpot.
 std::string describe_command(const Command& command) {
-  std::string syntax = command.name;
-  std::string details;
+  std::string positions, arguments, options;
   for (const CommandParameter& parameter : command.parameters) {
-    syntax += parameter.is_switch() ? fmt::format(" [{}]", parameter.name)
-                                    : fmt::format(" <{}>", parameter.name);
-    details += fmt::format("\t{} : {}\n", parameter.name, parameter.description);
+    (parameter.is_option() ? options : arguments) += describe_parameter(parameter);
+    if (parameter.kind == Kind::kRequired) positions += fmt::format(" <{}>", parameter.name);
+    if (parameter.kind == Kind::kOptional) positions += fmt::format(" [<{}>]", parameter.name);
   }
-  return fmt::format("{}\n{}\n\nImpact: {}\n\nSyntax: {}\n{}", command.name, command.description,
-                     command.impact_name(), syntax, details);
+  std::string text = fmt::format("{0}\n{1}\n\nImpact: {2}\n\nSyntax : {0}{3}{4}\n", command.name,
+                                 command.description, command.impact_name(),
+                                 options.empty() ? "" : " [options]", positions);
+  if (!arguments.empty()) text += "\nArguments:\n" + arguments;
+  if (options.empty()) return text;
+  return text + "\nOptions: (options must be specified using the <key> or <key>=<value> syntax)\n" +
+         options;
 }
 
 }  // namespace
@@ -79,19 +96,23 @@ Result<const Command*> find_command(Thread& thread, std::string_view name) {
   return raise(thread, Throwable::kIllegalArgument, "Unknown diagnostic command '{}'", name);
 }
 
+Result<std::string> command_help(Thread& thread, const CommandArguments& arguments) {
+  const auto name = arguments.find("command name");
+  if (name == arguments.end()) return list_commands(arguments.contains("-all"));
+  if (name->second == "all") return list_commands(true);
+  return describe_command(*BROMO_TRY(find_command(thread, name->second)));
+}
+
 Result<std::string> run_command(Thread& thread, std::string_view line) {
   const std::vector<std::string> words = split_words(line);
-  if (words.empty() || words[0] == "help") {
-    if (words.size() < 2 || words[1] == "help") return list_commands();
-    return describe_command(*BROMO_TRY(find_command(thread, words[1])));
-  }
+  if (words.empty()) return list_commands(false);
   const Command& command = *BROMO_TRY(find_command(thread, words[0]));
   CommandArguments arguments;
   for (const std::string& word : std::span(words).subspan(1)) {
     BROMO_TRY(add_argument(thread, command, word, arguments));
   }
   for (const CommandParameter& parameter : command.parameters) {
-    if (parameter.is_switch() || arguments.contains(parameter.name)) continue;
+    if (parameter.kind != Kind::kRequired || arguments.contains(parameter.name)) continue;
     return raise(thread, Throwable::kIllegalArgument, "The argument '{}' is mandatory.",
                  parameter.name);
   }

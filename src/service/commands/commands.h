@@ -10,12 +10,19 @@
 
 namespace bromo {
 
-// A name that starts with '-' is a switch. Any other is a text that must be given.
 struct CommandParameter {
-  bool is_switch() const { return name[0] == '-'; }
+  enum class Kind : uint8_t {
+    kSwitch,    // -name
+    kSetting,   // name=value
+    kRequired,  // The rest go by their position.
+    kOptional,
+  };
+
+  bool is_option() const { return kind <= Kind::kSetting; }
 
   const char* name;
   const char* description;
+  Kind kind = Kind::kSwitch;
 };
 
 // By parameter name. A switch is there only if it is on.
@@ -39,6 +46,9 @@ struct Command {
 std::span<const Command> all_commands();
 // Throws IllegalArgumentException if there is none.
 Result<const Command*> find_command(Thread& thread, std::string_view name);
+
+// What `help` prints. Without a name, the list of commands.
+Result<std::string> command_help(Thread& thread, const CommandArguments& arguments);
 
 // Runs "Name arguments..." and returns what it prints. Bad arguments throw
 // IllegalArgumentException.

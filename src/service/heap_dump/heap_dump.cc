@@ -15,12 +15,14 @@
 #include <vector>
 
 #include "base/logging/log_file.h"
+#include "base/text.h"
 #include "base/uptime.h"
 #include "classfile/attributes.h"
 #include "gc/barrier.h"
 #include "gc/heap.h"
 #include "loading/loader.h"
 #include "model/class_storage.h"
+#include "objects/exceptions.h"
 #include "service/flags_in_force.h"
 #include "service/heap_dump/hprof_writer.h"
 #include "threads/frame.h"
@@ -121,7 +123,7 @@ class HeapDumper {
     out_.start(HprofRecord::kFrame);
     out_.number(++frame_count_, HprofWriter::kIdSize);
     for (const std::string_view name : names) out_.id(name_id(name));
-    out_.u4(class_serials_[method.holder]);
+    out_.u4(class_serials_[&method.holder->original()]);
     out_.u4(method.flags.is_native() ? kNativeLine : line_number(shape, *method.shape, bci));
     return frame_count_;
   }
@@ -178,6 +180,7 @@ class HeapDumper {
     } else {
       out_.u1(type_tag(type));
     }
+    out_.announce_rest(length * dumped_size(type));
     if (size_in_bytes(type) == 1) return out_.bytes({array->data<char>(), length});
     for (uint64_t i = 0; i < length; i++) {
       write_value(array, Array::data_offset(type) + (i << size_shift(type)), type);
@@ -252,9 +255,10 @@ class HeapDumper {
   uint64_t frame_count_ = 0;
 };
 
-std::string path_after_exhaustion() {
-  const std::string given = options_in_force().heap_dump_path;
-  std::string name = fmt::format("java_pid{}.hprof", getpid());
+std::string path_after_exhaustion(const Options& flags) {
+  const std::string& given = flags.heap_dump_path;
+  std::string name =
+      fmt::format("java_pid{}.hprof{}", getpid(), flags.heap_dump_gzip_level > 0 ? ".gz" : "");
   if (given.empty()) return name;
   struct stat status = {};
   const bool is_folder = stat(given.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
@@ -267,6 +271,18 @@ HeapDumpOutcome failure(const HeapDumpRequest& request, int error) {
 
 }  // namespace
 
+Result<int> parse_gzip_level(Thread& thread, std::string_view text) {
+  constexpr uint64_t kHighestLevel = 9;
+  if (text.empty()) return 0;
+  const std::optional<uint64_t> level = parse_size(text);
+  if (!level) return raise(thread, Throwable::kIllegalArgument, "Invalid compress level: {}", text);
+  if (*level < 1 || *level > kHighestLevel) {
+    return raise(thread, Throwable::kIllegalArgument, "Compression level out of range (1-9): {}",
+                 text);
+  }
+  return static_cast<int>(*level);
+}
+
 HeapDumpOutcome dump_heap(Thread& thread, const HeapDumpRequest& request) {
   const int64_t start = uptime_nanos();
   // A new file, since an old one may be readable by others.
@@ -274,23 +290,27 @@ HeapDumpOutcome dump_heap(Thread& thread, const HeapDumpRequest& request) {
   const int file = open(request.path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (file < 0) return failure(request, errno);
   if (request.only_live) heap::collect(thread, GcCause::kInspection);
-  HprofWriter out(file);
+  DumpFile dump(file, request.gzip_level);
+  HprofWriter out(dump);
   {
     const WorldStopped pause(thread);
     HeapDumper(pause, out).write();
   }
-  const int error = out.finish();
+  out.finish();
   close(file);
-  if (error != 0) return failure(request, error);
+  if (dump.error() != 0) return failure(request, dump.error());
   return {.text = fmt::format("Dumping heap to {} ...\n"
                               "Heap dump file created [{} bytes in {:.3f} secs]\n",
-                              request.path, out.size(), to_seconds(uptime_nanos() - start))};
+                              request.path, dump.size(), to_seconds(uptime_nanos() - start))};
 }
 
 void dump_heap_after_exhaustion(Thread& thread) {
   static constinit std::atomic<bool> has_dumped = false;
-  if (!options_in_force().heap_dump_on_out_of_memory_error || has_dumped.exchange(true)) return;
-  const HeapDumpRequest request = {.path = path_after_exhaustion(), .only_live = false};
+  const Options flags = options_in_force();
+  if (!flags.heap_dump_on_out_of_memory_error || has_dumped.exchange(true)) return;
+  const HeapDumpRequest request = {.path = path_after_exhaustion(flags),
+                                   .only_live = false,
+                                   .gzip_level = static_cast<int>(flags.heap_dump_gzip_level)};
   write_fully(STDOUT_FILENO, dump_heap(thread, request).text);
 }
 

@@ -1,8 +1,6 @@
 #include "service/heap_dump/hprof_writer.h"
 
-#include <unistd.h>
-
-#include <cerrno>
+#include <utility>
 
 #include "base/os.h"
 #include "base/uptime.h"
@@ -10,8 +8,7 @@
 namespace bromo {
 namespace {
 
-constexpr size_t kBufferSize = 1 * kMB;
-constexpr size_t kSegmentSize = 1 * kMB;
+constexpr size_t kSegmentSize = 512 * kKB;
 constexpr int kLengthSize = 4;
 
 // The last `size` bytes of a value whose bytes have been swapped.
@@ -21,7 +18,7 @@ std::string_view low_bytes(const uint64_t& swapped, int size) {
 
 }  // namespace
 
-HprofWriter::HprofWriter(int descriptor) : descriptor_(descriptor) {
+HprofWriter::HprofWriter(DumpFile& file) : file_(file) {
   bytes("JAVA PROFILE 1.0.2");
   u1(0);
   u4(kIdSize);
@@ -29,25 +26,28 @@ HprofWriter::HprofWriter(int descriptor) : descriptor_(descriptor) {
 }
 
 void HprofWriter::start(HprofRecord record) {
-  end_record();
+  close_record();
   u1(to_number(record));
   u4(0);  // Microseconds since the file's time.
   u4(0);  // The length, once it is known.
   record_ = record;
-  body_start_ = size();
+  body_start_ = buffer_.size();
 }
 
 void HprofWriter::start(HprofEntry entry) {
-  if (record_ != HprofRecord::kHeapSegment || size() - body_start_ > kSegmentSize) {
+  const bool is_in_segment = record_ == HprofRecord::kHeapSegment && body_start_ != 0;
+  if (!is_in_segment || buffer_.size() - body_start_ > kSegmentSize)
     start(HprofRecord::kHeapSegment);
-  }
   u1(to_number(entry));
 }
 
-int HprofWriter::finish() {
+void HprofWriter::announce_rest(uint64_t size) {
+  if (size > kSegmentSize) close_record(size);
+}
+
+void HprofWriter::finish() {
   start(HprofRecord::kHeapEnd);
   flush();
-  return error_;
 }
 
 void HprofWriter::number(uint64_t value, int size) {
@@ -56,43 +56,23 @@ void HprofWriter::number(uint64_t value, int size) {
 }
 
 void HprofWriter::bytes(std::string_view data) {
-  if (buffer_.size() + data.size() > kBufferSize) flush();
-  if (data.size() <= kBufferSize) {
-    buffer_ += data;
-  } else {
-    write_at(flushed_, data);
-    flushed_ += data.size();
+  if (body_start_ == 0 && buffer_.size() + data.size() > kSegmentSize) {
+    flush();
+    if (data.size() > kSegmentSize) return file_.write(data);
   }
+  buffer_ += data;
 }
 
-void HprofWriter::end_record() {
-  if (body_start_ == 0) return;
-  const uint64_t swapped = __builtin_bswap64(size() - body_start_);
-  const uint64_t position = body_start_ - kLengthSize;
-  if (position >= flushed_) {
-    buffer_.replace(position - flushed_, kLengthSize, low_bytes(swapped, kLengthSize));
-  } else {
-    write_at(position, low_bytes(swapped, kLengthSize));
-  }
+void HprofWriter::close_record(uint64_t unwritten) {
+  const size_t start = std::exchange(body_start_, 0);
+  if (start == 0) return;
+  const uint64_t swapped = __builtin_bswap64(buffer_.size() - start + unwritten);
+  buffer_.replace(start - kLengthSize, kLengthSize, low_bytes(swapped, kLengthSize));
 }
 
 void HprofWriter::flush() {
-  write_at(flushed_, buffer_);
-  flushed_ += buffer_.size();
+  file_.write(buffer_);
   buffer_.clear();
-}
-
-void HprofWriter::write_at(uint64_t position, std::string_view data) {
-  while (!data.empty() && error_ == 0) {
-    const ssize_t written =
-        pwrite(descriptor_, data.data(), data.size(), static_cast<off_t>(position));
-    if (written >= 0) {
-      data.remove_prefix(written);
-      position += written;
-    } else if (errno != EINTR) {
-      error_ = errno;
-    }
-  }
 }
 
 }  // namespace bromo

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/bits.h"
+#include "service/heap_dump/dump_file.h"
 
 namespace bromo {
 
@@ -37,13 +38,14 @@ class HprofWriter {
   // A record's length has 32 bits, so an entry must be smaller than this.
   static constexpr uint64_t kMaxEntrySize = UINT32_MAX - 2 * kMB;
 
-  explicit HprofWriter(int descriptor);
+  explicit HprofWriter(DumpFile& file);
 
   // Each of these ends what came before.
   void start(HprofRecord record);
   void start(HprofEntry entry);
-  // Returns the `errno` of the first write that failed, or 0.
-  int finish();
+  // Says that exactly `size` more bytes belong to the entry, so that it need not be held in memory.
+  void announce_rest(uint64_t size);
+  void finish();
 
   void number(uint64_t value, int size);
   void u1(uint64_t value) { number(value, 1); }
@@ -52,19 +54,14 @@ class HprofWriter {
   void id(const void* address) { number(address_of(address), kIdSize); }
   void bytes(std::string_view data);
 
-  uint64_t size() const { return flushed_ + buffer_.size(); }
-
  private:
-  void end_record();
+  void close_record(uint64_t unwritten = 0);
   void flush();
-  void write_at(uint64_t position, std::string_view data);
 
-  int descriptor_;
-  int error_ = 0;
-  std::string buffer_;
-  uint64_t flushed_ = 0;
+  DumpFile& file_;
+  std::string buffer_;  // It is not flushed while a record's length is still to be filled in.
   HprofRecord record_ = HprofRecord::kText;
-  uint64_t body_start_ = 0;  // Of the open record. Zero if there is none.
+  size_t body_start_ = 0;  // Of that record, in the buffer. Zero if there is none.
 };
 
 }  // namespace bromo

@@ -7,7 +7,6 @@
 
 #include "base/host.h"
 #include "base/launch/flags.h"
-#include "base/logging/log_request.h"
 #include "base/text.h"
 #include "base/uptime.h"
 #include "code/compilation_totals.h"
@@ -20,6 +19,7 @@
 #include "service/management/contention_times.h"
 #include "service/management/memory_beans.h"
 #include "service/thread_clocks.h"
+#include "service/verbosity.h"
 #include "threads/safepoint.h"
 
 namespace bromo::management {
@@ -84,9 +84,9 @@ int64_t long_attribute(Thread& thread, Handle<> bean, LongAttribute attribute) {
 bool bool_attribute(Thread& thread, BoolAttribute attribute) {
   switch (attribute) {
     case BoolAttribute::kVerboseGc:
-      return is_logged_to_stdout(LogTag::kGc);
+      return are_collections_verbose();
     case BoolAttribute::kVerboseClass:
-      return is_logged_to_stdout(LogTag::kClassLoad);
+      return are_classes_verbose();
     case BoolAttribute::kThreadContention:
       return is_contention_timed();
     case BoolAttribute::kThreadCpuTime:
@@ -99,14 +99,12 @@ bool bool_attribute(Thread& thread, BoolAttribute attribute) {
 
 bool set_bool_attribute(Thread& thread, BoolAttribute attribute, bool is_on) {
   const bool was_on = bool_attribute(thread, attribute);
-  const LogLevel level = is_on ? LogLevel::kInfo : LogLevel::kWarning;
   switch (attribute) {
     case BoolAttribute::kVerboseGc:
-      set_stdout_log_level(LogTag::kGc, level);
+      set_verbose_collections(is_on);
       break;
     case BoolAttribute::kVerboseClass:
-      set_stdout_log_level(LogTag::kClassLoad, level);
-      set_stdout_log_level(LogTag::kClassUnload, level);
+      set_verbose_classes(is_on);
       break;
     case BoolAttribute::kThreadContention:
       set_contention_timed(thread, is_on);

@@ -87,10 +87,12 @@ Result<int32_t> describe_named_flags(Thread& thread, Handle<Array> names,
 
 Result<void> set_named_flag(Thread& thread, Handle<> name, jvalue value) {
   const std::string text = BROMO_TRY(required_text(thread, name.get()));
-  // The library has checked that the flag is one that may change: a boolean or a text.
-  if (flag_type(*find_flag(text)) == FlagType::kBoolean) {
+  // The library has checked that the flag is one that may change, and none of those is real.
+  const FlagType type = flag_type(*find_flag(text));
+  if (type == FlagType::kBoolean) {
     return change_flag(thread, text, value.z != JNI_FALSE ? "true" : "false");
   }
+  if (type == FlagType::kInteger) return change_flag(thread, text, std::to_string(value.j));
   return change_flag(thread, text, BROMO_TRY(required_text(thread, to_handle(value.l).get())));
 }
 
@@ -126,14 +128,14 @@ Result<void> describe_commands(Thread& thread, Handle<Array> names, CommandRecor
 Result<void> describe_arguments(Thread& thread, Handle<> command, ArgumentRecord* records) {
   int position = 0;
   for (const auto& parameter : BROMO_TRY(named_command(thread, command.get()))->parameters) {
-    const bool is_switch = parameter.is_switch();
+    const bool is_switch = parameter.kind == CommandParameter::Kind::kSwitch;
     *records++ = {.name = parameter.name,
                   .description = parameter.description,
                   .type = is_switch ? "BOOLEAN" : "STRING",
                   .default_value = is_switch ? "false" : nullptr,
-                  .is_mandatory = !is_switch,
-                  .is_option = is_switch,
-                  .position = is_switch ? -1 : position++};
+                  .is_mandatory = parameter.kind == CommandParameter::Kind::kRequired,
+                  .is_option = parameter.is_option(),
+                  .position = parameter.is_option() ? -1 : position++};
   }
   return {};
 }

@@ -1,5 +1,11 @@
 #include "service/tools/attach_operations.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "base/logging/log_file.h"
 #include "base/text.h"
 #include "objects/exceptions.h"
 #include "objects/strings.h"
@@ -22,6 +28,19 @@ std::string print_flag(std::string_view name) {
   const Flag* flag = find_flag(name);
   if (flag == nullptr) return fmt::format("no such flag '{}'\n", name);
   return flag_as_option(*flag, options_in_force()) + "\n";
+}
+
+// Without a path, the table itself is the reply.
+Result<std::string> histogram(Thread& thread, bool only_live, const std::string& path) {
+  if (path.empty()) return class_histogram(thread, only_live);
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
+  if (file < 0) {
+    return raise(thread, {"java/io/IOException"}, "Unable to create {}: {}", path,
+                 std::strerror(errno));
+  }
+  write_fully(file, class_histogram(thread, only_live));
+  close(file);
+  return fmt::format("Heap inspection file created: {}\n", path);
 }
 
 // For the page of `bromo inspect`.
@@ -51,14 +70,19 @@ Result<std::string> perform(Thread& thread, std::string_view operation,
     BROMO_TRY(change_flag(thread, first, second));
     return "";
   }
-  if (operation == "inspectheap") return class_histogram(thread, first != "-all");
+  if (operation == "inspectheap") return histogram(thread, first != "-all", std::string(second));
   if (operation == "threaddump") return thread_dump(thread, first.find('l') != first.npos);
-  if (operation == "dumpheap" && third.empty()) {
-    return dump_heap(thread, {.path = std::string(first), .only_live = second != "-all"}).text;
+  if (operation == "dumpheap") {
+    const HeapDumpRequest request = {.path = std::string(first),
+                                     .only_live = second != "-all",
+                                     .gzip_level = BROMO_TRY(parse_gzip_level(thread, third))};
+    return dump_heap(thread, request).text;
   }
-  std::string_view lack = "this operation";
-  if (operation == "dumpheap") lack = "compressed heap dumps";
-  return raise(thread, Throwable::kUnsupportedOperation, "Bromo does not support {}", lack);
+  if (operation == "datadump") {
+    ask_agents_to_dump(thread);
+    return "";
+  }
+  return raise(thread, Throwable::kUnsupportedOperation, "Bromo has no operation '{}'", operation);
 }
 
 }  // namespace

@@ -100,6 +100,20 @@ void set_collectors(CounterFile& file) {
   file.set("sun.gc.cause", "No GC");  // A sample is never taken during a pause.
 }
 
+void set_tenuring(CounterFile& file) {
+  static constinit uint64_t collections_seen = UINT64_MAX;
+  const uint64_t collections = heap::collector_status(kYoungCollector).last.index;
+  if (std::exchange(collections_seen, collections) == collections) return;
+  uint64_t threshold = options().max_tenuring_threshold;
+  for (const Pause& pause : heap::recent_pauses()) {
+    if (pause.title.starts_with("Young")) threshold = pause.survival.tenuring_threshold;
+  }
+  const uint64_t survivor_size = heap::pool_status(kSurvivorPool).usage.committed;
+  file.set("sun.gc.policy.tenuringThreshold", kNone, threshold);
+  file.set("sun.gc.policy.desiredSurvivorSize", kBytes,
+           survivor_size * options().target_survivor_ratio / 100);
+}
+
 void set_counts(CounterFile& file) {
   file.set("sun.os.hrt.ticks", kTicks, uptime_nanos());
   const ThreadCounts threads = thread_counts();
@@ -114,12 +128,24 @@ void set_classes(CounterFile& file) {
   file.set("java.cls.unloadedClasses", kEvents, loading_counts().unloaded);
   file.set("sun.cls.loadedBytes", kBytes, loading_totals.loaded_bytes);
   file.set("sun.cls.unloadedBytes", kBytes, loading_totals.unloaded_bytes);
-  file.set("sun.cls.time", kTicks, loading_totals.nanos);
   // The tools add these, for HotSpot's class data sharing, to those above.
   file.set("java.cls.sharedLoadedClasses", kEvents, 0);
   file.set("java.cls.sharedUnloadedClasses", kEvents, 0);
   file.set("sun.cls.sharedLoadedBytes", kBytes, 0);
   file.set("sun.cls.sharedUnloadedBytes", kBytes, 0);
+}
+
+void set_loading_steps(CounterFile& file) {
+  const LoadingTotals& totals = loading_totals;
+  file.set("sun.cls.time", kTicks,
+           totals.parsing.nanos + totals.building.nanos + totals.verifying.nanos +
+               totals.preparing.nanos);
+  file.set("sun.cls.parseClassTime.self", kTicks, totals.parsing.nanos);
+  file.set("sun.cls.verifiedClasses", kEvents, totals.verifying.count);
+  file.set("sun.cls.classVerifyTime.self", kTicks, totals.verifying.nanos);
+  file.set("sun.cls.linkedClasses", kEvents, totals.preparing.count);
+  file.set("sun.cls.initializedClasses", kEvents, totals.initializing.count);
+  file.set("sun.cls.classInitTime.self", kTicks, totals.initializing.nanos);
 }
 
 void set_compilations(CounterFile& file) {
@@ -144,6 +170,7 @@ void create_file_once(Thread& thread) {
   if (!std::exchange(may_create_file, false) || !options().use_perf_data || !file.create()) return;
   set_constants(file);
   published_file = &file;
+  loading_totals.is_timed = true;
 }
 
 void publish_now_and_then(Thread& thread) {
@@ -162,7 +189,8 @@ void publish_counters(Thread& thread) {
   create_file_once(thread);
   const std::lock_guard lock(file_mutex);
   if (published_file == nullptr) return;
-  for (const auto set : {set_memory, set_collectors, set_counts, set_classes, set_compilations}) {
+  for (const auto set : {set_memory, set_collectors, set_counts, set_tenuring, set_classes,
+                         set_loading_steps, set_compilations}) {
     set(*published_file);
   }
   published_file->mark_ready();

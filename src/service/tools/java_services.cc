@@ -48,6 +48,16 @@ Result<void> start_local_management_agent(Thread& thread) {
   return call(thread, *BROMO_TRY(agent_method(thread, "startLocalManagementAgent", "()V")));
 }
 
+Result<void> start_remote_management_agent(Thread& thread, std::string_view settings) {
+  Method* start =
+      BROMO_TRY(agent_method(thread, "startRemoteManagementAgent", "(Ljava/lang/String;)V"));
+  return call(thread, *start, BROMO_TRY(new_string(thread, settings)));
+}
+
+Result<void> stop_remote_management_agent(Thread& thread) {
+  return call(thread, *BROMO_TRY(agent_method(thread, "stopRemoteManagementAgent", "()V")));
+}
+
 Result<std::string> management_agent_status(Thread& thread) {
   Method* status =
       BROMO_TRY(agent_method(thread, "getManagementAgentStatus", "()Ljava/lang/String;"));

@@ -15,6 +15,9 @@ Result<std::string> serialized_agent_properties(Thread& thread);
 Result<void> start_management_agent(Thread& thread);
 // The connector for this user's tools on this machine.
 Result<void> start_local_management_agent(Thread& thread);
+// `settings` is like "com.sun.management.jmxremote.port=7091,...".
+Result<void> start_remote_management_agent(Thread& thread, std::string_view settings);
+Result<void> stop_remote_management_agent(Thread& thread);
 Result<std::string> management_agent_status(Thread& thread);
 
 }  // namespace bromo

@@ -18,6 +18,7 @@ public class HeapDumpTest {
   record Marker(long number) {}
 
   static final Marker MARKER = new Marker(0x1122334455667788L);
+  static final Object[] LARGER_THAN_A_SEGMENT = {new byte[3 << 20], new int[1 << 20], new Object[1 << 18]};
 
   public static void main(String[] args) throws Exception {
     dumpHoldsObjectsWithTheirValues();
@@ -57,7 +58,11 @@ public class HeapDumpTest {
     final Set<Long> references = new HashSet<>(); // Those in roots and arrays.
 
     Dump(Path path) throws IOException {
-      ByteBuffer file = ByteBuffer.wrap(Files.readAllBytes(path));
+      this(Files.readAllBytes(path));
+    }
+
+    Dump(byte[] bytes) {
+      ByteBuffer file = ByteBuffer.wrap(bytes);
       Check.equal("JAVA PROFILE 1.0.2\0", text(take(file, 19)));
       Check.equal(8, take(file, 12).getInt());
       while (file.hasRemaining()) {
