@@ -145,6 +145,18 @@ const CodeBlock* find(Address pc) {
   return owners[(pc - heap_start) / kGranule].load(std::memory_order_acquire);
 }
 
+std::vector<CodeBlock> blocks() {
+  std::lock_guard lock(mutex);
+  std::vector<CodeBlock> all;
+  for (size_t granule = 0, unseen = used_bytes / kGranule; unseen > 0; granule++) {
+    const CodeBlock* block = owners[granule];
+    if (block == nullptr) continue;
+    if (all.empty() || all.back().start != block->start) all.push_back(*block);
+    unseen--;
+  }
+  return all;
+}
+
 size_t used() { return used_bytes; }
 size_t capacity() { return heap_capacity; }
 

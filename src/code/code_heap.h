@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "base/bits.h"
 
@@ -41,6 +42,9 @@ void free(Address start);
 // Null for an address that no block holds. Takes constant time and no lock; safe in signal
 // handlers.
 const CodeBlock* find(Address pc);
+
+// A copy of each, in the order of their addresses.
+std::vector<CodeBlock> blocks();
 
 size_t used();
 size_t capacity();

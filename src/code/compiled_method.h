@@ -45,6 +45,7 @@ class CompiledMethod {
   // Every method whose bytecode went into the code, itself included.
   std::span<const Low<Method>> sources() const { return sources_; }
 
+  std::span<const FrameTables::Site> sites() const { return tables_.sites; }
   // Positioned at the site's header.
   RecordReader record_at(Address pc) const;
   int32_t innermost_scope_at(Address pc) const { return record_at(pc).read_header().scope; }

@@ -206,6 +206,16 @@ void retire_allocation_buffer(Thread& thread) {
   if (unused > gc::kMostBufferWaste) thread.allocation_buffer_size /= 2;
 }
 
+void shorten_allocation_buffer(Thread& thread, size_t size) {
+  size_t unused = thread.allocation_end - thread.allocation_top;
+  if (unused <= size) return;
+  size_t lost = unused - align_down(size, kObjectAlignment);
+  thread.allocated_bytes -= lost;
+  total_allocated.fetch_sub(lost, std::memory_order_relaxed);
+  thread.allocation_end -= lost;
+  thread.allocation_buffer_size /= 4;
+}
+
 }  // namespace gc
 
 Object* heap::allocate(Thread& thread, Class& cls, size_t size, int32_t length) {

@@ -12,5 +12,7 @@ inline constexpr size_t kLargestBufferSize = 32 * kKB;
 
 // The thread must be the caller, or stopped.
 void retire_allocation_buffer(Thread& thread);
+// Gives up all but the next `size` bytes of the caller's buffer.
+void shorten_allocation_buffer(Thread& thread, size_t size);
 
 }  // namespace bromo::gc

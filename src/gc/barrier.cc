@@ -85,6 +85,11 @@ void copy_object_contents(Object* from, Object* to) {
   dirty_cards({address_of(contents), address_of(contents) + size});
 }
 
+void treat_as_new(Object* object) {
+  if (object->cls()->kind == ObjectKind::kPrimitiveArray) return;
+  dirty_cards({address_of(object), address_of(object) + size_of(object)});
+}
+
 Object* load_referent(Object* reference) {
   return keep_alive(load_reference(gc::referent_slot(reference)));
 }

@@ -50,6 +50,10 @@ void copy_references(const CompressedRef* from, CompressedRef* to, size_t count)
 // Copies all but the header into a new object of the same class and size.
 void copy_object_contents(Object* from, Object* to);
 
+// Compiled code initialises a new object without barriers. This makes that safe for one that may
+// have been promoted since it was allocated.
+void treat_as_new(Object* object);
+
 // Loads that make a weakly reachable object strongly reachable.
 Object* load_referent(Object* reference);
 Object* load_weak_root(Object** slot);

@@ -65,6 +65,7 @@ Result<void> start_core(Thread& thread) {
   BROMO_TRY(initialize_all(thread, {"java/lang/Module"}));
   BROMO_TRY(set_unsafe_constants(thread));
   BROMO_TRY(initialize_all(thread, {"java/lang/reflect/Method", "java/lang/ref/Finalizer"}));
+  if (agent_events != nullptr) agent_events->main_thread_created(thread);
   BROMO_TRY(init_phase1.call(thread));
   // Their initialisers use each other, so two threads that began with different ones would
   // deadlock.

@@ -12,6 +12,7 @@
 #include "runtime/call_sites.h"
 #include "runtime/method_entry.h"
 #include "runtime/stepping.h"
+#include "threads/agent_events.h"
 #include "threads/frame.h"
 #include "threads/monitor.h"
 
@@ -105,7 +106,9 @@ uint64_t load_constant(Thread& thread) {
 }
 
 Object* new_array_for_instruction(Thread& thread) {
-  return new_array(thread, Position(thread)).value_or(nullptr).get();
+  return report_allocation(thread, Allocator::kBytecode, new_array(thread, Position(thread)))
+      .value_or(nullptr)
+      .get();
 }
 
 // JVMS 2.11.10: a method may exit only the monitors that it entered.

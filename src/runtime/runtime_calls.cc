@@ -20,8 +20,8 @@ namespace bromo::runtime {
 namespace {
 
 template <typename T>
-Object* or_null(const Result<Handle<T>>& result) {
-  return result.ok() ? result.value().get() : nullptr;
+Object* new_or_null(Thread& thread, Result<Handle<T>> made) {
+  return report_allocation(thread, Allocator::kBytecode, made).value_or(nullptr).get();
 }
 
 // The stub looks at the thread, not at a result.
@@ -62,15 +62,18 @@ void obey_stop_and_suspend(Thread& thread) {
 
 }  // namespace
 
-Object* new_instance(Thread& thread, Class* cls) { return or_null(instantiate(thread, *cls)); }
+Object* new_instance(Thread& thread, Class* cls) {
+  return new_or_null(thread, instantiate(thread, *cls));
+}
 
 Object* new_array(Thread& thread, Class* array_class, int32_t length) {
-  return or_null(allocate_array(thread, *array_class, length));
+  return new_or_null(thread, allocate_array(thread, *array_class, length));
 }
 
 Object* new_multi_array(Thread& thread, Class* array_class, int32_t dimensions,
                         const int32_t* lengths) {
-  return or_null(allocate_multi_array(thread, *array_class, std::span(lengths, dimensions)));
+  return new_or_null(thread,
+                     allocate_multi_array(thread, *array_class, std::span(lengths, dimensions)));
 }
 
 void initialize(Thread& thread, Class* cls) { leave_pending(initialize_class(thread, *cls)); }

@@ -25,10 +25,20 @@ struct TransformedFile {
   std::vector<uint8_t> base;
 };
 
+enum class Allocator : uint8_t {
+  kBytecode,  // Only those that miss the thread's buffer need be reported.
+  kVm,        // For Java code, as in reflection or Object.clone.
+};
+enum class Resource : uint8_t { kMemory, kThreads };
+
 class AgentEvents {
  public:
   virtual ~AgentEvents() = default;
 
+  // Whether an agent sees the class files that are loaded before the modules start.
+  virtual bool hooks_early_classes() = 0;
+
+  virtual void main_thread_created(Thread& thread) = 0;
   virtual void modules_started(Thread& thread) = 0;
   virtual void vm_ending(Thread& thread) = 0;
 
@@ -63,7 +73,8 @@ class AgentEvents {
   virtual void* binding_native(Thread& thread, Method& method, void* function) = 0;
 
   virtual void code_installed(Thread& thread, const CompiledMethod& code) = 0;
-  virtual void heap_exhausted(Thread& thread, std::string_view message) = 0;
+  virtual void allocated(Thread& thread, Handle<> object, Allocator allocator) = 0;
+  virtual void exhausted(Thread& thread, Resource resource, std::string_view message) = 0;
 
   // These run within a pause, and reach no safepoint.
   virtual void collection_started() = 0;
@@ -73,5 +84,12 @@ class AgentEvents {
 
 // Null until an agent asks for an environment, so that a VM without one pays only for that test.
 inline constinit AgentEvents* agent_events = nullptr;
+
+template <typename T>
+Result<Handle<T>> report_allocation(Thread& thread, Allocator allocator, Result<Handle<T>> made) {
+  if (agent_events != nullptr && made.ok())
+    agent_events->allocated(thread, made.value(), allocator);
+  return made;
+}
 
 }  // namespace bromo

@@ -49,7 +49,7 @@ void publish_status(Thread& thread, ThreadStatus status) {
 void obey_exhaustion_flags(Thread& thread, std::string_view message) {
   constexpr int kExitStatus = 3;
   dump_heap_after_exhaustion(thread);
-  if (agent_events != nullptr) agent_events->heap_exhausted(thread, message);
+  if (agent_events != nullptr) agent_events->exhausted(thread, Resource::kMemory, message);
   if (!options().exit_on_out_of_memory_error) return;
   fmt::print("Terminating due to java.lang.OutOfMemoryError: {}\n", message);
   std::fflush(stdout);

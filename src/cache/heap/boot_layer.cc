@@ -12,6 +12,7 @@
 #include "loading/life_cycle.h"
 #include "loading/loader.h"
 #include "objects/jdk_members.h"
+#include "threads/agent_events.h"
 
 namespace bromo::cache {
 namespace {
@@ -50,6 +51,8 @@ struct LayerChoice {
 // Empty if the layer depends on more than the JDK, or if building it prints something.
 std::optional<LayerChoice> choose_layer() {
   if (!is_enabled() || !options().boot_class_path_append.empty()) return std::nullopt;
+  // The archived objects have the layouts of the classes as the JDK ships them.
+  if (agent_events != nullptr && agent_events->hooks_early_classes()) return std::nullopt;
   LayerChoice choice;
   for (const auto& [key, value] : options().properties) {
     std::string_view option = key;

@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "base/options.h"
+#include "base/text.h"
 #include "runtime/method_entry.h"
 
 namespace bromo::ir {
@@ -51,6 +53,10 @@ bool IntrinsicCall::give(Join& values) {
 
 Intrinsic find_intrinsic(const Method& method) {
   if (!method.holder->is_trusted || method.holder->is_version()) return nullptr;
+  // The builtins tell agents of what they allocate.
+  if (options().debuggable && lists_word("clone newArray allocateInstance", method.name())) {
+    return nullptr;
+  }
   static const MethodsByClass kMethods = gather();
   for (auto [each, end] = kMethods.equal_range(method.holder->name); each != end; ++each) {
     for (const IntrinsicMethod& candidate : each->second) {

@@ -4,6 +4,7 @@
 #include "jdk/natives/builtins.h"
 #include "jdk/threads/blocking.h"
 #include "objects/allocation.h"
+#include "threads/agent_events.h"
 #include "threads/monitor.h"
 
 namespace bromo {
@@ -20,10 +21,14 @@ Result<void> notify(Thread& thread, Handle<> object) {
   return {};
 }
 
+Result<Handle<>> clone(Thread& thread, Handle<> object) {
+  return report_allocation(thread, Allocator::kVm, clone_object(thread, object));
+}
+
 constexpr Builtin kObjectBuiltins[] = {
     builtin<get_class>("getClass", "()Ljava/lang/Class;"),
     builtin<hash_code>("hashCode", "()I"),
-    builtin<clone_object>("clone", "()Ljava/lang/Object;"),
+    builtin<clone>("clone", "()Ljava/lang/Object;"),
     builtin<notify<monitor::notify>>("notify", "()V"),
     builtin<notify<monitor::notify_all>>("notifyAll", "()V"),
 };

@@ -13,6 +13,7 @@
 #include "loading/loader.h"
 #include "objects/exceptions.h"
 #include "objects/strings.h"
+#include "threads/agent_events.h"
 
 namespace bromo {
 namespace {
@@ -69,7 +70,7 @@ Result<void> ensure_initialized(Thread& thread, Handle<> unsafe, Handle<Mirror> 
 
 Result<Handle<>> allocate_unconstructed(Thread& thread, Handle<> unsafe, Handle<Mirror> cls) {
   if (cls.is_null()) return raise(thread, Throwable::kNullPointer);
-  return instantiate(thread, *cls->mirrored());
+  return report_allocation(thread, Allocator::kVm, instantiate(thread, *cls->mirrored()));
 }
 
 Result<Object*> define(Thread& thread, Handle<> unsafe, Handle<> name, Handle<Array> bytes,

@@ -7,6 +7,7 @@
 #include "jdk/reflection/widening.h"
 #include "loading/loader.h"
 #include "objects/exceptions.h"
+#include "threads/agent_events.h"
 
 namespace bromo {
 namespace {
@@ -93,7 +94,8 @@ Result<Class*> add_dimensions(Thread& thread, Handle<Mirror> element, size_t dim
 Result<Handle<Array>> new_array(Thread& thread, Handle<Mirror> element, int32_t length) {
   if (element.is_null()) return raise(thread, Throwable::kNullPointer);
   if (length < 0) return raise(thread, Throwable::kNegativeArraySize, "{}", length);
-  return allocate_array(thread, *BROMO_TRY(add_dimensions(thread, element, 1)), length);
+  Class& cls = *BROMO_TRY(add_dimensions(thread, element, 1));
+  return report_allocation(thread, Allocator::kVm, allocate_array(thread, cls, length));
 }
 
 Result<Handle<Array>> new_multi_array(Thread& thread, Handle<Mirror> element,
@@ -107,7 +109,8 @@ Result<Handle<Array>> new_multi_array(Thread& thread, Handle<Mirror> element,
   for (int32_t length : lengths) {
     if (length < 0) return raise(thread, Throwable::kNegativeArraySize, "{}", length);
   }
-  return allocate_multi_array(thread, *BROMO_TRY(add_dimensions(thread, element, count)), lengths);
+  Class& cls = *BROMO_TRY(add_dimensions(thread, element, count));
+  return report_allocation(thread, Allocator::kVm, allocate_multi_array(thread, cls, lengths));
 }
 
 constexpr Builtin kBuiltins[] = {

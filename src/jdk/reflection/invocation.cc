@@ -7,6 +7,7 @@
 #include "jdk/reflection/widening.h"
 #include "loading/life_cycle.h"
 #include "objects/exceptions.h"
+#include "threads/agent_events.h"
 
 namespace bromo {
 namespace {
@@ -73,7 +74,8 @@ Result<Handle<>> invoke(Thread& thread, Handle<> executable, Handle<> receiver,
 
 Result<Handle<>> construct(Thread& thread, Handle<> executable, Handle<Array> values) {
   Method& constructor = reflected_method(executable.get());
-  Handle<> object = BROMO_TRY(instantiate(thread, *constructor.holder));
+  Handle<> object = BROMO_TRY(
+      report_allocation(thread, Allocator::kVm, instantiate(thread, *constructor.holder)));
   BROMO_TRY(call_with(thread, executable, constructor, object, values));
   return object;
 }

@@ -133,9 +133,10 @@ Result<void> launch_thread(Thread& thread, Handle<> thread_object, void (*body)(
     while (launch.outcome == Launch::Outcome::kUnknown) thread.wake_up.park();
   }
   if (launch.outcome == Launch::Outcome::kStarted) return {};
-  return raise_message(
-      thread, Throwable::kOutOfMemoryError,
-      "unable to create native thread: possibly out of memory or process/resource limits reached");
+  constexpr std::string_view kMessage =
+      "unable to create native thread: possibly out of memory or process/resource limits reached";
+  if (agent_events != nullptr) agent_events->exhausted(thread, Resource::kThreads, kMessage);
+  return raise_message(thread, Throwable::kOutOfMemoryError, kMessage);
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ import java.util.Map;
 import support.Check;
 import support.Child;
 
+// releases: 17 21 25
 // modes: default stress
 /** One session through JDI, the interface behind jdb and the IDEs. */
 public class DebuggerTest {

@@ -2,6 +2,7 @@ import com.sun.tools.attach.VirtualMachine;
 import support.Check;
 import support.Child;
 
+// releases: 17 21 25
 // modes: default
 public class LoadingTest {
   public static void main(String[] args) throws Exception {

@@ -1,12 +1,7 @@
-#include <jvmti.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "agent.h"
 
-#define JVMTI(function, ...) \
-  if ((*jvmti)->function(jvmti, __VA_ARGS__) != JVMTI_ERROR_NONE) puts(#function), _Exit(1)
 #define NATIVE(name, ...) Java_ProfilerTest_00024Main_##name(JNIEnv* env, jclass cls, ##__VA_ARGS__)
 
-static jvmtiEnv* jvmti;
 static _Atomic jlong freed_tags;
 static _Atomic int collections, compiled_methods;
 
@@ -19,19 +14,17 @@ static void on_code(jvmtiEnv* env, jmethodID method, jint size, const void* star
 
 JNIEXPORT jint Agent_OnLoad(JavaVM* vm, char* options, void* reserved) {
   printf("options: %s\n", options);
-  if ((*vm)->GetEnv(vm, (void**)&jvmti, JVMTI_VERSION_1_2) != JNI_OK) return JNI_ERR;
   const jvmtiCapabilities wanted = {.can_tag_objects = 1,
                                     .can_generate_object_free_events = 1,
                                     .can_generate_garbage_collection_events = 1,
                                     .can_generate_compiled_method_load_events = 1};
-  JVMTI(AddCapabilities, &wanted);
   const jvmtiEventCallbacks callbacks = {.ObjectFree = on_free,
                                          .GarbageCollectionFinish = on_collection,
                                          .CompiledMethodLoad = on_code};
-  JVMTI(SetEventCallbacks, &callbacks, sizeof(callbacks));
-  JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_OBJECT_FREE, NULL);
-  JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, NULL);
-  JVMTI(SetEventNotificationMode, JVMTI_ENABLE, JVMTI_EVENT_COMPILED_METHOD_LOAD, NULL);
+  start_agent(vm, wanted, callbacks);
+  enable(JVMTI_EVENT_OBJECT_FREE);
+  enable(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH);
+  enable(JVMTI_EVENT_COMPILED_METHOD_LOAD);
   const jvmtiError refusal =
       (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_BREAKPOINT, NULL);
   return refusal == JVMTI_ERROR_MUST_POSSESS_CAPABILITY ? JNI_OK : JNI_ERR;
@@ -60,6 +53,41 @@ JNIEXPORT jint NATIVE(countInstances, jclass type, jobject start) {
     JVMTI(FollowReferences, 0, type, start, &callbacks, &count);
   }
   return count;
+}
+
+static jvmtiIterationControl count_tagged(jvmtiObjectReferenceKind kind, jlong class_tag,
+                                          jlong size, jlong* tag, jlong referrer_tag, jint index,
+                                          void* count) {
+  if (*tag != 0 && kind == JVMTI_REFERENCE_ARRAY_ELEMENT && index == 1) ++*(jint*)count;
+  return JVMTI_ITERATION_CONTINUE;
+}
+
+JNIEXPORT jint NATIVE(countTaggedSecondElements, jobject start) {
+  jint count = 0;
+  if (start == NULL) {
+    JVMTI(IterateOverReachableObjects, NULL, NULL, count_tagged, &count);
+  } else {
+    JVMTI(IterateOverObjectsReachableFromObject, start, count_tagged, &count);
+  }
+  return count;
+}
+
+// False once the thread has ended.
+JNIEXPORT jboolean NATIVE(useState, jthread thread) {
+  const jvmtiError error = (*jvmti)->SetThreadLocalStorage(jvmti, thread, &error);
+  if (error != JVMTI_ERROR_NONE && error != JVMTI_ERROR_THREAD_NOT_ALIVE) _Exit(1);
+  return (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_THREAD_END, thread) ==
+         JVMTI_ERROR_NONE;
+}
+
+JNIEXPORT jlong NATIVE(idOf, jobject method) {
+  return (jlong)(*env)->FromReflectedMethod(env, method);
+}
+
+JNIEXPORT jboolean NATIVE(isValid, jlong method) {
+  jint modifiers;
+  return (*jvmti)->GetMethodModifiers(jvmti, (jmethodID)method, &modifiers) !=
+         JVMTI_ERROR_INVALID_METHODID;
 }
 
 JNIEXPORT jstring NATIVE(callerName) {

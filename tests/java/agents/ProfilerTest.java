@@ -1,6 +1,9 @@
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
 import support.Check;
 import support.Child;
 
+// releases: 17 21 25
 // modes: default
 /** What a native agent sees of the heap, of stacks and of compiled code. */
 public class ProfilerTest {
@@ -13,7 +16,7 @@ public class ProfilerTest {
   public static class Main {
     Object next;
 
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws Exception {
       Main first = new Main();
       first.next = new Main[] {new Main(), first};
       Check.equal(2, countInstances(Main.class, null));
@@ -26,12 +29,47 @@ public class ProfilerTest {
       while (freedTags() == 0) Thread.sleep(1);
       Check.equal(5, freedTags());
       Check.equal(7, tagOf(first));
+      Check.equal(1, countTaggedSecondElements(null));
+      Check.equal(1, countTaggedSecondElements(first));
       Check.that(collections() > 0, "the collection was announced");
 
       for (int i = 0; i < 20_000; i++) Check.equal(i, Math.abs(-i));
       boolean isCompiling = !System.getProperty("java.vm.info").contains("interpreted");
       Check.that(isCompiling == compiledMethods() > 0, "compiled code is announced");
+      threadsMayEndWhileAnAgentUsesTheirState();
+      methodOfAnUnloadedClassIsInvalid();
     }
+
+    static void threadsMayEndWhileAnAgentUsesTheirState() throws InterruptedException {
+      for (int i = 0; i < 300; i++) {
+        Thread thread = new Thread();
+        thread.start();
+        while (useState(thread)) Thread.yield();
+        thread.join();
+        Check.that(!useState(thread), "a thread that has ended is refused");
+      }
+    }
+
+    static void methodOfAnUnloadedClassIsInvalid() throws Exception {
+      long id = methodOfAHiddenClass();
+      System.gc();
+      Check.that(!isValid(id), "the ID is refused");
+    }
+
+    static long methodOfAHiddenClass() throws Exception {
+      Class<?> hidden = MethodHandles.lookup().defineHiddenClass(ClassFiles.of("Debuggee"), true).lookupClass();
+      long id = idOf(hidden.getDeclaredMethod("warm"));
+      Check.that(isValid(id), "the ID is good while " + hidden + " lives");
+      return id;
+    }
+
+    static native int countTaggedSecondElements(Object start);
+
+    static native boolean useState(Thread thread);
+
+    static native long idOf(Method method);
+
+    static native boolean isValid(long method);
 
     /** In the whole heap, or those that `start` leads to. */
     static native int countInstances(Class<?> type, Object start);

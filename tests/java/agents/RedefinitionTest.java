@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import support.Check;
 import support.Child;
 
+// releases: 17 21 25
 // modes: default stress
 public class RedefinitionTest {
   public static void main(String[] args) throws Exception {

@@ -75,7 +75,8 @@ bool is_thread_object(Handle<> object) {
 jvmtiError check_call(const Environment& env, uint64_t capability, bool needs_thread) {
   if (env.is_disposed) return JVMTI_ERROR_INVALID_ENVIRONMENT;
   if (needs_thread) {
-    if (phase != JVMTI_PHASE_START && phase != JVMTI_PHASE_LIVE) return JVMTI_ERROR_WRONG_PHASE;
+    const jvmtiPhase now = phase_of(env);
+    if (now != JVMTI_PHASE_START && now != JVMTI_PHASE_LIVE) return JVMTI_ERROR_WRONG_PHASE;
     if (Thread::current() == nullptr) return JVMTI_ERROR_UNATTACHED_THREAD;
   }
   return env.has(capability) ? kOk : JVMTI_ERROR_MUST_POSSESS_CAPABILITY;

@@ -103,15 +103,15 @@ jvmtiError check_argument(C argument) {
   if constexpr (std::is_same_v<Parameter, Class&>) {
     return is_class_object(to_handle(argument)) ? kOk : JVMTI_ERROR_INVALID_CLASS;
   } else if constexpr (std::is_same_v<Parameter, Method&>) {
-    return argument != nullptr ? kOk : JVMTI_ERROR_INVALID_METHODID;
+    return is_valid(argument) ? kOk : JVMTI_ERROR_INVALID_METHODID;
   } else if constexpr (std::is_same_v<Parameter, Field&>) {
-    return argument != nullptr ? kOk : JVMTI_ERROR_INVALID_FIELDID;
+    return is_valid(argument) ? kOk : JVMTI_ERROR_INVALID_FIELDID;
   } else if constexpr (std::is_same_v<Parameter, ObjectArgument>) {
     return to_handle(argument) ? kOk : JVMTI_ERROR_INVALID_OBJECT;
   } else if constexpr (std::is_same_v<Parameter, ThreadArgument>) {
-    const bool is_valid = argument == nullptr ? Thread::current()->thread_object != nullptr
-                                              : is_thread_object(to_handle(argument));
-    return is_valid ? kOk : JVMTI_ERROR_INVALID_THREAD;
+    const bool is_thread = argument == nullptr ? Thread::current()->thread_object != nullptr
+                                               : is_thread_object(to_handle(argument));
+    return is_thread ? kOk : JVMTI_ERROR_INVALID_THREAD;
   } else if constexpr (std::is_reference_v<Parameter> ||
                        std::is_same_v<Parameter, std::string_view>) {
     return argument != nullptr ? kOk : JVMTI_ERROR_NULL_POINTER;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/jdk_release.h"
 #include "service/jvmti/functions/groups.h"
 
 namespace bromo::jvmti {
@@ -16,11 +17,12 @@ Table make_table() {
   using AnyFunction = decltype(&not_available);
   std::fill_n(reinterpret_cast<AnyFunction*>(&table), sizeof(Table) / sizeof(AnyFunction),
               not_available);
-  for (auto* add : {add_general_functions, add_capability_functions, add_event_functions,
-                    add_thread_functions, add_thread_group_functions, add_monitor_functions,
-                    add_raw_monitor_functions, add_stack_functions, add_variable_functions,
-                    add_breakpoint_functions, add_class_functions, add_member_functions,
-                    add_module_functions, add_search_path_functions, add_heap_functions}) {
+  for (auto* add :
+       {add_general_functions, add_capability_functions, add_event_functions, add_thread_functions,
+        add_thread_group_functions, add_monitor_functions, add_raw_monitor_functions,
+        add_stack_functions, add_variable_functions, add_breakpoint_functions, add_class_functions,
+        add_member_functions, add_module_functions, add_search_path_functions, add_heap_functions,
+        add_first_heap_functions}) {
     add(table);
   }
   return table;
@@ -46,6 +48,15 @@ Environment& add_environment() {
 
 Environment* first_environment() { return environments; }
 
-jint version() { return JVMTI_VERSION; }
+jint version() {
+  return JVMTI_VERSION_INTERFACE_JVMTI | jdk_release().feature << JVMTI_VERSION_SHIFT_MAJOR;
+}
+
+jvmtiPhase phase_of(const Environment& env) {
+  const jvmtiPhase now = phase;
+  const bool is_early =
+      now == JVMTI_PHASE_PRIMORDIAL && has_started_early && env.has(kCanGenerateEarlyVmstart);
+  return is_early ? JVMTI_PHASE_START : now;
+}
 
 }  // namespace bromo::jvmti

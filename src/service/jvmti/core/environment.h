@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "service/jvmti/core/later_versions.h"
 #include "service/jvmti/heap/tag_table.h"
 
 namespace bromo::jvmti {
@@ -60,7 +61,11 @@ enum Capability : uint64_t {
   kCanGenerateEarlyVmstart = 1ULL << 41,
   kCanGenerateEarlyClassHookEvents = 1ULL << 42,
   kCanGenerateSampledObjectAllocEvents = 1ULL << 43,
+  kCanSupportVirtualThreads = 1ULL << 44,
 };
+
+inline constexpr uint64_t kCanHookEarlyClasses =
+    kCanGenerateAllClassHookEvents | kCanGenerateEarlyClassHookEvents;
 
 using EventSet = uint64_t;
 
@@ -77,7 +82,7 @@ struct Environment : jvmtiEnv {
   std::atomic<bool> is_disposed = false;
   std::atomic<uint64_t> capabilities = 0;
   std::atomic<EventSet> events = 0;  // Those enabled for all threads.
-  jvmtiEventCallbacks callbacks{};
+  AllCallbacks callbacks{};
   const void* local_storage = nullptr;
   std::vector<std::string> native_prefixes;  // Guarded by `state_mutex`.
   TagTable tags;
@@ -93,10 +98,13 @@ void for_each_environment(Visit visit) {
   }
 }
 
-// JDK 17's. The debugger's library insists on that of its own JDK.
+// That of the JDK's release, on which the debugger's library insists.
 jint version();
 
 inline constinit std::atomic<jvmtiPhase> phase = JVMTI_PHASE_ONLOAD;
+// From then on, an environment that asked for an early start is in the start phase.
+inline constinit std::atomic<bool> has_started_early = false;
+jvmtiPhase phase_of(const Environment& env);
 
 // Guards the small tables of this folder. It is never held across a safepoint or a callback.
 inline constinit std::mutex state_mutex;

@@ -13,17 +13,20 @@ constexpr EventSet kStartPhaseEvents =
     bit_of(JVMTI_EVENT_THREAD_END) | bit_of(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK) |
     bit_of(JVMTI_EVENT_CLASS_LOAD) | bit_of(JVMTI_EVENT_CLASS_PREPARE) |
     bit_of(JVMTI_EVENT_NATIVE_METHOD_BIND) | bit_of(JVMTI_EVENT_COMPILED_METHOD_LOAD) |
-    bit_of(JVMTI_EVENT_COMPILED_METHOD_UNLOAD);
+    bit_of(JVMTI_EVENT_COMPILED_METHOD_UNLOAD) | bit_of(JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
 
-EventSet events_of_phase() {
+EventSet events_of_phase(const Environment& env) {
   if (phase == JVMTI_PHASE_LIVE) return ~EventSet{0};
-  return phase == JVMTI_PHASE_START ? kStartPhaseEvents : 0;
+  const EventSet events = phase_of(env) == JVMTI_PHASE_START ? kStartPhaseEvents : 0;
+  if (phase != JVMTI_PHASE_PRIMORDIAL) return events;
+  constexpr EventSet kHook = bit_of(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK);
+  return env.has(kCanHookEarlyClasses) ? events | kHook : events & ~kHook;
 }
 
 }  // namespace
 
 bool is_enabled(const Environment& env, const Thread* thread, jvmtiEvent event) {
-  const EventSet bit = bit_of(event) & events_of_phase();
+  const EventSet bit = bit_of(event) & events_of_phase(env);
   if (env.is_disposed || !env.has_callback(event)) return false;
   if ((env.events & bit) != 0) return true;
   ThreadState* state = thread == nullptr ? nullptr : find_state(*thread);

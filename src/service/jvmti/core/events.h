@@ -58,9 +58,8 @@ struct EventValue {
 jvalue event_argument(Thread& thread, EventValue value);
 
 // For the callbacks whose parameters start with the JNIEnv and the thread.
-template <typename Callback, typename... Args>
-void post_to(Environment& env, Thread& thread, Callback jvmtiEventCallbacks::* member,
-             Args... args) {
+template <typename Callback, typename Callbacks, typename... Args>
+void post_to(Environment& env, Thread& thread, Callback Callbacks::* member, Args... args) {
   const HandleScope scope(thread);
   [&](auto... converted) {
     const Callback callback = env.callbacks.*member;
@@ -69,8 +68,8 @@ void post_to(Environment& env, Thread& thread, Callback jvmtiEventCallbacks::* m
   }(reference_to(thread, thread.thread_object), event_argument(thread, args)...);
 }
 
-template <typename Callback, typename... Args>
-void post(Thread& thread, jvmtiEvent event, Callback jvmtiEventCallbacks::* member, Args... args) {
+template <typename Callback, typename Callbacks, typename... Args>
+void post(Thread& thread, jvmtiEvent event, Callback Callbacks::* member, Args... args) {
   if (thread.thread_object == nullptr) return;
   for_each_listener(&thread, event,
                     [&](Environment& env) { post_to(env, thread, member, args...); });

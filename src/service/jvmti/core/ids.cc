@@ -1,5 +1,6 @@
 #include "service/jvmti/core/ids.h"
 
+#include "model/member_validity.h"
 #include "model/versions.h"
 
 namespace bromo::jvmti {
@@ -20,6 +21,12 @@ Method& body_of(jmethodID id) {
   Method& method = *pointer_at<Method>(address_of(id) & ~kObsoleteTag);
   return (address_of(id) & kObsoleteTag) != 0 ? method : current_body(method);
 }
+
+bool is_valid(jmethodID id) {
+  return is_method(pointer_at<Method>(address_of(id) & ~kObsoleteTag));
+}
+
+bool is_valid(jfieldID id) { return is_field(reinterpret_cast<Field*>(id)); }
 
 jlocation location_of(const Method& body, Bci bci) {
   return body.shape->code.empty() ? jlocation{-1} : body.shape->original_offset(bci);

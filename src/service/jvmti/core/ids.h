@@ -14,6 +14,9 @@ namespace bromo::jvmti {
 
 jmethodID id_of(Method& body);
 Method& body_of(jmethodID id);
+// False once its class has been unloaded, as may be by the time a profiler asks for a name.
+bool is_valid(jmethodID id);
+bool is_valid(jfieldID id);
 bool is_obsolete(Method& body);
 
 inline jfieldID id_of(Field& field) { return reinterpret_cast<jfieldID>(&field); }

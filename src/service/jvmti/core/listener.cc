@@ -8,6 +8,8 @@
 #include "service/jvmti/debugging/exception_events.h"
 #include "service/jvmti/debugging/tracer.h"
 #include "service/jvmti/heap/freed_objects.h"
+#include "service/jvmti/profiling/allocation_events.h"
+#include "service/jvmti/profiling/code_events.h"
 #include "service/jvmti/redefinition/transformation.h"
 #include "threads/agent_events.h"
 
@@ -16,11 +18,19 @@ namespace {
 
 using Callbacks = jvmtiEventCallbacks;
 
-// For the callbacks that are given only the JNIEnv.
-void post_to_vm(Thread& thread, jvmtiEvent event, jvmtiEventVMStart Callbacks::* member) {
-  for_each_listener(&thread, event, [&](Environment& env) {
+// Each environment hears of the start once.
+void post_start(Thread& thread, bool is_early) {
+  for_each_listener(&thread, JVMTI_EVENT_VM_START, [&](Environment& env) {
+    if (env.has(kCanGenerateEarlyVmstart) != is_early) return;
     const AgentScope in_agent(thread);
-    (env.callbacks.*member)(&env, env_of(thread));
+    env.callbacks.VMStart(&env, env_of(thread));
+  });
+}
+
+void post_death(Thread& thread) {
+  for_each_listener(&thread, JVMTI_EVENT_VM_DEATH, [&](Environment& env) {
+    const AgentScope in_agent(thread);
+    env.callbacks.VMDeath(&env, env_of(thread));
   });
 }
 
@@ -32,16 +42,28 @@ void unload_agents(Thread& thread) {
 }
 
 class Listener : public AgentEvents {
+  bool hooks_early_classes() override {
+    bool is_hooked = false;
+    for_each_environment([&](Environment& env) { is_hooked |= env.has(kCanHookEarlyClasses); });
+    return is_hooked;
+  }
+
+  void main_thread_created(Thread& thread) override {
+    has_started_early = true;
+    post_start(thread, true);
+  }
+
   void modules_started(Thread& thread) override {
     phase = JVMTI_PHASE_START;
-    post_to_vm(thread, JVMTI_EVENT_VM_START, &Callbacks::VMStart);
+    post_start(thread, false);
+    for_each_environment([&](Environment& env) { replay_generated_code(thread, env); });
   }
 
   void vm_ending(Thread& thread) override {
     if (is_ending_.exchange(true)) return;
     thread_ending(thread);
     post_freed_objects(thread);
-    post_to_vm(thread, JVMTI_EVENT_VM_DEATH, &Callbacks::VMDeath);
+    post_death(thread);
     phase = JVMTI_PHASE_DEAD;
     unload_agents(thread);
   }
@@ -116,13 +138,7 @@ class Listener : public AgentEvents {
   }
 
   void code_installed(Thread& thread, const CompiledMethod& code) override {
-    const jmethodID method = id_of(code.method());
-    const auto size = static_cast<jint>(code.size());
-    const auto* start = pointer_at<const void>(code.entry());
-    for_each_listener(nullptr, JVMTI_EVENT_COMPILED_METHOD_LOAD, [&](Environment& env) {
-      const AgentScope in_agent(thread);
-      env.callbacks.CompiledMethodLoad(&env, method, size, start, 0, nullptr, nullptr);
-    });
+    post_compiled_code(thread, code);
   }
 
   void code_freed(const CompiledMethod& code) override {
@@ -132,11 +148,17 @@ class Listener : public AgentEvents {
     });
   }
 
-  void heap_exhausted(Thread& thread, std::string_view message) override {
-    constexpr jint kFlags = JVMTI_RESOURCE_EXHAUSTED_OOM_ERROR | JVMTI_RESOURCE_EXHAUSTED_JAVA_HEAP;
+  void allocated(Thread& thread, Handle<> object, Allocator allocator) override {
+    on_allocation(thread, object, allocator);
+  }
+
+  void exhausted(Thread& thread, Resource resource, std::string_view message) override {
+    const jint flags = JVMTI_RESOURCE_EXHAUSTED_OOM_ERROR |
+                       (resource == Resource::kThreads ? JVMTI_RESOURCE_EXHAUSTED_THREADS
+                                                       : JVMTI_RESOURCE_EXHAUSTED_JAVA_HEAP);
     for_each_listener(&thread, JVMTI_EVENT_RESOURCE_EXHAUSTED, [&](Environment& env) {
       const AgentScope in_agent(thread);
-      env.callbacks.ResourceExhausted(&env, env_of(thread), kFlags, nullptr,
+      env.callbacks.ResourceExhausted(&env, env_of(thread), flags, nullptr,
                                       std::string(message).c_str());
     });
   }

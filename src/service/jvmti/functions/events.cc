@@ -4,12 +4,13 @@
 
 #include <cstring>
 
-#include "runtime/compiled/code_registry.h"
+#include "base/jdk_release.h"
 #include "service/jvmti/core/call.h"
 #include "service/jvmti/core/thread_state.h"
 #include "service/jvmti/debugging/tracer.h"
 #include "service/jvmti/functions/groups.h"
 #include "service/jvmti/functions/threads.h"
+#include "service/jvmti/profiling/code_events.h"
 
 namespace bromo::jvmti {
 namespace {
@@ -19,7 +20,7 @@ constexpr EventSet kGlobalEvents =
     bit_of(JVMTI_EVENT_VM_INIT) | bit_of(JVMTI_EVENT_VM_START) | bit_of(JVMTI_EVENT_VM_DEATH) |
     bit_of(JVMTI_EVENT_THREAD_START) | bit_of(JVMTI_EVENT_COMPILED_METHOD_LOAD) |
     bit_of(JVMTI_EVENT_COMPILED_METHOD_UNLOAD) | bit_of(JVMTI_EVENT_DYNAMIC_CODE_GENERATED) |
-    bit_of(JVMTI_EVENT_DATA_DUMP_REQUEST);
+    bit_of(JVMTI_EVENT_DATA_DUMP_REQUEST) | bit_of(kVirtualThreadStartEvent);
 
 struct Requirement {
   jvmtiEvent event;
@@ -48,6 +49,8 @@ constexpr Requirement kRequirements[] = {
     {JVMTI_EVENT_OBJECT_FREE, kCanGenerateObjectFreeEvents},
     {JVMTI_EVENT_VM_OBJECT_ALLOC, kCanGenerateVmObjectAllocEvents},
     {JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, kCanGenerateSampledObjectAllocEvents},
+    {kVirtualThreadStartEvent, kCanSupportVirtualThreads},
+    {kVirtualThreadEndEvent, kCanSupportVirtualThreads},
 };
 
 Capability capability_for(jvmtiEvent event) {
@@ -57,7 +60,7 @@ Capability capability_for(jvmtiEvent event) {
 
 jvmtiError set_callbacks(Environment& env, const jvmtiEventCallbacks* callbacks, jint size) {
   if (size < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
-  jvmtiEventCallbacks given{};
+  AllCallbacks given{};
   if (callbacks != nullptr) std::memcpy(&given, callbacks, std::min<size_t>(size, sizeof(given)));
   env.callbacks = given;
   return kOk;
@@ -97,34 +100,24 @@ jvmtiError set_for_one(Call& call, ThreadArgument target, EventSet bit, bool is_
 
 jvmtiError set_mode(jvmtiEnv* given, jvmtiEventMode mode, jvmtiEvent event, jthread target, ...) {
   auto& env = *static_cast<Environment*>(given);
-  if (event < JVMTI_MIN_EVENT_TYPE_VAL || event > JVMTI_MAX_EVENT_TYPE_VAL) {
-    return JVMTI_ERROR_INVALID_EVENT_TYPE;
-  }
+  const jvmtiEvent last =
+      jdk_release().has_virtual_threads ? kVirtualThreadEndEvent : JVMTI_MAX_EVENT_TYPE_VAL;
+  if (event < JVMTI_MIN_EVENT_TYPE_VAL || event > last) return JVMTI_ERROR_INVALID_EVENT_TYPE;
+  if (mode != JVMTI_ENABLE && mode != JVMTI_DISABLE) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
   const bool is_on = mode == JVMTI_ENABLE;
   BROMO_JVMTI_TRY(check_call(env, is_on ? capability_for(event) : kNoCapability, false));
   if (target == nullptr) return set_for_all(env, bit_of(event), is_on);
   return enter<set_for_one, kNoCapability>(given, target, bit_of(event), is_on);
 }
 
-// Replays the installation of the code that exists.
 jvmtiError generate_events(Call& call, jvmtiEvent event) {
-  if (event == JVMTI_EVENT_DYNAMIC_CODE_GENERATED) return kOk;
-  if (event != JVMTI_EVENT_COMPILED_METHOD_LOAD) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
   if (!call.env.has(capability_for(event))) return JVMTI_ERROR_MUST_POSSESS_CAPABILITY;
-  struct Code {
-    jmethodID method;
-    Address start;
-    uint32_t size;
-  };
-  std::vector<Code> all;
-  for_each_code([&](const CompiledMethod& code) {
-    all.push_back({id_of(code.method()), code.entry(), code.size()});
-  });
-  const AgentScope in_agent(call.thread);
-  for (const Code& code : all) {
-    if (!is_enabled(call.env, nullptr, event)) break;
-    call.env.callbacks.CompiledMethodLoad(&call.env, code.method, static_cast<jint>(code.size),
-                                          pointer_at<void>(code.start), 0, nullptr, nullptr);
+  if (event == JVMTI_EVENT_DYNAMIC_CODE_GENERATED) {
+    replay_generated_code(call.thread, call.env);
+  } else if (event == JVMTI_EVENT_COMPILED_METHOD_LOAD) {
+    replay_compiled_code(call.thread, call.env);
+  } else {
+    return JVMTI_ERROR_ILLEGAL_ARGUMENT;
   }
   return kOk;
 }

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "base/host.h"
+#include "base/logging/log_request.h"
 #include "base/options.h"
 #include "jdk/jni/functions.h"
 #include "jdk/natives/properties.h"
@@ -11,6 +12,7 @@
 #include "service/jvmti/debugging/watches.h"
 #include "service/jvmti/functions/groups.h"
 #include "service/thread_clocks.h"
+#include "service/verbosity.h"
 
 namespace bromo::jvmti {
 namespace {
@@ -27,7 +29,7 @@ jvmtiError deallocate(Environment& env, unsigned char* memory) {
 }
 
 jvmtiError get_phase(Environment& env, jvmtiPhase& result) {
-  result = phase;
+  result = phase_of(env);
   return kOk;
 }
 
@@ -104,6 +106,7 @@ constexpr ErrorName kErrorNames[] = {
     BROMO_ERROR(UNSUPPORTED_REDEFINITION_CLASS_MODIFIERS_CHANGED),
     BROMO_ERROR(UNSUPPORTED_REDEFINITION_METHOD_MODIFIERS_CHANGED),
     BROMO_ERROR(UNSUPPORTED_REDEFINITION_CLASS_ATTRIBUTE_CHANGED),
+    {kUnsupportedOperationError, "UNSUPPORTED_OPERATION"},
     BROMO_ERROR(UNMODIFIABLE_CLASS),
     BROMO_ERROR(UNMODIFIABLE_MODULE),
     BROMO_ERROR(NOT_AVAILABLE),
@@ -180,6 +183,23 @@ jvmtiError get_processors(Environment& env, jint& count) {
   return kOk;
 }
 
+jvmtiError set_verbose(Environment& env, jvmtiVerboseFlag flag, jboolean is_on) {
+  switch (flag) {
+    case JVMTI_VERBOSE_GC:
+      set_verbose_collections(is_on);
+      return kOk;
+    case JVMTI_VERBOSE_CLASS:
+      set_verbose_classes(is_on);
+      return kOk;
+    case JVMTI_VERBOSE_JNI:
+      set_stdout_log_level(LogTag::kJniResolve, is_on ? LogLevel::kDebug : LogLevel::kWarning);
+      return kOk;
+    case JVMTI_VERBOSE_OTHER:
+      return kOk;
+  }
+  return JVMTI_ERROR_ILLEGAL_ARGUMENT;
+}
+
 // Bromo has neither functions nor events beyond the specification's.
 template <typename Info>
 jvmtiError get_extensions(Environment& env, jint& count, Info*& extensions) {
@@ -220,6 +240,7 @@ void add_general_functions(Table& table) {
   bind<get_own_cpu_time, kCanGetCurrentThreadCpuTime>(table.GetCurrentThreadCpuTime);
   bind<get_timer_info<JVMTI_TIMER_TOTAL_CPU>, kCanGetThreadCpuTime>(table.GetThreadCpuTimerInfo);
   bind<get_cpu_time, kCanGetThreadCpuTime>(table.GetThreadCpuTime);
+  bind<set_verbose>(table.SetVerboseFlag);
   bind<get_processors>(table.GetAvailableProcessors);
   bind<get_extensions<jvmtiExtensionFunctionInfo>>(table.GetExtensionFunctions);
   bind<get_extensions<jvmtiExtensionEventInfo>>(table.GetExtensionEvents);

@@ -11,6 +11,7 @@ void add_breakpoint_functions(Table& table);
 void add_capability_functions(Table& table);
 void add_class_functions(Table& table);
 void add_event_functions(Table& table);
+void add_first_heap_functions(Table& table);
 void add_general_functions(Table& table);
 void add_heap_functions(Table& table);
 void add_member_functions(Table& table);

@@ -4,11 +4,11 @@
 
 #include <unordered_set>
 
-#include "loading/loader.h"
 #include "service/jvmti/core/call.h"
 #include "service/jvmti/functions/groups.h"
 #include "service/jvmti/heap/freed_objects.h"
 #include "service/jvmti/heap/heap_walk.h"
+#include "service/jvmti/profiling/allocation_events.h"
 #include "threads/monitor.h"
 
 namespace bromo::jvmti {
@@ -80,32 +80,10 @@ jvmtiError follow(Call& call, jint filter, Handle<> only, Handle<> start,
               [&](auto& pause, auto& request) { follow_references(pause, request, start.get()); });
 }
 
-// JVMTI 1.0's form, which takes in subclasses.
-jvmtiError iterate_instances(Call& call, Class& cls, jvmtiHeapObjectFilter filter,
-                             jvmtiHeapObjectCallback callback, const void* user_data) {
-  if (callback == nullptr) return JVMTI_ERROR_NULL_POINTER;
-  const WorldStopped pause(call.thread);
-  std::vector<Object*> objects;
-  heap::for_each_object(pause, [&](Object* object) {
-    if (!cls.is_primitive() && object->cls()->is_subtype_of(cls)) objects.push_back(object);
-  });
-  TagTable& tags = call.env.tags;
-  for (Object* object : objects) {
-    jlong tag = tags.get(object);
-    if (filter == (tag == 0 ? JVMTI_HEAP_OBJECT_TAGGED : JVMTI_HEAP_OBJECT_UNTAGGED)) continue;
-    const jvmtiIterationControl control =
-        callback(tags.get(object->cls()->mirror()), static_cast<jlong>(size_of(object)), &tag,
-                 const_cast<void*>(user_data));
-    tags.set(call.thread, object, tag);
-    if (control == JVMTI_ITERATION_ABORT) break;
-  }
+jvmtiError set_interval(Environment& env, jint bytes) {
+  if (bytes < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
+  set_sampling_interval(bytes);
   return kOk;
-}
-
-jvmtiError iterate_all_instances(Call& call, jvmtiHeapObjectFilter filter,
-                                 jvmtiHeapObjectCallback callback, const void* user_data) {
-  Class& object_class = *find_loaded_class(boot_loader(), "java/lang/Object");
-  return iterate_instances(call, object_class, filter, callback, user_data);
 }
 
 }  // namespace
@@ -119,8 +97,7 @@ void add_heap_functions(Table& table) {
   bind<collect>(table.ForceGarbageCollection);
   bind<iterate, kCanTagObjects>(table.IterateThroughHeap);
   bind<follow, kCanTagObjects>(table.FollowReferences);
-  bind<iterate_instances, kCanTagObjects>(table.IterateOverInstancesOfClass);
-  bind<iterate_all_instances, kCanTagObjects>(table.IterateOverHeap);
+  bind<set_interval, kCanGenerateSampledObjectAllocEvents>(table.SetHeapSamplingInterval);
 }
 
 }  // namespace bromo::jvmti

@@ -6,6 +6,7 @@
 #include "classfile/instruction.h"
 #include "loading/loader.h"
 #include "objects/java_thread.h"
+#include "runtime/stepping.h"
 #include "service/jvmti/core/call.h"
 #include "service/jvmti/core/thread_state.h"
 #include "service/jvmti/debugging/tracer.h"
@@ -131,6 +132,17 @@ jvmtiError notify_frame_pop(Call& call, ThreadArgument target, jint depth) {
   });
 }
 
+jvmtiError clear_frame_pops(Call& call, ThreadArgument target) {
+  return call.change(target, [&](const WorldStopped&, Thread& stopped) {
+    if (&stopped != &call.thread && !stopped.is_suspended) return JVMTI_ERROR_THREAD_NOT_SUSPENDED;
+    std::erase_if(state_of(stopped).frame_pops, [&](const FramePopRequest& each) {
+      if (each.env == &call.env) release_to_compiler(*each.method);
+      return each.env == &call.env;
+    });
+    return kOk;
+  });
+}
+
 // Whether the caller's instruction passed the callee just the arguments that it has.
 bool is_plain_call(const JavaFrames& callee, const JavaFrames& caller) {
   const bool is_inlined = callee.frame().fp() == caller.frame().fp();
@@ -226,6 +238,7 @@ void add_stack_functions(Table& table) {
   bind<get_frame_count>(table.GetFrameCount);
   bind<get_location>(table.GetFrameLocation);
   bind<notify_frame_pop, kCanGenerateFramePopEvents>(table.NotifyFramePop);
+  bind<clear_frame_pops, kCanGenerateFramePopEvents>(clear_all_frame_pops_slot(table));
   bind<pop_frame, kCanPopFrame>(table.PopFrame);
   bind<force_primitive_return<kInt, jint>, kCanForceEarlyReturn>(table.ForceEarlyReturnInt);
   bind<force_primitive_return<kLong, jlong>, kCanForceEarlyReturn>(table.ForceEarlyReturnLong);

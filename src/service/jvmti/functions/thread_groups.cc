@@ -1,5 +1,6 @@
 // Thread groups.
 
+#include "base/jdk_release.h"
 #include "jdk/threads/start.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
@@ -18,6 +19,7 @@ constinit JavaField<> name{kGroup, "name"};
 constinit JavaField<int32_t> max_priority{kGroup, "maxPriority"};
 constinit JavaField<bool> is_daemon{kGroup, "daemon"};
 constinit JavaField<Array*> subgroups{kGroup, "groups"};
+constinit JavaMethod list_subgroups{kGroup, "subgroupsAsArray", "()[Ljava/lang/ThreadGroup;"};
 
 bool is_group(Handle<> object) {
   return !object.is_null() && group_class.is_superclass_of(*object->cls());
@@ -37,15 +39,23 @@ jvmtiError get_info(Call& call, Handle<> group, jvmtiThreadGroupInfo& info) {
   return kOk;
 }
 
+// It may be null, or have nulls. Later JDKs hold most subgroups weakly, in a second array.
+Result<Handle<Array>> subgroups_of(Thread& thread, Handle<> group) {
+  if (jdk_release().has_virtual_threads) return list_subgroups.call<Handle<Array>>(thread, group);
+  return thread.handle(subgroups.get(group));
+}
+
 jvmtiError get_children(Call& call, Handle<> group, jint& thread_count, jthread*& threads,
                         jint& group_count, jthreadGroup*& groups) {
   if (!is_group(group)) return JVMTI_ERROR_INVALID_THREAD_GROUP;
+  const Result<Handle<Array>> listed = subgroups_of(call.thread, group);
+  if (!listed.ok()) return JVMTI_ERROR_OUT_OF_MEMORY;
   std::vector<Object*> members = live_thread_objects(call.thread);
   std::erase_if(members, [&](Object* each) { return java_thread::group(each) != group.get(); });
   call.give_all(thread_count, threads, members);
 
   std::vector<Object*> children;
-  Array* array = subgroups.get(group);
+  Array* array = listed.value().get();
   for (int32_t i = 0; array != nullptr && i < array->length(); i++) {
     if (Object* child = load_element(array, i)) children.push_back(child);
   }

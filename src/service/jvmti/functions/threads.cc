@@ -87,6 +87,12 @@ jvmtiError set_many_suspended(Call& call, jint count, const jthread& first,
   return kOk;
 }
 
+// A virtual thread that is bound to a platform thread is listed, and suspended, as that thread.
+jvmtiError change_all_virtual_threads(Call& call, jint except_count, const jthread* excepted) {
+  if (except_count < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
+  return except_count > 0 && excepted == nullptr ? JVMTI_ERROR_NULL_POINTER : kOk;
+}
+
 jvmtiError stop(Call& call, ThreadArgument target, ObjectArgument exception) {
   return call.change(target, [&](const WorldStopped&, Thread& stopped) {
     stopped.asynchronous_exception = exception.get();
@@ -202,6 +208,9 @@ void add_thread_functions(Table& table) {
   bind<set_one_suspended<false>, kCanSuspend>(table.ResumeThread);
   bind<set_many_suspended<true>, kCanSuspend>(table.SuspendThreadList);
   bind<set_many_suspended<false>, kCanSuspend>(table.ResumeThreadList);
+  constexpr uint64_t kCanSuspendVirtual = kCanSuspend | kCanSupportVirtualThreads;
+  bind<change_all_virtual_threads, kCanSuspendVirtual>(suspend_all_virtual_threads_slot(table));
+  bind<change_all_virtual_threads, kCanSuspendVirtual>(resume_all_virtual_threads_slot(table));
   bind<stop, kCanSignalThread>(table.StopThread);
   bind<interrupt, kCanSignalThread>(table.InterruptThread);
   bind<run_agent_thread>(table.RunAgentThread);

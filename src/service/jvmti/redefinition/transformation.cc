@@ -29,8 +29,9 @@ std::vector<uint8_t> offer(Thread& thread, Environment& env, const ClassFile& fi
   jobject domain = event_argument(thread, file.protection_domain);
   jint size = 0;
   unsigned char* changed = nullptr;
+  JNIEnv* jni = phase_of(env) == JVMTI_PHASE_PRIMORDIAL ? nullptr : env_of(thread);
   const AgentScope in_agent(thread);
-  env.callbacks.ClassFileLoadHook(&env, env_of(thread), redefined, loader,
+  env.callbacks.ClassFileLoadHook(&env, jni, redefined, loader,
                                   name.empty() ? nullptr : name.c_str(), domain,
                                   static_cast<jint>(bytes.size()), bytes.data(), &size, &changed);
   if (changed == nullptr) return {};
@@ -80,7 +81,7 @@ void note_transformation(Thread& thread, Class& cls, const TransformedFile& file
       bases[&cls] = file.base;
     }
   }
-  if (!file.bytes.empty()) let_module_read_agents(thread, cls);
+  if (!file.bytes.empty() && phase != JVMTI_PHASE_PRIMORDIAL) let_module_read_agents(thread, cls);
 }
 
 std::vector<uint8_t> retransformation_base(const Class& cls) {
