@@ -40,6 +40,9 @@ def find_topics(pattern: str) -> list[Topic]:
     for source in sorted(TOPICS.glob("*.java")):
         names = re.findall(r"^  public long (\w+)\(\)", source.read_text("utf-8"), re.MULTILINE)
         variants: dict[str, list[str]] = {source.stem: []}
+        if source.stem == "Services":
+            # HotSpot would throw one shared exception, with neither message nor trace.
+            variants[source.stem].append("-XX:-OmitStackTraceInFastThrow")
         if source.stem == "Allocation":
             variants |= {f"Allocation{name}": [f"-XX:+Use{name}GC"] for name in COLLECTORS}
         for label, flags in variants.items():
@@ -55,7 +58,8 @@ def prepare(host: Path) -> None:
                                 for source in TOPICS.iterdir()):
         return
     WORK.mkdir(parents=True, exist_ok=True)
-    subprocess.run([host / "bin/javac", "-nowarn", "-d", WORK, *TOPICS.glob("*.java")], check=True)
+    subprocess.run([host / "bin/javac", "-XDignore.symbol.file", "-d", WORK,
+                    *TOPICS.glob("*.java")], check=True)
     if not (WORK / "key.p12").exists():
         subprocess.run([host / "bin/keytool", "-genkeypair", "-keyalg", "EC", "-dname", "CN=survey",
                         "-validity", "9999", "-storepass", "survey", "-keystore", WORK / "key.p12"],

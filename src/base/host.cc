@@ -6,9 +6,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 
 #include "base/cgroup.h"
 #include "base/options.h"
+#include "base/os.h"
 #include "base/text.h"
 
 namespace bromo {
@@ -21,10 +23,22 @@ CgroupLimits container_limits() {
   return kLimits;
 }
 
-uint64_t processors_in_affinity_mask() {
+uint64_t ask_for_affinity() {
   std::array<cpu_set_t, 8> mask;  // Room for the 8192 processors that Linux allows.
   if (sched_getaffinity(0, sizeof mask, mask.data()) != 0) return get_nprocs();
   return CPU_COUNT_S(sizeof mask, mask.data());
+}
+
+// Libraries ask often, and the answer hardly ever changes.
+uint64_t processors_in_affinity_mask() {
+  constexpr int64_t kNanosValid = 20'000'000;
+  static std::atomic<uint64_t> count = 0;
+  static std::atomic<int64_t> valid_until = 0;
+  if (int64_t now = os::monotonic_nanos(); now >= valid_until) {
+    count = ask_for_affinity();
+    valid_until = now + kNanosValid;
+  }
+  return count;
 }
 
 }  // namespace

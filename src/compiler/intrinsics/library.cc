@@ -47,11 +47,16 @@ Node* compare_by_routine(IntrinsicCall& call) {
   return call_leaf(call.emit, compare, Type::kInt, {call.argument(0), call.argument(1)});
 }
 
-// The eight bytes of a byte array that end before `end`, which is within it. Where that is less
-// than eight, the word starts with part of the header.
+// The eight bytes of a byte array that end before `end`, which is within it or its padding.
+// Where that is less than eight, the word starts with part of the header.
 Node* word_before(Emitter& emit, Node* bytes, Node* end) {
   int32_t offset = Array::data_offset(BasicType::kByte) - kWordSize;
   return load(emit, {{offset, BasicType::kLong, 0, Access::Kind::kRaw, 0}, bytes, end});
+}
+
+// Eight if there is none.
+Node* first_byte_set(Emitter& emit, Node* word) {
+  return emit.binary(Opcode::kUshr, emit.unary(Opcode::kTrailingZeros, Type::kInt, word), 3);
 }
 
 Node* difference_before(IntrinsicCall& call, Node* end) {
@@ -104,8 +109,7 @@ bool compare_texts(IntrinsicCall& call) {
   // With no common byte, nothing is shifted out, but no index is below `head` either.
   Node* header_width = emit.binary(Opcode::kMul, head, -8);
   Node* difference = emit.binary(Opcode::kUshr, difference_before(call, head), header_width);
-  Node* index =
-      emit.binary(Opcode::kUshr, emit.unary(Opcode::kTrailingZeros, Type::kInt, difference), 3);
+  Node* index = first_byte_set(emit, difference);
   Fork fork = emit.branch({kLess, index, head}, kShortText);
   Join result;
   emit.resume(fork.if_true);
@@ -120,6 +124,28 @@ bool compare_texts(IntrinsicCall& call) {
   return call.give(result);
 }
 
+// A text that is known to fit in a word, as in `"+-*/".indexOf(c)`, is searched without a branch.
+bool index_of_char(IntrinsicCall& call) {
+  constexpr int64_t kEachByte = 0x0101010101010101;
+  Emitter& emit = call.emit;
+  Graph& graph = call.graph();
+  Node* text = call.argument(0);
+  Node* end = call.argument(3);
+  bool is_short = call.argument(2)->is_number(0) && emit.range_of(end).is_within({1, kWordSize}) &&
+                  emit.info_of(text).is_non_null &&
+                  emit.is_known({kLessOrEqual, end, array_length(emit, text)});
+  if (!is_short) return call_routine(call);
+  Node* wanted = emit.unary(Opcode::kZeroExtend, Type::kLong,
+                            emit.binary(Opcode::kAnd, call.argument(1), 0xff));
+  Node* word = emit.binary(Opcode::kXor, word_before(emit, text, graph.int_constant(kWordSize)),
+                           emit.binary(Opcode::kMul, wanted, kEachByte));
+  // The lowest byte that is zero is the lowest whose sign a borrow sets.
+  Node* borrows = emit.binary(Opcode::kAnd, emit.binary(Opcode::kSub, word, kEachByte),
+                              emit.binary(Opcode::kXor, word, -1));
+  Node* index = first_byte_set(emit, emit.binary(Opcode::kAnd, borrows, kEachByte << 7));
+  return call.give(emit.select({kLess, index, end}, index, graph.int_constant(-1)));
+}
+
 bool power(IntrinsicCall& call) {
   if (!call.argument(1)->is_number(std::bit_cast<int64_t>(2.0))) return call_routine(call);
   return call.give(call.emit.binary(Opcode::kMul, call.argument(0), call.argument(0)));
@@ -128,6 +154,7 @@ bool power(IntrinsicCall& call) {
 constexpr IntrinsicMethod kLatin1[] = {
     {"equals", "", equal_texts},
     {"compareTo", "([B[B)", compare_texts},
+    {"indexOfChar", "([BIII)", index_of_char},
 };
 constexpr IntrinsicMethod kUtf16[] = {
     {"equals", "", equal_texts},

@@ -24,6 +24,15 @@ bool rotate_right(IntrinsicCall& call) {
   return call.give(call.emit.binary(kRotateLeft, call.argument(0), distance));
 }
 
+// The method's own test for overflow divides.
+bool multiply_longs_exactly(IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* low = emit.binary(kMul, call.argument(0), call.argument(1));
+  Node* high = emit.binary(kMulHigh, call.argument(0), call.argument(1));
+  call.require({Condition::kEqual, high, emit.binary(kShr, low, 63)});
+  return call.give(low);
+}
+
 // Preconditions.checkIndex, on ints or longs.
 bool check_index(IntrinsicCall& call) {
   Node* index = call.argument(0);
@@ -44,6 +53,7 @@ constexpr IntrinsicMethod kMath[] = {
     {"floor", "", operation<kRound, 1>},
     {"ceil", "", operation<kRound, 2>},
     {"fma", "", operation<kFma>},
+    {"multiplyExact", "(JJ)", multiply_longs_exactly},
     {"multiplyHigh", "", operation<kMulHigh>},
 };
 

@@ -42,6 +42,7 @@ class InstanceField {
   constexpr explicit InstanceField(const char* name) : name_(name) {}
 
   int32_t& int_in(Object* object) { return object->field<int32_t>(offset(object)); }
+  int64_t& long_in(Object* object) { return object->field<int64_t>(offset(object)); }
   Object* object_in(Object* object) { return load_field(object, offset(object)); }
   template <typename T>
   T* elements_in(Object* object) {

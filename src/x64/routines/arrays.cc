@@ -70,7 +70,7 @@ void fill_ends(uint8_t* at, size_t size, Vector pattern) {
 
 // The pattern repeats one element, and the size is a multiple of that element's.
 [[gnu::always_inline]] inline void fill_bytes(uint8_t* at, size_t size, Vector pattern) {
-  if (size >= 4 * kLongRun &&
+  if (size >= 2 * kLongRun &&
       equal_mask<uint8_t>(pattern, broadcast(load_unaligned<uint8_t>(&pattern))) == kFullMask) {
     std::memset(at, load_unaligned<uint8_t>(&pattern), size);
   } else if (size >= 2 * kVectorSize) {
@@ -95,7 +95,8 @@ Outcome fill_range(Elements<T> array, int32_t start, int32_t end, T value) {
   if (!array.holds(start, int64_t{end} - start)) return kDeclined;
   std::array<T, kVectorSize / sizeof(T)> values;
   values.fill(value);
-  fill_bytes(reinterpret_cast<uint8_t*>(array.at(start)), (end - start) * sizeof(T), std::bit_cast<Vector>(values));
+  fill_bytes(reinterpret_cast<uint8_t*>(array.at(start)), (end - start) * sizeof(T),
+             std::bit_cast<Vector>(values));
   return {};
 }
 
@@ -108,7 +109,8 @@ template <typename T>
 int32_t equals(Elements<T> left, Elements<T> right) {
   if (!left || !right) return left.array == right.array;
   return left.length() == right.length() &&
-         are_equal(reinterpret_cast<uint8_t*>(left.at(0)), reinterpret_cast<uint8_t*>(right.at(0)), left.length() * sizeof(T));
+         are_equal(reinterpret_cast<uint8_t*>(left.at(0)), reinterpret_cast<uint8_t*>(right.at(0)),
+                   left.length() * sizeof(T));
 }
 
 // Returns the index of the first difference, or else the complement of the number of elements that
@@ -119,7 +121,7 @@ int32_t vectorized_mismatch(Object* left_base, int64_t left_offset, Object* righ
   const auto* right = pointer_at<const uint8_t>(address_of(right_base) + right_offset);
   int64_t size = int64_t{length} << shift;
   int64_t at = 0;
-  constexpr int64_t kStride = 8 * kLongRun;
+  constexpr int64_t kStride = 4 * kLongRun;
   while (at + kStride <= size && std::memcmp(left + at, right + at, kStride) == 0) at += kStride;
   for (; at + kVectorSize <= size; at += kVectorSize) {
     uint32_t same = equal_mask<uint8_t>(load_vector(left + at), load_vector(right + at));
@@ -174,29 +176,21 @@ LibraryRoutine for_system(const Method& method) {
 }
 
 LibraryRoutine for_arrays(const Method& method) {
-  return choose(method, {
-                            {"equals", "([B[B)Z", equals<uint8_t>},
-                            {"equals", "([C[C)Z", equals<uint16_t>},
-{"equals", "([S[S)Z", equals<uint16_t>},
-{"equals", "([I[I)Z", equals<uint32_t>},
-{"equals", "([J[J)Z", equals<uint64_t>},
-                            {"fill", "([ZZ)V", fill<uint8_t>},
-                            {"fill", "([BB)V", fill<int8_t>},
-                            {"fill", "([CC)V", fill<uint16_t>},
-                            {"fill", "([SS)V", fill<int16_t>},
-                            {"fill", "([II)V", fill<int32_t>},
-                            {"fill", "([JJ)V", fill<int64_t>},
-                            {"fill", "([FF)V", fill<float>},
-                            {"fill", "([DD)V", fill<double>},
-                            {"fill", "([ZIIZ)V", fill_range<uint8_t>},
-                            {"fill", "([BIIB)V", fill_range<int8_t>},
-                            {"fill", "([CIIC)V", fill_range<uint16_t>},
-                            {"fill", "([SIIS)V", fill_range<int16_t>},
-                            {"fill", "([IIII)V", fill_range<int32_t>},
-                            {"fill", "([JIIJ)V", fill_range<int64_t>},
-                            {"fill", "([FIIF)V", fill_range<float>},
-                            {"fill", "([DIID)V", fill_range<double>},
-                        });
+  return choose(
+      method,
+      {
+          {"equals", "([B[B)Z", equals<uint8_t>},    {"equals", "([C[C)Z", equals<uint16_t>},
+          {"equals", "([S[S)Z", equals<uint16_t>},   {"equals", "([I[I)Z", equals<uint32_t>},
+          {"equals", "([J[J)Z", equals<uint64_t>},   {"fill", "([ZZ)V", fill<uint8_t>},
+          {"fill", "([BB)V", fill<int8_t>},          {"fill", "([CC)V", fill<uint16_t>},
+          {"fill", "([SS)V", fill<int16_t>},         {"fill", "([II)V", fill<int32_t>},
+          {"fill", "([JJ)V", fill<int64_t>},         {"fill", "([FF)V", fill<float>},
+          {"fill", "([DD)V", fill<double>},          {"fill", "([ZIIZ)V", fill_range<uint8_t>},
+          {"fill", "([BIIB)V", fill_range<int8_t>},  {"fill", "([CIIC)V", fill_range<uint16_t>},
+          {"fill", "([SIIS)V", fill_range<int16_t>}, {"fill", "([IIII)V", fill_range<int32_t>},
+          {"fill", "([JIIJ)V", fill_range<int64_t>}, {"fill", "([FIIF)V", fill_range<float>},
+          {"fill", "([DIID)V", fill_range<double>},
+      });
 }
 
 LibraryRoutine for_arrays_support(const Method& method) {

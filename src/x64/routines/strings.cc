@@ -1,5 +1,7 @@
 // The loops of StringLatin1, StringUTF16 and StringCoding. Each is written once, for text of either
 // width: Latin-1 is held in Bytes, and UTF-16 in Utf16 or Chars.
+#include <span>
+
 #include "x64/routines/arguments.h"
 #include "x64/routines/polynomial_hash.h"
 #include "x64/routines/tables.h"
@@ -42,25 +44,41 @@ Outcome index_of_char(Text text, int32_t wanted, int32_t from, int32_t end) {
   return index == end ? -1 : index;
 }
 
-// Compares only where the first and the last character are both in place.
-template <typename Text, typename Pattern>
-Outcome index_of_from(Text text, int32_t text_length, Pattern pattern, int32_t pattern_length,
-                      int32_t from) {
-  using Lane = Text::Element;
-  if (!text.holds(0, text_length) || !pattern.holds(0, pattern_length)) return kDeclined;
-  if (from < 0 || pattern_length == 0) return kDeclined;
-  int32_t to_last = pattern_length - 1;
-  Vector first = broadcast<Lane>(*pattern.at(0));
-  Vector last = broadcast<Lane>(*pattern.at(to_last));
-  for (int32_t end = text_length - to_last; from < end; from++) {
-    from += find_first<Lane>(end - from, [&](int64_t i) {
-      return equal_mask<Lane>(load_vector(text.at(from + i)), first) &
-             equal_mask<Lane>(load_vector(text.at(from + i + to_last)), last);
-    });
-    if (from == end) break;
-    if (pattern_length <= 2 || mismatch(text.at(from), pattern.at(0), pattern_length) == pattern_length) return from;
+// The first place from `from` on that has the pattern's first and last character, or else `end`.
+template <typename Lane, typename Part>
+[[gnu::always_inline]] inline int32_t find_candidate(const Lane* text,
+                                                     std::span<const Part> pattern, int32_t from,
+                                                     int32_t end) {
+  Vector first = broadcast<Lane>(pattern.front());
+  Vector last = broadcast<Lane>(pattern.back());
+  return from + find_first<Lane>(end - from, [=](int64_t i) {
+           return equal_mask<Lane>(load_vector(text + from + i), first) &
+                  equal_mask<Lane>(load_vector(text + from + i + pattern.size() - 1), last);
+         });
+}
+
+// Kept apart, since most searches of short texts find no candidate and need few registers.
+template <typename Lane, typename Part>
+[[gnu::noinline]] Outcome find_match(const Lane* text, std::span<const Part> pattern,
+                                     int32_t candidate, int32_t end) {
+  auto length = static_cast<int32_t>(pattern.size());
+  for (; candidate < end; candidate = find_candidate(text, pattern, candidate + 1, end)) {
+    if (mismatch(text + candidate, pattern.data(), length) == length) return candidate;
   }
   return -1;
+}
+
+template <typename Text, typename Pattern>
+[[gnu::always_inline]] inline Outcome index_of_from(Text text, int32_t text_length, Pattern pattern,
+                                                    int32_t pattern_length, int32_t from) {
+  if (!text.holds(0, text_length) || !pattern.holds(0, pattern_length)) return kDeclined;
+  if (from < 0 || pattern_length == 0) return kDeclined;
+  std::span<const typename Pattern::Element> wanted(pattern.at(0), pattern_length);
+  int32_t end = text_length - pattern_length + 1;
+  if (from >= end) return -1;
+  int32_t candidate = find_candidate(text.at(0), wanted, from, end);
+  if (candidate == end) return -1;
+  return find_match(text.at(0), wanted, candidate, end);
 }
 
 template <typename Text, typename Pattern>
@@ -70,21 +88,28 @@ Outcome index_of(Text text, Pattern pattern) {
   return index_of_from(text, text.length(), pattern, pattern.length(), 0);
 }
 
-// Widens or narrows characters, each of which fits.
-template <typename From, typename To>
-void convert(const From* from, To* to, int32_t count) {
-  if (count < kCharLanes) {
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (int32_t i = 0; i < count; i++) to[i] = static_cast<To>(from[i]);
+// Widens or narrows so many characters, each of which fits.
+template <int kCount, typename From, typename To>
+void convert_part(const From* from, To* to) {
+  Vector chars{};
+  std::memcpy(&chars, from, kCount * sizeof(From));
+  chars = sizeof(To) > 1 ? _mm_unpacklo_epi8(chars, Vector{}) : _mm_packus_epi16(chars, chars);
+  std::memcpy(to, &chars, kCount * sizeof(To));
+}
+
+// The last part may overlap the one before.
+template <int kCount = kCharLanes, typename From, typename To>
+[[gnu::always_inline]] inline void convert(const From* from, To* to, int64_t count) {
+  if (count < kCount) {
+    if constexpr (kCount > 1) convert<kCount / 2>(from, to, count);
     return;
   }
-  auto step = [=](int64_t i) {
-    Vector chars = load_lanes<uint16_t>(from + i);
-    if constexpr (sizeof(To) > 1) return store_vector(to + i, chars);
-    _mm_storeu_si64(to + i, _mm_packus_epi16(chars, chars));
-  };
-  for (int64_t i = 0; i < count - kCharLanes; i += kCharLanes) step(i);
-  step(count - kCharLanes);
+  convert_part<kCount>(from, to);
+  if constexpr (kCount == kCharLanes) {
+    for (int64_t i = kCount; i < count - kCount; i += kCount)
+      convert_part<kCount>(from + i, to + i);
+  }
+  convert_part<kCount>(from + count - kCount, to + count - kCount);
 }
 
 template <typename Wide>
@@ -99,6 +124,12 @@ template <typename Wide, uint16_t kMax>
 Outcome encode(Wide from, int32_t from_index, Bytes to, int32_t to_index, int32_t count) {
   if (!from.holds(from_index, count) || !to.holds(to_index, count)) return kDeclined;
   const uint16_t* chars = from.at(from_index);
+  // A few characters were often just stored one by one, and a vector load would wait for those.
+  if (count <= kCharLanes) {
+    int32_t i = 0;
+    for (uint8_t* out = to.at(to_index); i < count && chars[i] <= kMax; i++) out[i] = chars[i];
+    return i;
+  }
   int32_t fitting = find_first<uint16_t>(count, [=](int64_t i) {
     Vector excess = load_vector(chars + i) & broadcast<uint16_t>(~kMax & UINT16_MAX);
     return equal_mask<uint16_t>(excess, Vector{}) ^ kFullMask;

@@ -24,8 +24,11 @@ LibraryRoutine for_base64(const Method& method);
 LibraryRoutine for_crc32(const Method& method);
 LibraryRoutine for_crc32c(const Method& method);
 LibraryRoutine for_adler32(const Method& method);
+LibraryRoutine for_digest_base(const Method& method);
 LibraryRoutine for_digests(const Method& method);
 LibraryRoutine for_aes(const Method& method);
+LibraryRoutine for_chacha20(const Method& method);
+LibraryRoutine for_poly1305(const Method& method);
 LibraryRoutine for_ghash(const Method& method);
 
 }  // namespace bromo::routines

@@ -57,7 +57,7 @@ uint32_t equal_mask(Vector left, Vector right) {
 // For a short run that step starts before index 0, which is safe within an array, since a header of
 // a whole vector precedes the elements.
 template <typename Lane, typename MaskAt>
-int32_t find_first(int32_t count, MaskAt mask_at) {
+[[gnu::always_inline]] inline int32_t find_first(int32_t count, MaskAt mask_at) {
   constexpr int32_t kWidth = sizeof(Lane);
   int64_t last = int64_t{count} - kVectorSize / kWidth;
   int64_t i = 0;
@@ -65,7 +65,7 @@ int32_t find_first(int32_t count, MaskAt mask_at) {
     if (uint32_t mask = mask_at(i)) return i + std::countr_zero(mask) / kWidth;
   }
   uint32_t unseen = (mask_at(last) | (kFullMask + 1)) >> (i - last) * kWidth;
-  return i + std::countr_zero(unseen) / kWidth;
+  return i + __builtin_ctz(unseen) / kWidth;
 }
 
 // The first index at which two runs of array elements differ, or else `count`.
@@ -78,7 +78,7 @@ int32_t mismatch(const Left* left, const Right* right, int32_t count) {
 }
 
 // From this many bytes on, libc's wider vectors repay the call.
-inline constexpr int32_t kLongRun = 64;
+inline constexpr int32_t kLongRun = 128;
 
 inline bool are_equal(const uint8_t* left, const uint8_t* right, size_t size) {
   if (size >= kLongRun) return std::memcmp(left, right, size) == 0;

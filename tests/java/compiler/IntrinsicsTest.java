@@ -1,4 +1,5 @@
 // flags: -Xbatch -XX:CompileThresholdScaling=0.05
+import java.math.BigInteger;
 import java.util.Random;
 import support.Check;
 
@@ -42,6 +43,8 @@ public class IntrinsicsTest {
       cloneHasTheSameClassAndFields(i < ROUNDS / 2 || i % 2 == 0 ? new Base(i) : new Derived(i));
       Check.thrown(CloneNotSupportedException.class, new Unwilling()::copy);
       shortStringsDifferWhereTheyWereChanged(i % 21, random);
+      constantStringFindsItsCharacters((char) (i % 300));
+      exactProductOverflowsOnlyWhenItMust(random.nextLong() >> 28, random.nextLong() >> i % 64);
     }
   }
 
@@ -51,6 +54,19 @@ public class IntrinsicsTest {
     Check.that(copy.small == original.small && copy.large == original.large, "equal numbers");
     Check.same(original.reference, copy.reference);
     if (copy instanceof Derived derived) Check.equal(2.5, derived.extra);
+  }
+
+  static void constantStringFindsItsCharacters(char c) {
+    Check.equal(c == 1 ? 0 : c == 0xe9 ? 1 : c == 'a' ? 3 : -1, "\1\u00e9\1a".indexOf(c));
+    Check.equal(c >= '0' && c <= '7' ? c - '0' : -1, "01234567".indexOf(c));
+  }
+
+  static void exactProductOverflowsOnlyWhenItMust(long left, long right) {
+    if (BigInteger.valueOf(left).multiply(BigInteger.valueOf(right)).bitLength() < 64) {
+      Check.equal(left * right, Math.multiplyExact(left, right));
+    } else {
+      Check.thrown(ArithmeticException.class, () -> Math.multiplyExact(left, right));
+    }
   }
 
   static void shortStringsDifferWhereTheyWereChanged(int length, Random random) {

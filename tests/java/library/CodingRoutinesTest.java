@@ -45,6 +45,7 @@ public class CodingRoutinesTest {
     check(0xf922a916, input -> cipher("AES/CBC/PKCS5Padding", 16, start, input));
     check(0x30683904, input -> cipher("AES/CTR/NoPadding", 32, start, input));
     check(0x078d24e5, input -> cipher("AES/GCM/NoPadding", 16, nonce, input));
+    check(0xf98a1d23, input -> chaChaPoly(input));
     check(0x91bd2b2b, input -> cipher("DES/CBC/PKCS5Padding", 8, zeros, input));
   }
 
@@ -80,6 +81,25 @@ public class CodingRoutinesTest {
     byte[] encoded = encoder.encode(input);
     Check.that(Arrays.equals(input, decoder.decode(encoded)), "decoding undoes encoding");
     return encoded;
+  }
+
+  /** The text goes in three pieces, so that both algorithms carry part of a block over. */
+  static byte[] chaChaPoly(byte[] input) {
+    try {
+      Cipher cipher = Cipher.getInstance("ChaCha20-Poly1305");
+      SecretKeySpec key = new SecretKeySpec(Arrays.copyOf(input, 32), "ChaCha20");
+      cipher.init(Cipher.ENCRYPT_MODE, key, new IvParameterSpec(new byte[12]));
+      cipher.updateAAD(input, 0, input.length % 23);
+      byte[] output = new byte[cipher.getOutputSize(input.length)];
+      int first = input.length / 7;
+      int second = input.length / 2;
+      cipher.update(input, 0, first, output);
+      cipher.update(input, first, second - first, output, first);
+      cipher.doFinal(input, second, input.length - second, output, second);
+      return output;
+    } catch (Exception failure) {
+      throw new AssertionError(failure);
+    }
   }
 
   static byte[] cipher(String name, int keySize, AlgorithmParameterSpec spec, byte[] input) {

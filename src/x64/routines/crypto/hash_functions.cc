@@ -1,6 +1,7 @@
 #include "x64/routines/crypto/hash_functions.h"
 
 #include <immintrin.h>
+#include <sys/platform/x86.h>
 
 #include <array>
 #include <utility>
@@ -62,6 +63,51 @@ uint32_t settled(uint32_t value) {
   return value;
 }
 
+using Pair [[gnu::vector_size(16)]] = uint64_t;
+
+Pair rotr(Pair words, int distance) { return words >> distance | words << (64 - distance); }
+
+// The schedule is made two words at a time, in vectors, so that it does not hold up the rounds.
+[[gnu::always_inline]] inline void sha512(uint64_t* sums, const uint8_t* bytes, int64_t blocks) {
+  for (; blocks > 0; blocks--, bytes += 128) {
+    auto working = load_unaligned<std::array<uint64_t, 8>>(sums);
+    Pair w[8];
+    for (int i = 0; i < 16; i++) {
+      w[i / 2][i % 2] = __builtin_bswap64(load_unaligned<uint64_t>(bytes + 8 * i));
+    }
+#pragma nounroll
+    for (int round = 0; round < 80; round += 16) {
+      uint64_t inputs[16];
+#pragma unroll
+      for (int i = 0; i < 8; i++) {
+        store_unaligned(inputs + 2 * i,
+                        w[i] + load_unaligned<Pair>(&kSha2Constants<uint64_t, 80>[round + 2 * i]));
+        auto straddling = [&](int from) { return Pair{w[from % 8][1], w[(from + 1) % 8][0]}; };
+        Pair x = straddling(i), y = w[(i + 7) % 8];
+        w[i] += (rotr(x, 1) ^ rotr(x, 8) ^ x >> 7) + (rotr(y, 19) ^ rotr(y, 61) ^ y >> 6) +
+                straddling(i + 4);
+      }
+      asm("" : "+m"(inputs));  // Loads are cheaper than taking the words out of their vectors.
+#pragma unroll
+      for (uint64_t input : inputs) {
+        auto [a, b, c, d, e, f, g, h] = working;
+        uint64_t first = h + input + (g ^ (e & (f ^ g))) +
+                         (std::rotr(e, 14) ^ std::rotr(e, 18) ^ std::rotr(e, 41));
+        uint64_t second =
+            (std::rotr(a, 28) ^ std::rotr(a, 34) ^ std::rotr(a, 39)) + (b ^ ((a ^ b) & (b ^ c)));
+        working = {first + second, a, b, c, d + first, e, f, g};
+      }
+    }
+    for (size_t i = 0; i < working.size(); i++) sums[i] += working[i];
+  }
+}
+
+[[gnu::target("avx512f,avx512vl,bmi2")]] void sha512_with_rotations(uint64_t* sums,
+                                                                    const uint8_t* bytes,
+                                                                    int64_t blocks) {
+  sha512(sums, bytes, blocks);
+}
+
 }  // namespace
 
 void compress_md5(void* state, const uint8_t* bytes, int64_t blocks) {
@@ -85,29 +131,10 @@ void compress_md5(void* state, const uint8_t* bytes, int64_t blocks) {
 }
 
 void compress_sha512(void* state, const uint8_t* bytes, int64_t blocks) {
-  using std::rotr;
-  auto* sums = static_cast<uint64_t*>(state);
-  for (; blocks > 0; blocks--, bytes += 128) {
-    auto working = load_unaligned<std::array<uint64_t, 8>>(sums);
-    uint64_t schedule[16];
-#pragma unroll
-    for (int i = 0; i < 80; i++) {
-      uint64_t& word = schedule[i % 16];
-      if (i < 16) {
-        word = __builtin_bswap64(load_unaligned<uint64_t>(bytes + 8 * i));
-      } else {
-        uint64_t x = schedule[(i - 15) % 16], y = schedule[(i - 2) % 16];
-        word += (rotr(x, 1) ^ rotr(x, 8) ^ x >> 7) + (rotr(y, 19) ^ rotr(y, 61) ^ y >> 6) +
-                schedule[(i - 7) % 16];
-      }
-      auto [a, b, c, d, e, f, g, h] = working;
-      uint64_t first = h + kSha2Constants<uint64_t, 80>[i] + word + (g ^ (e & (f ^ g))) +
-                       (rotr(e, 14) ^ rotr(e, 18) ^ rotr(e, 41));
-      uint64_t second = (rotr(a, 28) ^ rotr(a, 34) ^ rotr(a, 39)) + (b ^ ((a ^ b) & (b ^ c)));
-      working = {first + second, a, b, c, d + first, e, f, g};
-    }
-    for (size_t i = 0; i < working.size(); i++) sums[i] += working[i];
-  }
+  bool can_rotate_vectors =
+      CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512VL) && CPU_FEATURE_ACTIVE(BMI2);
+  (can_rotate_vectors ? sha512_with_rotations : sha512)(static_cast<uint64_t*>(state), bytes,
+                                                        blocks);
 }
 
 // Both work on four words of the schedule at a time, and keep the latest sixteen in `w`.
