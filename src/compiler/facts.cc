@@ -246,7 +246,9 @@ KnownValue Facts::mirror_of(Class& cls) {
 
 Class* Facts::profiled_class(uint32_t& cell) {
   Running running(thread_);
-  auto* cls = pointer_at<Class>(std::atomic_ref(cell).load() & header::kClassMask);
+  uint32_t bits = std::atomic_ref(cell).load();
+  if ((bits & Profile::kHasCounts) != 0) return nullptr;
+  auto* cls = pointer_at<Class>(bits & header::kClassMask);
   if (cls == nullptr || cls->storage->is_permanent()) return cls;
   pins_.push_back(global_roots().add(load_weak_root(cls->mirror_slot)));
   record({.kind = Kind::kProfiled, .cls = cls});

@@ -14,6 +14,9 @@ namespace {
 
 using namespace ir;
 
+constexpr int kMaxSinkingRounds = 3;
+constexpr int kMaxLoopCopies = 4;
+
 bool is_disabled(std::string_view pass) {
   const std::string& list = options().disabled_passes;
   return !list.empty() && ("," + list + ",").find(fmt::format(",{},", pass)) != std::string::npos;
@@ -37,17 +40,11 @@ class Pipeline {
     if (has_loops) try_pass("simplify", simplify, &facts_);
     try_pass("remove_dead_code", remove_dead_code);
     // A debugger may ask for any object that a variable refers to.
-    bool needs_simplifying = options().do_escape_analysis && !options().debuggable &&
-                             try_pass("remove_allocations", remove_allocations);
-    if (has_loops) {
-      if (needs_simplifying) try_pass("simplify", simplify, &facts_);
-      if (try_pass("hoist_invariants", hoist_invariants)) try_pass("simplify", simplify, &facts_);
-      try_pass("remove_range_checks", remove_range_checks);
-      try_pass("remove_dead_code", remove_dead_code);
-      try_pass("vectorize_loops", vectorize_loops);
-      try_pass("remove_polls", remove_polls);
-      try_pass("remove_dead_code", remove_dead_code);
-    }
+    bool needs_simplifying =
+        options().do_escape_analysis && !options().debuggable && remove_objects();
+    run("remove_markers", remove_markers);
+    if (needs_simplifying) try_pass("simplify", simplify, &facts_);
+    if (has_loops) optimize_loops();
     try_pass("convert_branches_to_selects", convert_branches_to_selects);
     try_pass("unroll_loops", unroll_loops);
     try_pass("simplify_and_lower", simplify_and_lower, &facts_);
@@ -60,6 +57,36 @@ class Pipeline {
   }
 
  private:
+  // Once an object has been moved, so can those that were stored in it.
+  bool remove_objects() {
+    bool has_changed = try_pass("remove_allocations", remove_allocations);
+    for (int round = 0; round < kMaxSinkingRounds; round++) {
+      if (!try_pass("sink_allocations", sink_allocations)) break;
+      try_pass("remove_allocations", remove_allocations);
+      has_changed = true;
+    }
+    return has_changed;
+  }
+
+  void hoist() {
+    if (try_pass("hoist_invariants", hoist_invariants)) try_pass("simplify", simplify, &facts_);
+  }
+
+  void optimize_loops() {
+    hoist();
+    for (int copies = 0; copies < kMaxLoopCopies; copies++) {
+      try_pass("remove_dead_code", remove_dead_code);
+      if (!try_pass("unswitch_loops", unswitch_loops) && !try_pass("peel_loops", peel_loops)) break;
+      try_pass("simplify", simplify, &facts_);
+      hoist();
+    }
+    try_pass("remove_range_checks", remove_range_checks);
+    try_pass("remove_dead_code", remove_dead_code);
+    try_pass("vectorize_loops", vectorize_loops);
+    try_pass("remove_polls", remove_polls);
+    try_pass("remove_dead_code", remove_dead_code);
+  }
+
   template <typename Pass, typename... Arguments>
   bool run(std::string_view name, Pass pass, Arguments... arguments) {
     bool has_changed = pass(graph_, arguments...);

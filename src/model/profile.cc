@@ -7,6 +7,7 @@
 #include "model/class.h"
 #include "model/class_storage.h"
 #include "model/method_data.h"
+#include "model/receiver_counts.h"
 
 namespace bromo {
 namespace {
@@ -25,6 +26,13 @@ void forget_dead_classes_in(Profile& profile, const Method& method) {
   for (Instruction instruction : Instructions(method.shape->code.span())) {
     if (!records_classes(instruction.op())) continue;
     uint32_t* cells = profile.cells(instruction.bci());
+    if (ReceiverCounts* counts = ReceiverCounts::find(cells)) {
+      counts->forget_dead_classes();
+      if (holds_dead_class(cells[Profile::kFirstClass])) cells[Profile::kFirstClass] = 0;
+      if (method.holder->storage->is_live()) continue;
+      cells[Profile::kSecondClass] = 0;
+      counts->release();
+    }
     if (holds_dead_class(cells[Profile::kSecondClass])) {
       cells[Profile::kSecondClass] &= ~header::kClassMask;
     }
@@ -65,10 +73,12 @@ Profile* Profile::of(Method& method) {
 
 std::string_view name_of(TrapReason reason) {
   static constexpr char kNames[][20] = {
-      "null_check",          "range_check",   "division_by_zero", "class_cast", "array_store",
-      "negative_array_size", "unlinked",      "uninitialized",    "unreached",  "unexpected_class",
-      "unexpected_null",     "hoisted_check", "loop_limit",       "intrinsic",  "unbalanced_lock",
-      "long_loop",           "exception"};
+      "null_check",       "range_check",     "division_by_zero",
+      "class_cast",       "array_store",     "negative_array_size",
+      "unlinked",         "uninitialized",   "unreached",
+      "unexpected_class", "unexpected_null", "hoisted_check",
+      "loop_limit",       "intrinsic",       "unbalanced_lock",
+      "long_loop",        "many_iterations", "exception"};
   static_assert(std::size(kNames) == to_number(TrapReason::kException) + 1);
   return kNames[to_number(reason)];
 }

@@ -26,6 +26,8 @@ struct Profile {
   static constexpr uint32_t kFirstClass = 0, kSecondClass = 1, kMisses = 2;
   // In the low bits of the kSecondClass cell, which a class's alignment leaves free.
   static constexpr uint32_t kSawMoreClasses = 1, kSawNull = 2;
+  // At a call that has seen a third class, that cell leads to its ReceiverCounts instead.
+  static constexpr uint32_t kHasCounts = 4;
 
   // Makes it on first use. Null if metaspace is full. Thread-safe.
   static Profile* of(Method& method);
@@ -63,7 +65,8 @@ enum class TrapReason : uint8_t {
   kLoopLimit,     // Likewise.
   kIntrinsic,     // The arguments need the method's real body.
   kUnbalancedLock,
-  kLongLoop,  // It has run long enough to be worth vectorising.
+  kLongLoop,        // It has run long enough to be worth vectorising.
+  kManyIterations,  // The loop is too long to run without a poll. Recorded at its header.
   // An exception arrived at a call with no exception edge. Recorded in each inlined scope.
   kException,
 };

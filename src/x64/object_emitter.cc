@@ -170,6 +170,10 @@ void ObjectEmitter::check_subtype(const Reg64& cls, ClassOperand super, const Re
                                   const Label& fail) {
   constexpr size_t kDisplay = offsetof(Class, display);
   if (const Class* known = super.constant()) {
+    if (known->flags.is_final() && !known->is_array()) {
+      compare(cls.cvt32(), super);
+      return masm_.jne(fail);
+    }
     if (known->display_index == Class::kNotInDisplay)
       return find_super_entry(temp, cls, super, fail);
     compare(dword[cls + kDisplay + known->display_index * sizeof(Low<Class>)], super);

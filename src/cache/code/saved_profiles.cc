@@ -3,12 +3,14 @@
 #include "cache/code/saved_profiles.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "cache/code/symbols.h"
 #include "cache/store.h"
 #include "classfile/instruction.h"
 #include "loading/identities.h"
 #include "model/method_data.h"
+#include "model/receiver_counts.h"
 
 namespace bromo::cache {
 namespace {
@@ -24,31 +26,70 @@ bool sees_classes(Instruction instruction) {
          op == Op::kInstanceof;
 }
 
-void write_classes(RecordWriter& out, const uint32_t* cells) {
-  uint32_t flags = cells[Profile::kSecondClass] & ~header::kClassMask;
-  for (uint32_t cell : {Profile::kFirstClass, Profile::kSecondClass}) {
-    const auto* cls = pointer_at<Class>(cells[cell] & header::kClassMask);
+void write_receiver_counts(RecordWriter& out, const ReceiverCounts& counts) {
+  for (auto [cls, count] : counts.entries) {
+    out.write_number(count);
+    if (count != 0) out.write(cls == 0 ? 0 : pointer_at<Class>(cls)->identity);
+  }
+  out.write_number(counts.others);
+}
+
+void write_classes(RecordWriter& out, uint32_t* cells) {
+  uint32_t second = std::atomic_ref(cells[Profile::kSecondClass]).load();
+  const ReceiverCounts* counts =
+      (second & Profile::kHasCounts) != 0 ? ReceiverCounts::find(cells) : nullptr;
+  uint32_t flags = second & (Profile::kSawMoreClasses | Profile::kSawNull);
+  for (uint32_t cell :
+       {cells[Profile::kFirstClass], (second & Profile::kHasCounts) != 0 ? 0 : second}) {
+    const auto* cls = pointer_at<Class>(cell & header::kClassMask);
     out.write(cls == nullptr ? 0 : cls->identity);
     if (cls != nullptr && cls->identity == 0) flags |= Profile::kSawMoreClasses;
   }
-  out.write_number(flags);
+  out.write_number(flags | (counts != nullptr ? Profile::kHasCounts : 0));
+  if (counts != nullptr) write_receiver_counts(out, *counts);
 }
 
 // The compiler takes a class in a profile to have instances, and so to be linked.
+const Class* linked_class(uint64_t identity) {
+  const Class* cls = identity == 0 ? nullptr : class_with_identity(identity);
+  return cls != nullptr && cls->is_linked() ? cls : nullptr;
+}
+
+// Running code may be writing the cells too, and must never find half of a change.
 void add_class(uint32_t* cells, const Class* cls) {
-  for (uint32_t cell : {Profile::kFirstClass, Profile::kSecondClass}) {
-    if (cls == nullptr || !cls->is_linked()) break;
-    if ((cells[cell] & header::kClassMask) == 0) cells[cell] |= address_of(cls);
-    if ((cells[cell] & header::kClassMask) == address_of(cls)) return;
+  for (uint32_t index : {Profile::kFirstClass, Profile::kSecondClass}) {
+    std::atomic_ref cell(cells[index]);
+    uint32_t bits = cell.load();
+    if (cls == nullptr || (bits & Profile::kHasCounts) != 0) break;
+    if ((bits & header::kClassMask) == 0) cell = bits |= address_of(cls);
+    if ((bits & header::kClassMask) == address_of(cls)) return;
   }
-  cells[Profile::kSecondClass] |= Profile::kSawMoreClasses;
+  std::atomic_ref(cells[Profile::kSecondClass]) |= Profile::kSawMoreClasses;
+}
+
+void add_receiver_counts(RecordReader& in, uint32_t* cells) {
+  auto read_count = [&] {
+    return static_cast<uint32_t>(std::min(in.read_number(), kLargestCount));
+  };
+  ReceiverCounts* counts = ReceiverCounts::of(cells);
+  for (size_t i = 0; i < ReceiverCounts().entries.size(); i++) {
+    uint32_t count = read_count();
+    if (count == 0) continue;
+    const Class* cls = linked_class(in.read<uint64_t>());
+    if (counts != nullptr && address_of(cls) != cells[Profile::kFirstClass])
+      counts->add(cls, count);
+  }
+  uint32_t others = read_count();
+  if (counts != nullptr) counts->add(nullptr, others);
 }
 
 void add_classes(RecordReader& in, uint32_t* cells) {
   for (uint64_t identity : {in.read<uint64_t>(), in.read<uint64_t>()}) {
-    if (identity != 0) add_class(cells, class_with_identity(identity));
+    if (identity != 0) add_class(cells, linked_class(identity));
   }
-  cells[Profile::kSecondClass] |= in.read_number();
+  auto flags = static_cast<uint32_t>(in.read_number());
+  std::atomic_ref(cells[Profile::kSecondClass]) |= flags & ~Profile::kHasCounts;
+  if ((flags & Profile::kHasCounts) != 0) add_receiver_counts(in, cells);
 }
 
 void add_count(RecordReader& in, uint32_t& cell) {

@@ -14,16 +14,6 @@ namespace {
 
 using enum Condition;
 
-// At a call that has seen many classes, the first gets a test of its own if it is this common.
-constexpr float kDominantShare = 0.7F;
-
-// Null if the call would throw instead.
-Method* runnable(Method* selected) {
-  bool is_runnable = selected != nullptr && selected->kind == MethodKind::kDeclared &&
-                     !selected->flags.is_abstract();
-  return is_runnable ? selected : nullptr;
-}
-
 // The field that holds the argument, if this is the `valueOf` of a box class that has a cache.
 Field* field_of_cached_box(const Method& method) {
   constexpr std::string_view kDescriptors[] = {"(I)Ljava/lang/Integer;", "(J)Ljava/lang/Long;",
@@ -42,7 +32,22 @@ bool fits(const Method& target, std::span<Node* const> arguments, BasicType resu
          (result_type == BasicType::kVoid || type_of(result_type) == type_of(target.return_type));
 }
 
+// A callee's counts are those of all its callers, and may not add up to what this call brings.
+void share_out(float frequency, std::span<Join::Arrival> returns) {
+  float total = 0;
+  for (const Join::Arrival& path : returns) total += path.block->frequency;
+  if (total <= 0) return;
+  for (const Join::Arrival& path : returns) path.block->frequency *= frequency / total;
+}
+
 }  // namespace
+
+Method* select_runnable(Class& cls, Method& resolved) {
+  Method* selected = select_method(cls, resolved);
+  bool is_runnable = selected != nullptr && selected->kind == MethodKind::kDeclared &&
+                     !selected->flags.is_abstract();
+  return is_runnable ? selected : nullptr;
+}
 
 void Parser::invoke(Instruction instruction) {
   std::optional<LinkedCall> linked = facts_.callee_of(method_, instruction);
@@ -96,7 +101,7 @@ Method* Parser::find_only_target(Node* receiver, Method& resolved, Class* named)
   Class& cls = *info.cls;
   if (!cls.is_linked() || cls.is_interface() || !cls.is_subtype_of(*resolved.holder))
     return nullptr;
-  Method* selected = runnable(select_method(cls, resolved));
+  Method* selected = select_runnable(cls, resolved);
   if (selected == nullptr || info.is_exact || selected->flags.is_final()) return selected;
   // A default method can also be displaced by that of another interface.
   if (selected->holder->is_interface()) return nullptr;
@@ -108,7 +113,7 @@ void Parser::call_selected(Invocation& call, Method& resolved, Class* named) {
   Node* receiver = call.arguments[0];
   Method* target = find_only_target(receiver, resolved, named);
   if (target == nullptr) {
-    profile_.record_class(bci_, receiver);
+    profile_.record_receiver(bci_, receiver);
     call_seen_classes(call, resolved, *named);
   }
   // An interface call finds out for itself whether the class implements the method's holder.
@@ -124,53 +129,6 @@ void Parser::call_selected(Invocation& call, Method& resolved, Class* named) {
   if (target != nullptr) return call_direct(call, *target);
   bool is_virtual = resolved.dispatch == Dispatch::kVirtual;
   call_out(call, is_virtual ? Opcode::kCallVirtual : Opcode::kCallInterface, resolved);
-}
-
-// Leaves control where the receiver is of none of the classes that were tested for, if it can be.
-void Parser::call_seen_classes(Invocation& call, Method& resolved, Class& required) {
-  SeenClasses seen = profile_.classes_at(bci_);
-  if (seen.first == nullptr || !emit_.is_reachable()) return;
-  float count = emit_.block()->frequency / entry_frequency_ * profile_.invocations();
-  float first_share = std::clamp(1 - static_cast<float>(seen.misses) / count, 0.05F, 0.95F);
-  if (seen.saw_more && first_share < kDominantShare) return;
-
-  struct Candidate {
-    Class* cls;
-    Method* target;
-  };
-  Node* receiver = call.arguments[0];
-  ReferenceInfo info = emit_.info_of(receiver);
-  ArenaVector<Candidate> candidates;
-  bool is_complete = !seen.saw_more && !has_trapped(TrapReason::kUnexpectedClass);
-  for (Class* cls : {seen.first, seen.saw_more ? nullptr : seen.second}) {
-    if (cls == nullptr || (info.cls != nullptr && !cls->is_subtype_of(*info.cls))) continue;
-    Method* target =
-        cls->is_subtype_of(required) ? runnable(select_method(*cls, resolved)) : nullptr;
-    if (target != nullptr) candidates.push_back(graph_.arena(), {cls, target});
-    is_complete &= target != nullptr;
-  }
-
-  // Classes that select the same method share one call.
-  Join matched;
-  for (const Candidate& candidate : candidates) {
-    bool is_last = &candidate == &candidates.back();
-    Test test{kEqual, class_of(emit_, receiver), graph_.class_constant(candidate.cls)};
-    Fork fork{};
-    if (is_last && is_complete) {
-      guard(test, TrapReason::kUnexpectedClass);
-      fork.if_true = emit_.block();
-    } else {
-      fork = emit_.branch(test, candidate.cls == seen.first ? first_share : kDominantShare);
-    }
-    emit_.resume(fork.if_true);
-    emit_.arrive(matched);
-    if (is_last || candidate.target != candidates.back().target) {
-      emit_.bind(matched);
-      matched = {};
-      if (emit_.is_reachable()) call_direct(call, *candidate.target);
-    }
-    emit_.resume(fork.if_false);
-  }
 }
 
 void Parser::call_direct(Invocation& call, Method& target) {
@@ -223,15 +181,19 @@ bool Parser::call_intrinsic(Invocation& call, Method& target) {
   return true;
 }
 
-bool Parser::call_inline(Invocation& call, Method& target) {
-  CallSite site{
-      .target = target, .arguments = call.arguments, .frequency = emit_.block()->frequency};
+CallSite Parser::call_site(const Invocation& call, Method& target, float frequency) const {
+  CallSite site{.target = target, .arguments = call.arguments, .frequency = frequency};
   for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
     site.depth++;
     if (!scope->method_.has(VmAnnotation::kForceInline)) site.unforced_depth++;
     if (&scope->method_ == &target) site.recursion_depth++;
   }
-  if (!building_.inlining.should_inline(site)) return false;
+  return site;
+}
+
+bool Parser::call_inline(Invocation& call, Method& target) {
+  float frequency = emit_.block()->frequency;
+  if (!building_.inlining.should_inline(call_site(call, target, frequency))) return false;
   const MethodFlow& flow = building_.flow_of(target);
   if (!flow.is_usable()) return false;
 
@@ -239,7 +201,9 @@ bool Parser::call_inline(Invocation& call, Method& target) {
   Parser callee(building_, target, flow, this);
   callee.caller_state_ = state_after_call();
   callee.invocation_ = &call;
+  uint32_t earlier_returns = call.returns.arrivals.size();
   callee.enter(call.arguments);
+  share_out(frequency, call.returns.arrivals.span().subspan(earlier_returns));
   emit_.resume(nullptr);
   return true;
 }
@@ -253,9 +217,15 @@ bool Parser::call_boxing(Invocation& call, Method& target) {
   if (result.empty()) return true;
   Node* box = result[0];
   box->info = {target.holder, true, true};
-  Node* content = emit_.narrow(value->type, call.arguments[0]);
-  Node* unboxing = new_access(graph_, Opcode::kLoad, content->type, Place::of_field(box, *value));
-  emit_.memory_of(emit_.block()).remember(graph_.arena(), unboxing, content);
+  if (!is_allocation(box)) {
+    Node* content = emit_.narrow(value->type, call.arguments[0]);
+    Node* marker = graph_.new_node(Opcode::kBox, Type::kReference,
+                                   {graph_.class_constant(target.holder), box, content});
+    marker->access = Place::of_field(box, *value).access;
+    marker->field = value;
+    marker->info = box->info;
+    box = emit_.add(marker);
+  }
   return_to(call, box);
   return true;
 }

@@ -48,7 +48,8 @@ float peak_frequency(const Method& method, Profile* profile) {
 // A fresh object may never need allocating, and a constant one's fields and methods are known.
 bool has_telling_argument(const CallSite& site) {
   return std::ranges::any_of(site.arguments, [](const Node* argument) {
-    return is_allocation(argument) || argument->is(Opcode::kObjectConstant);
+    return is_allocation(argument) || argument->is(Opcode::kBox) ||
+           argument->is(Opcode::kObjectConstant);
   });
 }
 

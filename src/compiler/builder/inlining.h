@@ -26,6 +26,8 @@ class InliningPolicy {
  public:
   explicit InliningPolicy(const Compilation& compilation);
 
+  bool would_inline(const CallSite& site) const { return find_objection(site).empty(); }
+  // The same, and logs the decision.
   bool should_inline(const CallSite& site) const;
 
  private:

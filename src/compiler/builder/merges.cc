@@ -18,7 +18,8 @@ constexpr size_t kMaxAccessorSize = 16;
 constexpr uint32_t kMaxTrackedDepth = 32;
 
 bool is_telling(const Node* value) {
-  return value != nullptr && (value->is_constant() || is_allocation(value));
+  return value != nullptr &&
+         (value->is_constant() || is_allocation(value) || value->is(Opcode::kBox));
 }
 
 bool is_worth_following(const Join& paths, size_t slot) {

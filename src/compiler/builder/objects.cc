@@ -127,6 +127,7 @@ void Parser::allocate_instance(Instruction instruction) {
   if (cls == nullptr) return leave_to_interpreter(TrapReason::kUnlinked);
   if (cls->is_linked() && cls->is_quick_to_allocate) {
     ensure_initialized(*cls);
+    building_.has_allocated = true;
     return push(new_instance(emit_, *cls, state_before()));
   }
   Node* object = call_runtime(BROMO_HELPER(runtime::new_instance), Type::kReference,
@@ -142,6 +143,7 @@ void Parser::allocate_array(Class* array_class) {
   check({kGreaterOrEqual, length, graph_.int_constant(0)}, TrapReason::kNegativeArraySize, [&] {
     raise(Throwable::kNegativeArraySize, BROMO_HELPER(runtime::new_array), {cls, length});
   });
+  building_.has_allocated |= length->is_constant();
   push(new_array(emit_, cls, array_class->basic_type, length, state_before()));
 }
 

@@ -30,7 +30,13 @@ struct Building {
                compilation.is_optimizing() ? Lowering::kOff : Lowering::kOn};
   InliningPolicy inlining{compilation};
   std::unordered_map<const Method*, MethodFlow> flows;
+  bool has_allocated = false;
 };
+
+// The method that a receiver of the class runs. Null if the call would throw instead.
+Method* select_runnable(Class& cls, Method& resolved);
+
+struct SeenTarget;
 
 class Parser {
  public:
@@ -93,6 +99,7 @@ class Parser {
   void branch(Test test, Instruction instruction);
   bool is_never_taken(Bci target, uint32_t count, uint64_t total) const;
   float guess_probability(Bci target, Bci next) const;
+  void add_checkpoint(Bci target);
   void take_edge(Bci target, uint32_t cell);
   void multiway_branch(Instruction instruction);
   void return_from_method();
@@ -136,14 +143,19 @@ class Parser {
   std::span<Node*> pop_arguments(int slots, const std::optional<KnownValue>& appendix);
   void call_selected(Invocation& call, Method& resolved, Class* named);
   Method* find_only_target(Node* receiver, Method& resolved, Class* named);
-  void call_seen_classes(Invocation& call, Method& resolved, Class& required);
   void call_direct(Invocation& call, Method& target);
   bool call_through_linker(Invocation& call, const Method& linker);
   bool call_intrinsic(Invocation& call, Method& target);
+  CallSite call_site(const Invocation& call, Method& target, float frequency) const;
   bool call_inline(Invocation& call, Method& target);
   bool call_boxing(Invocation& call, Method& target);
   void call_out(Invocation& call, Opcode opcode, Method& target);
   void return_to(Invocation& call, Node* result);
+
+  // receivers.cc: tests for the classes that a call has seen.
+  void call_seen_classes(Invocation& call, Method& resolved, Class& required);
+  void call_if_selected(Invocation& call, const Method& resolved, const SeenTarget& target,
+                        float remaining_share, bool is_certain);
 
   // merges.cc: where paths meet, and the few instructions that are better parsed before they do.
   void merge_at_block(Target& target);

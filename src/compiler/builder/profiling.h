@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "compiler/compilation.h"
 #include "compiler/simplify/emitter.h"
@@ -12,9 +13,18 @@ namespace bromo::ir {
 struct SeenClasses {
   Class* first = nullptr;
   Class* second = nullptr;
-  bool saw_more = false;
   bool saw_null = false;
-  uint32_t misses = 0;  // Times that it was not the first.
+};
+
+struct SeenReceiver {
+  Class* cls;
+  float share;
+};
+
+struct SeenReceivers {
+  std::vector<SeenReceiver> all;  // The commonest first.
+  bool is_complete = true;        // Otherwise rare ones are left out.
+  bool is_polymorphic = false;    // There were more than two.
 };
 
 class Profiling {
@@ -24,14 +34,18 @@ class Profiling {
   void count_invocation();
   void count(Bci bci, uint32_t cell);
   void record_class(Bci bci, Node* object);
+  void record_receiver(Bci bci, Node* receiver);
 
   // At least 1.
   float invocations() const;
   uint32_t count_at(Bci bci, uint32_t cell) const;
   SeenClasses classes_at(Bci bci) const;
+  // `frequency` is that of the call, for each invocation.
+  SeenReceivers receivers_at(Bci bci, float frequency) const;
 
  private:
   void increment(uint32_t* cell);
+  void record(Opcode opcode, Bci bci, Node* object);
 
   Facts& facts_;
   Emitter& emit_;

@@ -106,7 +106,7 @@ struct VirtualObject {
 
   Node* identity;  // The kVirtualObject that stands for it.
   Class* cls;
-  int32_t length;           // Of an array.
+  int32_t length;           // Of an array. 1 for a box from `valueOf`, which may be a cached one.
   std::span<Field> fields;  // Or elements. The rest are zero.
 };
 

@@ -71,20 +71,23 @@ namespace bromo::ir {
   X(kOrder, "order", kFences)             /* No code: only keeps accesses from moving past it */   \
   X(kKeepAlive, "keep_alive", kEffect)    /* object. No code: reachabilityFence */                 \
   X(kCurrentThread, "current_thread", kPure) /* The Thread's address, as a long */                 \
+  X(kBox, "box", kPinned)                 /* class, what `valueOf` gave, its content; `access` */  \
   X(kHeldLock, "held_lock", kPinned)      /* The object `bits` below the lock stack's top */       \
                                                                                                    \
-  /* These have a state, from before their instruction, for their slow paths. */                              \
+  /* These have a state, from before their instruction, for their slow paths. */                   \
   X(kNew, "new", kPinned)                 /* class constant, which is initialised */               \
   X(kNewArray, "new_array", kPinned)      /* class, length >= 0; elements are of `access.type` */  \
   X(kLock, "lock", kFences)               /* object; `bits` is 1 for the entry of the root */      \
   X(kPoll, "poll", kEffect)               /* Lets the world stop */                                \
   X(kCountDown, "count_down", kEffect)    /* A poll that also charges the root method's budget */  \
+  X(kCheckpoint, "checkpoint", kEffect)   /* No code: lends its state to `sink_allocations` */     \
   X(kGuard, "guard", kEffect)             /* test: takes `trap` unless it holds */                 \
                                                                                                    \
   X(kUnlock, "unlock", kFences)           /* object, which is on top of the lock stack */          \
   X(kCount, "count", kEffect)             /* Adds one to the 32 bits at `cell` */                 \
   X(kTally, "tally", kEffect)             /* int: adds it to `cell`, and gives the sum */          \
-  X(kProfileClass, "profile_class", kEffect) /* object or null: updates the cells at `cell` */  \
+  X(kProfileClass, "profile_class", kEffect) /* object or null: updates the cells at `cell` */      \
+  X(kProfileReceiver, "profile_receiver", kEffect) /* Likewise, and counts classes if many */      \
                                                                                                    \
   /* Calls take one input per argument, and have a state. A call with an exception edge is its     \
      block's last node: successor 0 follows a return, and successor 1 a throw. */                  \
@@ -153,6 +156,7 @@ constexpr bool is_leaf_call(Opcode opcode) {
 constexpr bool has_address(Opcode opcode) {
   return opcode >= Opcode::kLoad && opcode <= Opcode::kFetchAdd;
 }
+constexpr bool has_access(Opcode opcode) { return has_address(opcode) || opcode == Opcode::kBox; }
 
 // Booleans, bytes, chars and shorts are ints. A reference is a full address.
 enum class Type : uint8_t { kInt, kLong, kFloat, kDouble, kReference, kVoid };

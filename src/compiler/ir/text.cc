@@ -56,7 +56,7 @@ std::string access_text(const Node& node) {
 std::string detail_text(const Node& node) {
   using enum Opcode;
   if (has_test(node.opcode)) return fmt::format(" {}", name_of(node.condition));
-  if (has_address(node.opcode)) return access_text(node);
+  if (has_access(node.opcode)) return access_text(node);
   if (has_number(node.opcode)) return fmt::format(" {}", node.bits);
   switch (node.opcode) {
     case kCall:

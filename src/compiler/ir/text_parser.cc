@@ -145,7 +145,7 @@ class TextParser {
     }
     node->opcode = named(words.take(), Opcode::kVirtualObject);
     if (has_test(node->opcode)) node->condition = named(words.take(), Condition::kNotSubtype);
-    if (has_address(node->opcode)) parse_access(*node, Words(words.take(), ":"));
+    if (has_access(node->opcode)) parse_access(*node, Words(words.take(), ":"));
     if (has_number(node->opcode)) node->bits = integer_of(words.take());
     node->inputs = parse_values(words);
     if (node->is(Opcode::kNew)) node->info = {node->input(0)->cls, true, true};

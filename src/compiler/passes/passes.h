@@ -19,9 +19,14 @@ bool simplify(Graph& graph, Facts* facts);
 bool simplify_and_lower(Graph& graph, Facts* facts);
 
 bool remove_allocations(Graph& graph);
+bool sink_allocations(Graph& graph);
+// Drops the nodes that only those two have a use for.
+bool remove_markers(Graph& graph);
 bool convert_branches_to_selects(Graph& graph);
 
 bool hoist_invariants(Graph& graph);
+bool unswitch_loops(Graph& graph);
+bool peel_loops(Graph& graph);
 bool remove_range_checks(Graph& graph);
 bool vectorize_loops(Graph& graph);
 bool remove_polls(Graph& graph);

@@ -9,11 +9,16 @@ namespace {
 // Programs count on a huge array's OutOfMemoryError, even if they drop the array.
 constexpr int32_t kMaxDroppedLength = 1024;
 
+bool is_latch(const Block& block) {
+  return block.successors.size() == 1 && block.successors.front()->id <= block.id;
+}
+
 bool is_needed_for_itself(const Node& node) {
   switch (node.opcode) {
     case Opcode::kPoll:
     case Opcode::kCountDown:
-      return node.block->is_loop_header();  // The builder may have found no way back to it.
+      // The builder may have found no way back to a header. A strip's poll is on the way back.
+      return node.block->is_loop_header() || is_latch(*node.block);
     case Opcode::kLoad:
       return node.access.has(Access::kOrdered);
     case Opcode::kNewArray:

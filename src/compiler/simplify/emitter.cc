@@ -99,6 +99,9 @@ void Emitter::simplify_address(Node& node) {
 
 Node* Emitter::add_load(Node* node) {
   simplify_address(*node);
+  if (const Node* base = node->base(); base->is(kBox) && base->field == node->field) {
+    return base->input(2);
+  }
   if (facts_ != nullptr && node->base()->is(kObjectConstant)) {
     if (Node* value = load_from_constant(*node)) return value;
   }
@@ -168,7 +171,10 @@ Node* Emitter::constant(const KnownValue& value) {
 std::optional<bool> Emitter::decide(Test& test) {
   if (!is_reachable()) return true;
   while (std::optional<Test> simpler = simplify(test)) test = *simpler;
-  return knowledge_.decide(test);
+  std::optional<bool> holds = knowledge_.decide(test);
+  if (holds || lowering_ == Lowering::kOff) return holds;
+  std::optional<Test> cheaper = reduce_strength(test);
+  return cheaper ? decide(test = *cheaper) : std::nullopt;
 }
 
 void Emitter::guard(Test test, Trap trap, FunctionRef<FrameState*()> state) {

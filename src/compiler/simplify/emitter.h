@@ -119,6 +119,7 @@ class Emitter {
 
   // In strength_reduction.cc. Likewise.
   Node* reduce_strength(const Node& node);
+  std::optional<Test> reduce_strength(Test test);
   Node* divide_by_positive(Node* dividend, int64_t divisor);
 
   Graph& graph_;

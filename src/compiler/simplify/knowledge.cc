@@ -119,6 +119,8 @@ void Knowledge::learn(Test test) {
   if (condition == kEqual && left->is(Opcode::kLoadClass) && right->is(Opcode::kClassConstant)) {
     relate(left->input(0), kEqual, right);
   }
+  if (condition == kSubtype && left->is(Opcode::kLoadClass))
+    relate(left->input(0), kInstanceOf, right);
 }
 
 // `hash & (length - 1)`, `hash % length` and `length - 1`.

@@ -1,8 +1,10 @@
-// The Emitter's rules for multiplying and dividing by constants with cheaper operations.
+// The Emitter's rules for multiplying, dividing and testing types with cheaper operations.
 // Paper: Granlund and Montgomery, "Division by Invariant Integers using Multiplication" (1994).
 #include <bit>
 
 #include "compiler/simplify/emitter.h"
+#include "compiler/simplify/metadata.h"
+#include "compiler/simplify/types.h"
 
 namespace bromo::ir {
 
@@ -27,6 +29,19 @@ Node* Emitter::reduce_strength(const Node& node) {
   }
   if (is_power_of_two && range_of(left).min >= 0) return binary(kAnd, left, magnitude - 1);
   return binary(kSub, left, binary(kMul, divide_by_positive(left, magnitude), magnitude));
+}
+
+// Tests of an object that is not null share one load of its class, which may also be its null
+// check.
+std::optional<Test> Emitter::reduce_strength(Test test) {
+  using enum Condition;
+  auto [condition, object, wanted] = test;
+  bool is_positive = condition == kInstanceOf || condition == kCastable;
+  bool is_negative = condition == kNotInstanceOf || condition == kNotCastable;
+  if ((!is_positive && !is_negative) || !info_of(object).is_non_null) return std::nullopt;
+  bool has_no_subtype = wanted->is(kClassConstant) && instance_of(wanted->cls).is_exact;
+  Test on_class{has_no_subtype ? kEqual : kSubtype, class_of(*this, object), wanted};
+  return is_positive ? on_class : on_class.negated();
 }
 
 // A shift rounds down, so a negative dividend needs correcting to round towards zero.

@@ -6,6 +6,7 @@
 #include "classfile/instruction.h"
 #include "code/stubs.h"
 #include "gc/barrier.h"
+#include "loading/loader.h"
 #include "objects/allocation.h"
 #include "runtime/compiled/code_registry.h"
 #include "runtime/compiled/exception_dispatch.h"
@@ -39,6 +40,18 @@ Address after_call(const Scope& scope) {
 
 uint64_t word_of(uint32_t low_half, uint32_t high_half) {
   return uint64_t{high_half} << 32 | low_half;
+}
+
+// What `valueOf` would give, if that is in Integer.IntegerCache or its like. Otherwise null.
+Object* find_cached_box(const Class& box, int64_t content) {
+  std::string_view simple_name = box.name.substr(box.name.rfind('/') + 1);
+  Class* holder = find_loaded_class(*box.loader, fmt::format("{}${}Cache", box.name, simple_name));
+  if (holder == nullptr || !holder->is_initialized()) return nullptr;
+  auto* cache =
+      static_cast<Array*>(load_field(holder->mirror(), holder->find_field("cache")->offset));
+  int64_t least = simple_name == "Character" ? 0 : INT8_MIN;
+  if (content < least || content >= least + cache->length()) return nullptr;
+  return load_element(cache, static_cast<int32_t>(content - least));
 }
 
 class Deoptimizer {
@@ -108,11 +121,21 @@ class Deoptimizer {
 
   static uint64_t bits_of(Value value) { return value.bits | address_of(value.reference.get()); }
 
+  Result<Handle<>> allocate(const SiteState::RemovedObject& removed) {
+    Class& cls = *removed.cls;
+    if (cls.is_array()) return Handle<>(BROMO_TRY(allocate_array(thread_, cls, removed.length)));
+    if (bool is_from_value_of = removed.length != 0; is_from_value_of) {
+      auto [offset, type, index] = removed.fields.front();
+      auto content = static_cast<int64_t>(values_[index].bits);
+      if (type != BasicType::kLong) content = static_cast<int32_t>(content);
+      if (Object* box = find_cached_box(cls, content)) return thread_.handle(box);
+    }
+    return allocate_instance(thread_, cls);
+  }
+
   Result<void> allocate_objects() {
     for (const SiteState::RemovedObject& removed : site_.objects) {
-      objects_.push_back(removed.cls->is_array()
-                             ? BROMO_TRY(allocate_array(thread_, *removed.cls, removed.length))
-                             : BROMO_TRY(allocate_instance(thread_, *removed.cls)));
+      objects_.push_back(BROMO_TRY(allocate(removed)));
     }
     for (size_t i = 0; i < values_.size(); i++) {
       StoredValue stored = site_.values[i];

@@ -26,7 +26,11 @@ bool generate_code(ir::Graph& graph, CompiledCode& code) {
   Selection selection = Selector(graph, code.identity).run();
   lir::allocate_registers(selection);
   if (options().verify_ir) verify(selection, graph, *code.identity.method);
-  return CodeWriter(graph, selection, code.identity).write(code);
+  std::vector<bool> short_jumps;
+  if (code.identity.tier == Tier::kOptimized) {
+    short_jumps = CodeWriter(graph, selection, code.identity).find_short_jumps();
+  }
+  return CodeWriter(graph, selection, code.identity, std::move(short_jumps)).write(code);
 }
 
 }  // namespace

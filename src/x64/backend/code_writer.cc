@@ -53,14 +53,16 @@ int bits_of(ir::Type type) { return type == ir::Type::kInt || type == ir::Type::
 
 }  // namespace
 
-CodeWriter::CodeWriter(ir::Graph& graph, const Selection& selection, const CodeIdentity& identity)
+CodeWriter::CodeWriter(ir::Graph& graph, const Selection& selection, const CodeIdentity& identity,
+                       std::vector<bool> short_jumps)
     : MacroAssembler(capacity_for(selection) + capacity_for_kernels(graph)),
       graph_(graph),
       selection_(selection),
       identity_(identity),
       has_frame_(identity.osr_bci || needs_frame(selection)),
       layout_(lay_out_blocks(selection, find_empty_blocks())),
-      labels_(selection.blocks.size()) {}
+      labels_(selection.blocks.size()),
+      short_jumps_(std::move(short_jumps)) {}
 
 std::vector<bool> CodeWriter::find_empty_blocks() const {
   auto is_idle = [&](const lir::Move& move) {
@@ -77,14 +79,28 @@ std::vector<bool> CodeWriter::find_empty_blocks() const {
   return is_empty;
 }
 
-bool CodeWriter::write(CompiledCode& code) {
+uint32_t CodeWriter::frame_size() const {
   uint32_t words = selection_.frame_slot(selection_.slot_count) - 1 + selection_.outgoing_slots;
-  tables_.frame_size = words * frame_layout::kSlotSize;
-  if (tables_.frame_size > frame_layout::kMaxCompiledFrameSize) return false;
+  return words * frame_layout::kSlotSize;
+}
+
+void CodeWriter::emit_code() {
   emit_prologue();
   emit_blocks();
   emit_slow_paths();
   emit_traps();
+}
+
+std::vector<bool> CodeWriter::find_short_jumps() {
+  is_trial_ = true;
+  emit_code();
+  return is_ok() ? distances_.find_short_jumps(bytes()) : std::vector<bool>();
+}
+
+bool CodeWriter::write(CompiledCode& code) {
+  tables_.frame_size = frame_size();
+  if (tables_.frame_size > frame_layout::kMaxCompiledFrameSize) return false;
+  emit_code();
   emit_data();
   emit_kernels();
   BROMO_ASSERT(is_ok());
@@ -99,7 +115,7 @@ bool CodeWriter::write(CompiledCode& code) {
 // The checks come before the frame, while the arguments are all that there is to keep. Code that
 // calls nothing can neither overflow the stack's reserve nor delay a safepoint for long.
 void CodeWriter::emit_prologue() {
-  if (identity_.osr_bci) return lea(rsp, ptr[rbp - tables_.frame_size]);
+  if (identity_.osr_bci) return lea(rsp, ptr[rbp - frame_size()]);
   if (!identity_.is_final) {
     sub(dword[reg64(kMethodRegister) + offsetof(Method, budget)], kCallCost);
     jump_to_stub_if(Flags::kLess, slow_path_stubs().enter);
@@ -113,7 +129,7 @@ void CodeWriter::emit_prologue() {
 
 void CodeWriter::enter_frame() {
   build_frame();
-  sub(rsp, tables_.frame_size);
+  sub(rsp, frame_size());
 }
 
 void CodeWriter::leave_frame() {
@@ -144,7 +160,7 @@ void CodeWriter::align_loop_top(size_t position, const std::vector<uint32_t>& po
   if (block.frequency < graph_.entry()->frequency * kHotFrequency) return;
   if (selection_.blocks[layout_.order[position - 1]].loop == block.loop->header->id) return;
   if (position > positions[block.loop->header->id]) return;
-  nop(align_up(getSize(), kAlignment) - getSize());
+  nop(is_trial_ ? kAlignment - 1 : align_up(getSize(), kAlignment) - getSize());
 }
 
 void CodeWriter::emit_block() {
@@ -188,10 +204,10 @@ void CodeWriter::emit_slow_paths() {
 
 void CodeWriter::emit_traps() {
   for (const Trap& trap : traps_) {
-    if (trap.is_fault) {
+    if (trap.displacement_size == 0) {
       tables_.null_checks.push_back({trap.offset, offset()});
     } else {
-      rewrite(trap.offset - sizeof(uint32_t), offset() - trap.offset, sizeof(uint32_t));
+      rewrite(trap.offset - trap.displacement_size, offset() - trap.offset, trap.displacement_size);
     }
     instruction_ = trap.instruction;
     emit_trap();
@@ -293,19 +309,33 @@ Xbyak::Address CodeWriter::pooled(uint64_t bits) {
   return ptr[rip + (found != constants_.end() ? *found : constants_.emplace_back(bits)).label];
 }
 
+bool CodeWriter::take_is_short() { return !short_jumps_.empty() && short_jumps_[jump_count_++]; }
+
+void CodeWriter::jump(const Label& target) {
+  uint32_t start = offset();
+  jmp(target, take_is_short() ? T_SHORT : T_AUTO);
+  distances_.note_jump(start, offset());
+}
+
 void CodeWriter::jump_if(Flags flags, const Label& target) {
+  uint32_t start = offset();
+  emit_conditional_jump(flags, target, take_is_short() ? T_SHORT : T_AUTO);
+  distances_.note_jump(start, offset());
+}
+
+void CodeWriter::emit_conditional_jump(Flags flags, const Label& target, LabelType type) {
   // clang-format off
   switch (flags) {
-    case Flags::kBelow: return jb(target);
-    case Flags::kAboveOrEqual: return jae(target);
-    case Flags::kEqual: return je(target);
-    case Flags::kNotEqual: return jne(target);
-    case Flags::kBelowOrEqual: return jbe(target);
-    case Flags::kAbove: return ja(target);
-    case Flags::kLess: return jl(target);
-    case Flags::kGreaterOrEqual: return jge(target);
-    case Flags::kLessOrEqual: return jle(target);
-    case Flags::kGreater: return jg(target);
+    case Flags::kBelow: return jb(target, type);
+    case Flags::kAboveOrEqual: return jae(target, type);
+    case Flags::kEqual: return je(target, type);
+    case Flags::kNotEqual: return jne(target, type);
+    case Flags::kBelowOrEqual: return jbe(target, type);
+    case Flags::kAbove: return ja(target, type);
+    case Flags::kLess: return jl(target, type);
+    case Flags::kGreaterOrEqual: return jge(target, type);
+    case Flags::kLessOrEqual: return jle(target, type);
+    case Flags::kGreater: return jg(target, type);
   }
   // clang-format on
 }
@@ -339,7 +369,7 @@ BlockIndex CodeWriter::destination_of(uint32_t successor) const {
 }
 
 void CodeWriter::go_to(uint32_t index) {
-  if (!falls_into(index)) jmp(successor(index));
+  if (!falls_into(index)) jump(successor(index));
 }
 
 const Label& CodeWriter::jump_table(std::vector<uint32_t> successors) {
@@ -370,12 +400,15 @@ void CodeWriter::call_trap_stub(SiteKind kind) {
 }
 
 void CodeWriter::trap_if(Flags flags) {
-  emit_open_jump(flags);
-  traps_.push_back({offset(), instruction_, false});
+  uint32_t start = offset();
+  bool is_short = take_is_short();
+  is_short ? dw(0x70 | to_number(flags)) : emit_open_jump(flags);
+  distances_.note_jump(start, offset());
+  traps_.push_back({offset(), instruction_, static_cast<uint8_t>(is_short ? 1 : 4)});
 }
 
 void CodeWriter::note_access() {
-  if (operation().null_check != nullptr) traps_.push_back({offset(), instruction_, true});
+  if (operation().null_check != nullptr) traps_.push_back({offset(), instruction_, 0});
 }
 
 void CodeWriter::note_site(SiteKind kind) { sites_.push_back({offset(), instruction_, kind}); }

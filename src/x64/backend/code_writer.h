@@ -12,6 +12,7 @@
 #include "compiler/codegen/block_layout.h"
 #include "compiler/regalloc/parallel_move.h"
 #include "x64/backend/selector.h"
+#include "x64/backend/short_jumps.h"
 #include "x64/object_emitter.h"
 
 namespace bromo {
@@ -54,8 +55,12 @@ class CodeWriter : public MacroAssembler {
     uint32_t instruction;
   };
 
-  CodeWriter(ir::Graph& graph, const Selection& selection, const CodeIdentity& identity);
+  // `short_jumps` is empty, or what another writer found for the same selection.
+  CodeWriter(ir::Graph& graph, const Selection& selection, const CodeIdentity& identity,
+             std::vector<bool> short_jumps = {});
 
+  // A trial run. Each writer does either this or `write`.
+  std::vector<bool> find_short_jumps();
   // False if the frame or the code is too large.
   bool write(CompiledCode& code);
 
@@ -85,6 +90,8 @@ class CodeWriter : public MacroAssembler {
   void copy(const Xmm& to, const Xmm& from);
   Xbyak::Address pooled(uint64_t bits);
 
+  // These are short if they can be.
+  void jump(const Label& target);
   void jump_if(Flags flags, const Label& target);
   void set_if(Flags flags, const Xbyak::Reg8& destination);
   void move_if(Flags flags, const Reg32e& destination, const Reg32e& source);
@@ -125,7 +132,7 @@ class CodeWriter : public MacroAssembler {
   struct Trap {
     uint32_t offset;  // The end of the jump to it, or the start of the access that faults.
     uint32_t instruction;
-    bool is_fault;
+    uint8_t displacement_size;  // 0 for an access.
   };
   struct PooledConstant {
     uint64_t bits;
@@ -142,9 +149,13 @@ class CodeWriter : public MacroAssembler {
   const lir::Operand& find(const ir::Node* node) const;
 
   std::vector<bool> find_empty_blocks() const;
+  uint32_t frame_size() const;
+  void emit_code();
   void emit_prologue();
   void enter_frame();
   void call_trap_stub(SiteKind kind);
+  bool take_is_short();
+  void emit_conditional_jump(Flags flags, const Label& target, LabelType type);
   void emit_open_jump(Flags flags);
   void jump_to_stub_if(Flags flags, Address stub);
   void emit_blocks();
@@ -173,6 +184,11 @@ class CodeWriter : public MacroAssembler {
   lir::BlockIndex block_ = 0;
   lir::BlockIndex next_block_ = lir::kNoBlock;
   uint32_t instruction_ = 0;
+
+  bool is_trial_ = false;  // It takes the most padding that it could need.
+  std::vector<bool> short_jumps_;
+  size_t jump_count_ = 0;
+  JumpDistances distances_;
 
   std::vector<lir::LocatedMove> moves_;
   std::deque<SlowPath> slow_paths_;

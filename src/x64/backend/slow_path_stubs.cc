@@ -2,6 +2,7 @@
 
 #include "code/stubs.h"
 #include "compiler/tiering/policy.h"
+#include "model/receiver_counts.h"
 #include "runtime/compiled/deoptimization.h"
 #include "runtime/runtime_calls.h"
 #include "x64/stubs/argument_frame.h"
@@ -33,6 +34,10 @@ void on_count_down(Thread& thread) {
 
 void on_wake(Thread& /*thread*/, Object* object) { runtime::wake_contender(object); }
 
+void on_third_class(Thread& /*thread*/, const Class* cls, uint32_t* cells) {
+  if (ReceiverCounts* counts = ReceiverCounts::of(cells)) counts->add(cls, 1);
+}
+
 const Resumption* on_deoptimize(Thread& thread) {
   tiering->on_deoptimization(thread, Frame::top(thread));
   return &deoptimize(thread, SavedRegisters::below(thread.exit_frame));
@@ -43,9 +48,14 @@ class StubGenerator : MacroAssembler {
   StubGenerator() : MacroAssembler(16 * kKB) {}
 
   bool generate() {
-    Label trap, on_return, and_throw, profile;  // NOLINT(readability-isolate-declaration)
+    Label trap, on_return, and_throw;  // NOLINT(readability-isolate-declaration)
+    Label profile_class, profile_receiver,
+        start_counting;  // NOLINT(readability-isolate-declaration)
     emit_deoptimization(trap, on_return, and_throw);
-    emit_profile_class(profile);
+    emit_profile_class(profile_class, nullptr);
+    emit_profile_class(profile_receiver, &start_counting);
+    L(start_counting);
+    emit_saving_call(reinterpret_cast<const void*>(on_third_class), 1);
     std::vector<std::pair<Address*, size_t>> offsets;
     auto add_stub = [&](Address& stub, auto* function, int pushed_arguments = 0) {
       offsets.emplace_back(&stub, getSize());
@@ -62,7 +72,8 @@ class StubGenerator : MacroAssembler {
     if (start == 0) return false;
     for (auto [stub, offset] : offsets) *stub = start + offset;
     generated.trap = address_in(start, trap);
-    generated.profile_class = address_in(start, profile);
+    generated.profile_class = address_in(start, profile_class);
+    generated.profile_receiver = address_in(start, profile_receiver);
     stubs.deoptimize_on_return = address_in(start, on_return);
     stubs.deoptimize_and_throw = address_in(start, and_throw);
     return true;
@@ -130,41 +141,75 @@ class StubGenerator : MacroAssembler {
     resume_elsewhere();
   }
 
-  // See model/profile.h.
-  void emit_profile_class(Label& entry) {
-    auto cell = [&](uint32_t index) { return dword[rax + index * sizeof(uint32_t)]; };
-    Label null, has_first, has_second, done;  // NOLINT(readability-isolate-declaration)
+  Xbyak::Address cell(uint32_t index) const { return dword[rax + index * sizeof(uint32_t)]; }
+
+  // See model/profile.h. The second cell is read once and written whole, since threads race for it.
+  // A call's third class goes to `start_counting`, if that is given, with the stack as it came.
+  void emit_profile_class(Label& entry, const Label* start_counting) {
+    Label null, has_first, has_second, has_counts, done;  // NOLINT(readability-isolate-declaration)
     L(entry);
     push(rax);
-    mov(rax, qword[rsp + 2 * kSlotSize]);
+    push(rcx);
+    mov(rax, qword[rsp + 3 * kSlotSize]);
     test(scratch32, scratch32);
     jz(null, T_SHORT);
     cmp(cell(Profile::kFirstClass), 0);
     jne(has_first, T_SHORT);
     mov(cell(Profile::kFirstClass), scratch32);
-    jmp(done, T_SHORT);
-    L(null);
-    or_(cell(Profile::kSecondClass), Profile::kSawNull);
-    jmp(done, T_SHORT);
-    L(has_first);
-    inc(cell(Profile::kMisses));
-    test(cell(Profile::kSecondClass), header::kClassMask);
-    jnz(has_second, T_SHORT);
-    // Not `or`, with which two threads could merge two classes.
-    push(rcx);
-    mov(ecx, cell(Profile::kSecondClass));
-    and_(ecx, ~header::kClassMask);
-    or_(ecx, scratch32);
-    mov(cell(Profile::kSecondClass), ecx);
-    pop(rcx);
-    L(has_second);
-    xor_(scratch32, cell(Profile::kSecondClass));
-    test(scratch32, header::kClassMask);
-    jz(done, T_SHORT);
-    or_(cell(Profile::kSecondClass), Profile::kSawMoreClasses);
     L(done);
+    pop(rcx);
     pop(rax);
     ret(kSlotSize);
+
+    L(null);
+    or_(cell(Profile::kSecondClass), Profile::kSawNull);
+    jmp(done);
+    L(has_first);
+    inc(cell(Profile::kMisses));
+    mov(ecx, cell(Profile::kSecondClass));
+    test(ecx, Profile::kHasCounts);
+    jnz(has_counts, T_SHORT);
+    test(ecx, header::kClassMask);
+    jnz(has_second, T_SHORT);
+    or_(ecx, scratch32);
+    mov(cell(Profile::kSecondClass), ecx);
+    L(has_second);
+    and_(ecx, header::kClassMask);
+    cmp(ecx, scratch32);
+    je(done);
+    if (start_counting == nullptr) {
+      or_(cell(Profile::kSecondClass), Profile::kSawMoreClasses);
+      L(has_counts);
+      return jmp(done);
+    }
+    pop(rcx);
+    pop(rax);
+    jmp(*start_counting);
+    L(has_counts);
+    emit_count_receiver(done);
+  }
+
+  // ReceiverCounts::add, for the table in the second cell, which is in ecx.
+  void emit_count_receiver(const Label& done) {
+    using Entry = ReceiverCounts::Entry;
+    Label next, found, claim;  // NOLINT(readability-isolate-declaration)
+    and_(ecx, -static_cast<int>(alignof(ReceiverCounts)));
+    lea(rax, ptr[rcx + offsetof(ReceiverCounts, others)]);
+    L(next);
+    cmp(dword[rcx + offsetof(Entry, cls)], scratch32);
+    je(found, T_SHORT);
+    cmp(dword[rcx + offsetof(Entry, cls)], 0);
+    je(claim, T_SHORT);
+    add(rcx, sizeof(Entry));
+    cmp(rcx, rax);
+    jb(next);
+    inc(dword[rax]);
+    jmp(done);
+    L(claim);
+    mov(dword[rcx + offsetof(Entry, cls)], scratch32);
+    L(found);
+    inc(dword[rcx + offsetof(Entry, count)]);
+    jmp(done);
   }
 
   Label deoptimize_with_saved_registers_;

@@ -19,7 +19,8 @@ struct SlowPathStubs {
   Address enter_monitor;  // The object.
   Address wake_contender;
   Address profile_class;  // The class, or 0 for null. The address of the cells is pushed likewise.
-  Address trap;           // Does not return.
+  Address profile_receiver;  // The same, for a call.
+  Address trap;              // Does not return.
 };
 
 // Also fills in the deoptimisation entries of `stubs`. False if the code heap is full.

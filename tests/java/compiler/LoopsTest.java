@@ -15,6 +15,9 @@ public class LoopsTest {
     unrolledLoopsRunEachIterationOnce();
     aCounterMayWrapAround();
     aFieldInARegisterSeesStoresThroughAnAlias();
+    bothCopiesOfAnUnswitchedLoopGiveTheirValues();
+    aPeeledLoopThrowsInItsFirstIteration();
+    aLoopInStripsRunsEachIterationOnce();
   }
 
   static void fill(int[] array, int from, int to) {
@@ -80,5 +83,61 @@ public class LoopsTest {
     LoopsTest same = new LoopsTest();
     addToBoth(same, same);
     Check.equal(1020, same.total);
+  }
+
+  static int sumUntil(int[] array, boolean negates, int stop) {
+    int sum = 0;
+    int i = 0;
+    for (; i < array.length; i++) {
+      sum += negates ? -array[i] : array[i];
+      if (sum == stop) break;
+    }
+    return 1000 * i + sum;
+  }
+
+  static void bothCopiesOfAnUnswitchedLoopGiveTheirValues() {
+    int[] ones = new int[40];
+    Arrays.fill(ones, 1);
+    for (int i = 0; i < WARM_UP; i++) {
+      Check.equal(29_030, sumUntil(ones, false, 30));
+      Check.equal(39_960, sumUntil(ones, true, 30));
+      Check.equal(19_000 - 20, sumUntil(ones, true, -20));
+    }
+  }
+
+  static int multiply(LoopsTest factor, int count) {
+    int product = 1;
+    for (int i = 0; i < count; i++) product = 3 * product + factor.total;
+    return product;
+  }
+
+  static void aPeeledLoopThrowsInItsFirstIteration() {
+    for (int i = 0; i < 4 * WARM_UP; i++) {
+      Check.equal(59_049, multiply(new LoopsTest(), 10));
+      if (i > WARM_UP && i % 10 == 0) Check.equal(1, multiply(null, 0));
+    }
+    Check.thrown(NullPointerException.class, () -> multiply(null, 1));
+  }
+
+  static long sumRange(int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i += 3) sum += i ^ sum >> 40;
+    return sum;
+  }
+
+  static long countDown(int from, int to) {
+    long count = 0;
+    for (int i = from; i >= to; i--) count++;
+    return count;
+  }
+
+  static void aLoopInStripsRunsEachIterationOnce() {
+    for (int i = 0; i < WARM_UP; i++) Check.equal(135L, sumRange(0, 30));
+    for (int i = 0; i < 20; i++) {
+      Check.equal(14_999_850_000L, sumRange(0, 300_000));
+      Check.equal(200_000L, countDown(Integer.MIN_VALUE + 200_000, Integer.MIN_VALUE + 1));
+      Check.equal(65_537L, countDown(65_536, 0));
+      Check.equal(0L, countDown(Integer.MIN_VALUE, 0));
+    }
   }
 }

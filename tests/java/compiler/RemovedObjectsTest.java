@@ -23,6 +23,10 @@ public class RemovedObjectsTest {
     valuesInALoopAreNotAllocated();
     nestedObjectsComeBackWithTheirIdentityAndLocks();
     anObjectWithTwoNamesKeepsItsIdentity();
+    anObjectIsAllocatedOnlyWhereItEscapes();
+    anObjectThatEscapedKeepsLaterStores();
+    aBoxThatOnlyStatesHoldIsNotAllocated();
+    aRemovedBoxComesBackFromItsCache();
   }
 
   static Optional<Complex> stepUnlessOdd(int i) {
@@ -41,10 +45,14 @@ public class RemovedObjectsTest {
   }
 
   static void valuesInALoopAreNotAllocated() {
-    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     for (int i = 0; i < WARM_UP; i++) Check.equal(4365.0, walk(30));
+    allocatesUnderAMegabyte(() -> walk(1_000_000));
+  }
+
+  static void allocatesUnderAMegabyte(Runnable work) {
+    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
-    walk(1_000_000);
+    work.run();
     long allocated = threads.getCurrentThreadAllocatedBytes() - before;
     Check.that(allocated < 1_000_000, "allocated " + allocated + " bytes");
   }
@@ -81,5 +89,61 @@ public class RemovedObjectsTest {
   static void anObjectWithTwoNamesKeepsItsIdentity() {
     for (int i = 0; i < WARM_UP; i++) isStillFirst(i % 3, false);
     Check.that(isStillFirst(0, true), "an object is the same as itself");
+  }
+
+  static Holder last = new Holder();
+
+  static void keepEvery(int period, int steps) {
+    for (int i = 1; i <= steps; i++) {
+      Holder holder = new Holder();
+      holder.held = new int[] {i};
+      holder.count = (byte) i;
+      if (i % period == 0) last = holder;
+    }
+  }
+
+  static void anObjectIsAllocatedOnlyWhereItEscapes() {
+    for (int i = 0; i < WARM_UP; i++) keepEvery(10, 30);
+    allocatesUnderAMegabyte(() -> keepEvery(999, 1_000_000));
+    Check.equal(new int[] {999_999}, last.held);
+    Check.equal((byte) 999_999, last.count);
+  }
+
+  static int publishAndCount(boolean publishes) {
+    Holder holder = new Holder();
+    if (publishes) last = holder;
+    holder.count += 5;
+    return holder.count;
+  }
+
+  static void anObjectThatEscapedKeepsLaterStores() {
+    for (int i = 0; i < WARM_UP; i++) {
+      Check.equal(5, publishAndCount(i % 10 == 0));
+      Check.equal((byte) 5, last.count);
+    }
+  }
+
+  static Object[] sumBoxed(int[] values, int rounds, boolean asks) {
+    Long sum = 0L;
+    Character letter = 'a';
+    for (int i = 0; i < rounds; i++) {
+      sum += values[i % values.length];
+      letter = (char) (10 * i);
+    }
+    return asks ? new Object[] {sum, letter} : null;
+  }
+
+  static void aBoxThatOnlyStatesHoldIsNotAllocated() {
+    int[] values = {10, 20, 30};
+    for (int i = 0; i < WARM_UP; i++) sumBoxed(values, 20, false);
+    allocatesUnderAMegabyte(() -> sumBoxed(values, 1_000_000, false));
+  }
+
+  static void aRemovedBoxComesBackFromItsCache() {
+    Object[] small = sumBoxed(new int[] {-10}, 10, true);
+    Check.same(Long.valueOf(-100), small[0]);
+    Check.same(Character.valueOf((char) 90), small[1]);
+    Object[] large = sumBoxed(new int[] {1}, 1000, true);
+    Check.equal(new Object[] {1000L, (char) 9990}, large);
   }
 }

@@ -62,6 +62,83 @@ TEST(EscapeAnalysis, AnObjectThatIsPassedToACallStays) {
   EXPECT_EQ(after({remove_allocations}, text), text);
 }
 
+// An object that is passed to a call on one side of a branch, and then `ending`.
+std::string escaping_on_one_side(const std::string& ending) {
+  return R"(
+    b0:
+      v0 = int parameter 0
+      v1 = ref new class:Point [@0 ]
+      store field:I:8 v0, v1
+      branch less v0, 0 chance 0.1 -> b1, b2
+    b1:
+      checkpoint [@1 v1 ]
+      call v1 [@2 v1 ]
+      jump -> b3
+    b2:
+      checkpoint [@3 v1 ]
+      jump -> b3
+    b3: <- b1 b2
+      )" +
+         ending;
+}
+
+TEST(EscapeAnalysis, AnObjectIsAllocatedOnThePathWhereItEscapes) {
+  EXPECT_EQ(
+      after({sink_allocations, remove_allocations, remove_markers}, escaping_on_one_side("return")),
+      ir(R"(
+    b0:
+      v0 = int parameter 0
+      branch less v0, 0 chance 0.1 -> b2, b1
+    b1:
+      jump -> b3
+    b2:
+      v1 = ref new class:Point [@1 v2 ] { v2 8:v0 }
+      store field:I:8 v0, v1
+      call v1 [@2 v1 ]
+      jump -> b3
+    b3: <- b2 b1
+      return)"));
+}
+
+TEST(EscapeAnalysis, AnObjectThatIsUsedAfterThePathsMeetStays) {
+  std::string text = escaping_on_one_side("v2 = int load field:I:8 v1\n return v2");
+  EXPECT_EQ(after({sink_allocations}, text), after({}, text));
+}
+
+// A box of v0 in a state, and then `ending`.
+std::string box_in_state(const std::string& ending) {
+  return R"(
+    b0:
+      v0 = int parameter 0
+      v1 = ref parameter 1
+      v2 = ref load field:L:12 v1
+      v3 = ref box field:I:8 class:Point, v2, v0
+      guard not_equal v0, 7 else unreached [@1 v3 ]
+      )" +
+         ending;
+}
+
+TEST(EscapeAnalysis, ABoxThatOnlyAStateHoldsGoes) {
+  EXPECT_EQ(after({remove_allocations, remove_markers}, box_in_state("return")), ir(R"(
+    b0:
+      v0 = int parameter 0
+      guard not_equal v0, 7 else unreached [@1 v1 ] { v1 8:v0 }
+      return)"));
+}
+
+TEST(EscapeAnalysis, ABoxThatIsComparedStays) {
+  EXPECT_EQ(after({remove_allocations, remove_markers},
+                  box_in_state("v4 = int test equal v3, v1\n return v4")),
+            ir(R"(
+    b0:
+      v0 = int parameter 0
+      v1 = ref parameter 1
+      v2 = ref load field:L:12 v1
+      guard not_equal v0, 7 else unreached [@1 v2 ]
+      v3 = int test equal v2, v1
+      return v3)"));
+}
+
 // for (p = new Point(); p.x < 9;) p = new Point(p.x + 1), and then `ending`.
 std::string loop_of_values(const std::string& ending) {
   return R"(

@@ -8,7 +8,7 @@ namespace bromo::ir {
 namespace {
 
 // for (v2 = 0; v2 < v1; v2++) with this body, which ends in b2. v0 is a reference.
-std::string counted_loop(std::string_view body) {
+std::string counted_loop(std::string_view body, std::string_view chance = "0.99") {
   return fmt::format(R"(
     b0:
       v0 = ref parameter 0
@@ -17,14 +17,14 @@ std::string counted_loop(std::string_view body) {
     b1: <- b0 b2
       v2 = int phi 0, v99
       poll [@0 v0, v2 ]
-      branch less v2, v1 chance 0.99 -> b2, b3
+      branch less v2, v1 chance {} -> b2, b3
     b2:
       {}
       v99 = int add v2, 1
       jump -> b1
     b3:
       return)",
-                     body);
+                     chance, body);
 }
 
 constexpr std::string_view kFill = R"(
@@ -98,8 +98,7 @@ TEST(Hoisting, AFieldThatTheLoopUpdatesIsLoadedOnce) {
 }
 
 TEST(RangeChecks, OnlyTheFirstAndLastIndicesAreChecked) {
-  EXPECT_EQ(after({hoist_invariants, remove_range_checks, remove_polls, simplify_alone},
-                  counted_loop(kFill)),
+  EXPECT_EQ(after({hoist_invariants, remove_range_checks, simplify_alone}, counted_loop(kFill)),
             ir(R"(
     b0:
       v0 = ref parameter 0
@@ -120,6 +119,7 @@ TEST(RangeChecks, OnlyTheFirstAndLastIndicesAreChecked) {
       jump -> b4
     b4: <- b3 b5
       v6 = int phi 0, v7
+      poll [@0 v0, v6 ]
       branch less v6, v1 chance 0.99 -> b5, b6
     b5:
       store element:I:16 v6, v0, v6
@@ -136,16 +136,143 @@ TEST(RangeChecks, AnIndexThatIsNotLinearKeepsItsCheck) {
   EXPECT_NE(result.find("range_check"), std::string::npos) << result;
 }
 
-TEST(Polls, ALoopThatMayRunLongKeepsItsPoll) {
-  std::string result = after({remove_polls}, counted_loop("store field:I:8 v2, v0"));
+TEST(Polls, ALoopThatIsUsuallyShortMakesSureOfIt) {
+  EXPECT_EQ(after({remove_polls, simplify_alone}, counted_loop("store field:I:8 v2, v0")), ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = int parameter 1
+      guard less v1, 65536 else many_iterations [@0 v0, 0 ]
+      jump -> b1
+    b1: <- b0 b2
+      v2 = int phi 0, v3
+      branch less v2, v1 chance 0.99 -> b2, b3
+    b2:
+      store field:I:8 v2, v0
+      v3 = int add v2, 1
+      jump -> b1
+    b3:
+      return)"));
+}
+
+TEST(Polls, ALongLoopPollsAfterEachStrip) {
+  EXPECT_EQ(after({remove_polls}, counted_loop("store field:I:8 v2, v0", "0.999")), ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = int parameter 1
+      jump -> b1
+    b1: <- b0 b5
+      v2 = int phi 0, v6
+      v3 = int min v2, 2147418111
+      v4 = int add v3, 65536
+      v5 = int min v4, v1
+      jump -> b2
+    b2: <- b1 b3
+      v6 = int phi v2, v7
+      branch less v6, v5 chance 1 -> b3, b4
+    b3:
+      store field:I:8 v6, v0
+      v7 = int add v6, 1
+      jump -> b2
+    b4:
+      branch less v6, v1 chance 0.005 -> b5, b6
+    b5:
+      poll [@0 v0, v6 ]
+      jump -> b1
+    b6:
+      return)"));
+}
+
+TEST(Polls, ALoopOfCallsKeepsItsPoll) {
+  std::string result = after({remove_polls}, counted_loop("call v0 [@1 v0, v2 ]"));
   EXPECT_NE(result.find("poll"), std::string::npos) << result;
+}
+
+TEST(Unswitching, EachSideGetsALoopAndTheirValuesMeet) {
+  EXPECT_EQ(after({unswitch_loops, simplify_alone}, R"(
+    b0:
+      v0 = int parameter 0
+      jump -> b1
+    b1: <- b0 b3 b4
+      v1 = int phi 1, v2, v3
+      poll [@0 v0, v1 ]
+      branch less v1, 1000 chance 0.99 -> b2, b5
+    b2:
+      branch equal v0, 0 -> b3, b4
+    b3:
+      v2 = int mul v1, 3
+      jump -> b1
+    b4:
+      v3 = int mul v1, 5
+      jump -> b1
+    b5:
+      guard not_equal v0, 7 else unreached [@9 v1 ]
+      return v1)"),
+            ir(R"(
+    b0:
+      v0 = int parameter 0
+      branch equal v0, 0 -> b1, b5
+    b1:
+      jump -> b2
+    b2: <- b1 b3
+      v1 = int phi 1, v2
+      poll [@0 v0, v1 ]
+      branch less v1, 1000 chance 0.99 -> b3, b4
+    b3:
+      v2 = int mul v1, 3
+      jump -> b2
+    b4:
+      jump -> b9
+    b5:
+      jump -> b6
+    b6: <- b5 b7
+      v3 = int phi 1, v4
+      poll [@0 v0, v3 ]
+      branch less v3, 1000 chance 0.99 -> b7, b8
+    b7:
+      v4 = int mul v3, 5
+      jump -> b6
+    b8:
+      jump -> b9
+    b9: <- b4 b8
+      v5 = int phi v1, v3
+      guard not_equal v0, 7 else unreached [@9 v5 ]
+      return v5)"));
+}
+
+TEST(Peeling, AnInvariantGuardRunsOnlyInTheFirstIteration) {
+  EXPECT_EQ(after({peel_loops, simplify_alone}, counted_loop(kFill)), ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = int parameter 1
+      branch greater v1, 0 chance 0.99 -> b1, b5
+    b1:
+      guard not_equal v0, null else null_check [@1 v0, 0 ]
+      v2 = int array_length v0
+      guard above v2, 0 else range_check [@1 v0, 0 ]
+      store element:I:16 0, v0
+      jump -> b2
+    b2: <- b1 b3
+      v3 = int phi 1, v4
+      poll [@0 v0, v3 ]
+      branch less v3, v1 chance 0.99 -> b3, b4
+    b3:
+      guard below v3, v2 else range_check [@1 v0, v3 ]
+      store element:I:16 v3, v0, v3
+      v4 = int add v3, 1
+      jump -> b2
+    b4:
+      jump -> b6
+    b5:
+      jump -> b6
+    b6: <- b4 b5
+      return)"));
 }
 
 TEST(Unrolling, CopiesShareOneIndex) {
   std::string result =
       after({remove_polls, unroll_loops}, counted_loop("store element:J:16 0L, v0, v2"));
   for (int offset = 16; offset < 16 + 8 * 8; offset += 8) {
-    EXPECT_NE(result.find(fmt::format("store element:J:{} 0L, v0, v4", offset)), std::string::npos)
+    EXPECT_NE(result.find(fmt::format("store element:J:{} 0L, v0, v7", offset)), std::string::npos)
         << result;
   }
 }

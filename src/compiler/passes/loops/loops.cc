@@ -1,6 +1,7 @@
 #include "compiler/passes/loops/loops.h"
 
 #include "compiler/compilation.h"
+#include "compiler/ir/renamer.h"
 
 namespace bromo::ir {
 namespace {
@@ -53,19 +54,16 @@ bool may_speculate(const Loop& loop, TrapReason reason) {
 }
 
 FrameState* state_at_entry(Graph& graph, const Loop& loop) {
-  Arena& arena = graph.arena();
-  auto to_entry_value = [&](Node*& value) {
-    if (value != nullptr && value->block == loop.header) value = value->input(0);
+  auto at_entry = [&](Node* value) {
+    return value->block == loop.header ? value->input(0) : value;
   };
-  FrameState* state = arena.make<FrameState>(*header_state(loop));
-  state->values = arena.copy(state->values);
-  state->objects = arena.copy(state->objects);
-  for (Node*& value : state->values) to_entry_value(value);
-  for (VirtualObject& object : state->objects) {
-    object.fields = arena.copy(object.fields);
-    for (VirtualObject::Field& field : object.fields) to_entry_value(field.value);
-  }
-  return state;
+  return Renamer(graph, at_entry).renamed(header_state(loop));
+}
+
+void enter_loop_from(Graph& graph, Block* preheader, Block* header) {
+  graph.append(preheader, graph.new_node(Opcode::kJump, Type::kVoid));
+  preheader->successors.push_back(graph.arena(), header);
+  header->predecessors.front() = preheader;
 }
 
 Node* stride_of(const Loop& loop, const Node* phi) {
@@ -80,7 +78,6 @@ Node* stride_of(const Loop& loop, const Node* phi) {
   return is_invariant(loop, stride) ? stride : nullptr;
 }
 
-// A branch that is taken is a better guide than a guard, which may be a hand-written bounds check.
 std::optional<int64_t> step_of(const Loop& loop, const Node* value, int depth) {
   constexpr int kMaxDepth = 4;
   constexpr int64_t kMaxStep = 1024;
@@ -97,6 +94,7 @@ std::optional<int64_t> step_of(const Loop& loop, const Node* value, int depth) {
   return is_sum ? *left + *right : *left - *right;
 }
 
+// A branch that is taken is a better guide than a guard, which may be a hand-written bounds check.
 std::optional<CountedLoop> CountedLoop::of(const Loop& loop) {
   std::optional<CountedLoop> by_guard;
   for (const Block* block : loop.blocks) {

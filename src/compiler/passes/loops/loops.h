@@ -18,6 +18,9 @@ bool may_speculate(const Loop& loop, TrapReason reason);
 // The interpreter's state just before the loop. It comes from the poll that starts the header.
 FrameState* state_at_entry(Graph& graph, const Loop& loop);
 
+// Ends `preheader` with a jump to `header`, and makes it that loop's way in.
+void enter_loop_from(Graph& graph, Block* preheader, Block* header);
+
 // What an int phi of the header gains in each iteration, if that is invariant. Otherwise null.
 Node* stride_of(const Loop& loop, const Node* phi);
 

@@ -1,5 +1,12 @@
-// A loop polls so that the world can stop soon. It need not if it is an innermost loop that ends
-// after a bounded time: one that counts over a small range, or steps through an array.
+// A loop polls so that the world can stop soon. An innermost counted loop can do with fewer polls:
+//
+//   If its range is known to be short, it needs none.
+//   If it is tight and usually short, a guard in front of it makes sure of that.
+//   If it is long, it runs in strips, with a poll after each (strip mining):
+//
+//     for (; i < n; i++) f(i);   =>   do { for (m = min(n, i + 65536); i < m; i++) f(i); }
+//                                     while (i < n && poll());
+#include "compiler/ir/control_flow.h"
 #include "compiler/passes/loops/loops.h"
 #include "compiler/passes/passes.h"
 
@@ -8,51 +15,148 @@ namespace {
 
 using enum Opcode;
 
-constexpr int64_t kFewIterations = 10'000;
+// How far the counter may move between two polls.
+constexpr int32_t kStripLength = 1 << 16;
+// With this many iterations, setting up a strip costs nothing to speak of.
+constexpr float kManyIterations = 128;
+// A loop of more blocks is not unrolled, and its poll costs too little to risk a trap for.
+constexpr uint32_t kTightLoop = 2;
+constexpr float kAnotherStripProbability = 0.005F;
+// A call may take long, and beside one that is this frequent a poll costs little.
+constexpr float kFrequentCall = 0.1F;
 
-bool is_derived_from(const Node* value, Node* counter) {
-  if (value == counter) return true;
-  if (!value->is(kAdd) && !value->is(kSub)) return false;
-  const Node* left = value->input(0);
-  return value->input(1) == counter || left == counter ||
-         (left->is(kAdd) && left->inputs.contains(counter));
+bool has_frequent_call(const Loop& loop) {
+  return std::ranges::any_of(loop.blocks, [&](const Block* block) {
+    return block->frequency >= loop.header->frequency * kFrequentCall &&
+           std::ranges::any_of(block->nodes, [](const Node* node) { return node->has(kCalls); });
+  });
 }
 
-bool steps_through_array(const Node& node, Node* counter) {
-  return has_address(node.opcode) && node.access.kind == Access::Kind::kElement &&
-         node.index() != nullptr && is_derived_from(node.index(), counter);
-}
-
-bool has_few_iterations(const CountedLoop& counted) {
-  IntRange both_ends[] = {counted.counter->input(0)->range, counted.limit->range};
-  return counted.condition != Condition::kNotEqual &&
-         std::ranges::all_of(both_ends, [](IntRange end) {
-           return end.is_within({-kFewIterations, kFewIterations});
-         });
-}
-
-bool needs_poll(const Loop& loop) {
-  std::optional<CountedLoop> counted = loop.has_inner_loop ? std::nullopt : CountedLoop::of(loop);
-  if (!counted || !counted->stride->is(kConstant)) return true;
-  if (has_few_iterations(*counted)) return false;
-  for (const Block* block : loop.blocks) {
-    if (!runs_in_every_iteration(loop, block)) continue;
-    for (const Node* node : block->nodes) {
-      if (steps_through_array(*node, counted->counter)) return false;
-    }
+class PollRemover {
+ public:
+  PollRemover(Graph& graph, const Loop& loop, const CountedLoop& counted)
+      : graph_(graph), loop_(loop), counted_(counted) {
+    if (!counted.is_ascending) std::swap(low_, high_);
   }
-  return true;
-}
+
+  bool run() {
+    if (!is_known_to_be_short()) {
+      bool may_guess = may_speculate(loop_, TrapReason::kManyIterations);
+      if (can_be_mined() && (!may_guess || iterations_per_entry(loop_) >= kManyIterations)) {
+        mine_strips();
+      } else if (may_guess && loop_.blocks.size() <= kTightLoop) {
+        require_short();
+      } else {
+        return false;
+      }
+    }
+    loop_.header->nodes.erase_at(0);
+    return true;
+  }
+
+ private:
+  bool counts_until_equal() const { return counted_.condition == Condition::kNotEqual; }
+
+  bool is_known_to_be_short() const {
+    return !counts_until_equal() && int64_t{high_->range.max} - low_->range.min <= kStripLength;
+  }
+
+  Node* add(Block* block, Opcode opcode, Type type, std::initializer_list<Node*> inputs) {
+    return graph_.insert_before_end(block, graph_.new_node(opcode, type, inputs));
+  }
+
+  void require_short() {
+    Block* before = loop_.preheader();
+    Node* distance = add(
+        before, kSub, Type::kLong,
+        {add(before, kConvert, Type::kLong, {high_}), add(before, kConvert, Type::kLong, {low_})});
+    Test is_short{counts_until_equal() ? Condition::kBelow : Condition::kLess, distance,
+                  graph_.long_constant(kStripLength)};
+    Node* guard = graph_.insert_before_end(before, graph_.new_test(kGuard, Type::kVoid, is_short));
+    guard->trap = {TrapReason::kManyIterations};
+    guard->state = state_at_entry(graph_, loop_);
+  }
+
+  // Each new strip runs the header again with the same values.
+  bool can_be_mined() const {
+    std::span<Node*> header = loop_.header->nodes.span();
+    auto can_repeat = [](const Node* node) {
+      return node->has(kPure) || node->is(kGuard) ||
+             (node->is(kLoad) && !node->access.has(Access::kOrdered));
+    };
+    return counted_.exit == header.back() && !counted_.tests_next_value && !counts_until_equal() &&
+           std::ranges::all_of(header.subspan(1, header.size() - 2), can_repeat);
+  }
+
+  // Puts an outer loop's header in front of the loop.
+  Block* add_outer_header() {
+    Block* outer = graph_.new_block();
+    Block* before = loop_.preheader();
+    before->successors.clear();
+    graph_.add_edge(before, outer);
+    enter_loop_from(graph_, outer, loop_.header);
+    for (Node* phi : loop_.header->phis) {
+      Node* start = graph_.clone(*phi);
+      start->inputs.truncate(1);
+      start->inputs.push_back(graph_.arena(), phi);
+      start->block = outer;
+      outer->phis.push_back(graph_.arena(), start);
+      phi->inputs.front() = start;
+    }
+    return outer;
+  }
+
+  // The nearer of the limit and the end of the strip, without wrapping around.
+  Node* add_strip_limit(Block* outer) {
+    Opcode nearer = counted_.is_ascending ? kMin : kMax;
+    int32_t length = counted_.is_ascending ? kStripLength : -kStripLength;
+    int32_t last_start = (counted_.is_ascending ? INT32_MAX : INT32_MIN) - length;
+    Node* start = add(outer, nearer, Type::kInt,
+                      {counted_.counter->input(0), graph_.int_constant(last_start)});
+    Node* end = add(outer, kAdd, Type::kInt, {start, graph_.int_constant(length)});
+    return add(outer, nearer, Type::kInt, {end, counted_.limit});
+  }
+
+  void mine_strips() {
+    Block* outer = add_outer_header();
+    Node* strip_limit = add_strip_limit(outer);
+    for (Node*& input : counted_.exit->inputs) {
+      if (input == counted_.limit) input = strip_limit;
+    }
+
+    Block*& way_out = loop_.header->successors[loop_.contains(loop_.header->successors[0]) ? 1 : 0];
+    Block* after_strip = graph_.new_block();
+    Block* after_loop = std::exchange(way_out, after_strip);
+    Block* again = graph_.new_block();
+    after_strip->predecessors.push_back(graph_.arena(), loop_.header);
+    Test has_more{counted_.condition, counted_.counter, counted_.limit};
+    graph_.append(after_strip, graph_.new_test(kBranch, Type::kVoid, has_more))->probability =
+        kAnotherStripProbability;
+    after_loop->predecessors.clear();
+    graph_.add_edge(after_strip, again);
+    graph_.add_edge(after_strip, after_loop);
+    graph_.append(again, graph_.clone(*loop_.header->nodes.front()));
+    graph_.jump(again, outer);
+  }
+
+  Graph& graph_;
+  const Loop& loop_;
+  const CountedLoop& counted_;
+  Node* low_ = counted_.counter->input(0);
+  Node* high_ = counted_.limit;
+};
 
 }  // namespace
 
 bool remove_polls(Graph& graph) {
   bool has_changed = false;
   for (const Loop* loop : graph.loops) {
-    if (!loop->header->nodes.front()->is(kPoll) || needs_poll(*loop)) continue;
-    loop->header->nodes.erase_at(0);
-    has_changed = true;
+    if (loop->has_inner_loop || !loop->header->nodes.front()->is(kPoll)) continue;
+    std::optional<CountedLoop> counted = CountedLoop::of(*loop);
+    if (!counted || !counted->stride->is(kConstant) || has_frequent_call(*loop)) continue;
+    has_changed |= PollRemover(graph, *loop, *counted).run();
   }
+  if (has_changed) analyze_control_flow(graph);
   return has_changed;
 }
 

@@ -113,9 +113,8 @@ class Predicator {
     Block* before = loop_.preheader();
     Block* preheader = graph_.new_block();
     Node* start = counted_.counter->input(0);
-    graph_.append(preheader, before->nodes.pop_back());
-    preheader->successors.push_back(graph_.arena(), loop_.header);
-    loop_.header->predecessors.front() = preheader;
+    enter_loop_from(graph_, preheader, loop_.header);
+    before->nodes.pop_back();
     before->successors.clear();
 
     Test is_entered{counted_.condition, start, counted_.limit};

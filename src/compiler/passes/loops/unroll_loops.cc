@@ -60,9 +60,7 @@ class Unroller {
     graph_.add_edge(before, header);
     graph_.add_edge(header, body);
     graph_.add_edge(header, exit);
-    graph_.append(exit, graph_.new_node(kJump, Type::kVoid));
-    exit->successors.push_back(arena, loop_.header);
-    loop_.header->predecessors.front() = exit;
+    enter_loop_from(graph_, exit, loop_.header);
 
     for (Node* phi : loop_.header->phis) {
       current_[phi->id] = graph_.new_phi(header, phi->type);

@@ -1,5 +1,6 @@
 // Loads, stores and atomic operations, with the collector's barriers.
 #include "x64/backend/code_writer.h"
+#include "x64/backend/cpu.h"
 #include "x64/backend/rules/rules.h"
 
 namespace bromo::rules {
@@ -72,6 +73,12 @@ int64_t truncated(int64_t value, int bits) {
   return static_cast<int64_t>(static_cast<uint64_t>(value) << (64 - bits)) >> (64 - bits);
 }
 
+// An address is aligned, so rotating it is shifting it, and needs no copy first.
+void compress_into_scratch(CodeWriter& out, const Reg64& value) {
+  if (!cpu::has_level3()) return out.objects.compress(out.scratch, value);
+  out.rorx(out.scratch, value, kReferenceShift);
+}
+
 void emit_store(CodeWriter& out, const Node& node) {
   const Node* value = node.input(0);
   const Access& access = node.access;
@@ -81,7 +88,7 @@ void emit_store(CodeWriter& out, const Node& node) {
     out.note_access();
     return out.mov(memory, truncated(value->bits, bits_in_memory(access)));
   }
-  if (is_compressed(access)) out.objects.compress(out.scratch, out.full(value));
+  if (is_compressed(access)) compress_into_scratch(out, out.full(value));
   out.note_access();
   if (is_compressed(access)) {
     out.mov(memory, out.scratch32);

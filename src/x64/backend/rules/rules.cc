@@ -68,6 +68,7 @@ void select(Selector& select, const ir::Node& node) {
     case kCount:
     case kTally:
     case kProfileClass:
+    case kProfileReceiver:
       return select_vm_operation(select, node);
     case kParameter:
     case kOsrLocal:
@@ -91,6 +92,8 @@ void select(Selector& select, const ir::Node& node) {
     case kObjectConstant:
     case kClassConstant:
     case kPhi:
+    case kBox:
+    case kCheckpoint:
     case kVirtualObject:
       BROMO_UNREACHABLE();
   }

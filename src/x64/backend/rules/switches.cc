@@ -22,7 +22,7 @@ int64_t key_range(Cases cases) { return int64_t{cases.back().key} - cases.front(
 
 void emit_case(CodeWriter& out, const Reg32e& key, Case one) {
   one.key == 0 ? out.test(key, key) : out.cmp(key, one.key);
-  out.je(out.successor(one.successor));
+  out.jump_if(Flags::kEqual, out.successor(one.successor));
 }
 
 void emit_jump_table(CodeWriter& out, const Reg32e& key, Cases cases) {
@@ -32,7 +32,7 @@ void emit_jump_table(CodeWriter& out, const Reg32e& key, Cases cases) {
   Reg64 index = out.temporary();
   out.lea(index.cvt32(), ptr[key.cvt64() + static_cast<int32_t>(-first)]);
   out.cmp(index.cvt32(), successors.size());
-  out.jae(out.successor(kDefault));
+  out.jump_if(Flags::kAboveOrEqual, out.successor(kDefault));
   out.lea(out.scratch, ptr[rip + out.jump_table(std::move(successors))]);
   out.movsxd(index, dword[out.scratch + index * sizeof(int32_t)]);
   out.add(index, out.scratch);
@@ -42,7 +42,7 @@ void emit_jump_table(CodeWriter& out, const Reg32e& key, Cases cases) {
 void emit_search(CodeWriter& out, const Reg32e& key, Cases cases, bool is_last) {
   if (cases.size() <= kMostLinearCases) {
     for (Case one : cases) emit_case(out, key, one);
-    return is_last ? out.go_to(kDefault) : out.jmp(out.successor(kDefault));
+    return is_last ? out.go_to(kDefault) : out.jump(out.successor(kDefault));
   }
   if (key_range(cases) <= std::ssize(cases) * kMostEntriesPerCase) {
     return emit_jump_table(out, key, cases);
@@ -50,7 +50,7 @@ void emit_search(CodeWriter& out, const Reg32e& key, Cases cases, bool is_last) 
   size_t middle = cases.size() / 2;
   Label upper_half;
   emit_case(out, key, cases[middle]);
-  out.jg(upper_half);
+  out.jump_if(Flags::kGreater, upper_half);
   emit_search(out, key, cases.first(middle), false);
   out.L(upper_half);
   emit_search(out, key, cases.subspan(middle + 1), is_last);

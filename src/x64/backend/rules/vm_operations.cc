@@ -129,10 +129,11 @@ void emit_profile_class(CodeWriter& out, const Node& node) {
   CodeWriter::SlowPath& slow = out.slow_path([](CodeWriter& out, const Node& node) {
     out.push(MacroAssembler::kPlaceholder);
     out.relocate(Relocation::Kind::kCounter, node.cell);
-    out.call_stub(slow_path_stubs().profile_class);
+    const SlowPathStubs& all = slow_path_stubs();
+    out.call_stub(node.is(Opcode::kProfileClass) ? all.profile_class : all.profile_receiver);
   });
   Reg64 object = out.full(node.input(0));
-  if (!node.input(0)->info.is_non_null) {
+  if (node.is(Opcode::kProfileClass) && !node.input(0)->info.is_non_null) {
     out.xor_(out.scratch32, out.scratch32);
     out.test(object, object);
     out.jz(slow.entry);
@@ -173,6 +174,7 @@ void select_vm_operation(Selector& select, const Node& node) {
       select.instruction(node, emit_tally).result().in_register(node.input(0));
       return;
     case Opcode::kProfileClass:
+    case Opcode::kProfileReceiver:
       select.instruction(node, emit_profile_class).in_register(node.input(0));
       return;
     default:

@@ -1,4 +1,4 @@
-#include "compiler/passes/escape_analysis.h"
+#include "compiler/passes/objects/escape_analysis.h"
 
 #include <utility>
 
@@ -14,12 +14,6 @@ using enum Opcode;
 constexpr int32_t kMaxArrayLength = 32;
 // Each block keeps a value for each slot.
 constexpr uint32_t kMaxSlots = 512;
-
-bool is_removable(const Node& node) {
-  if (!is_allocation(&node) || !node.input(0)->is(kClassConstant)) return false;
-  if (node.is(kNew)) return node.input(0)->cls->kind == ObjectKind::kPlain;
-  return node.input(1)->is(kConstant) && node.input(1)->range.is_within({0, kMaxArrayLength});
-}
 
 bool is_within(const Node& access, const Layout& layout) {
   if (access.index() != nullptr || access.access.kind == Access::Kind::kRaw) return false;
@@ -68,9 +62,12 @@ class EscapeAnalysis {
  private:
   void consider(Node* node) {
     Layout* layout = nullptr;
-    if (is_removable(*node)) {
-      int32_t length = node->is(kNewArray) ? node->input(1)->range.min : 0;
-      layout = arena_.make<Layout>(Layout{node->input(0)->cls, length});
+    if (node->is(kBox)) {
+      layout = arena_.make<Layout>(Layout{node->input(0)->cls, 1});
+      layout->slots.push_back(arena_,
+                              {static_cast<uint32_t>(node->access.offset), node->access.type});
+    } else if (std::optional<Layout> removable = Layout::of(*node)) {
+      layout = arena_.make<Layout>(*removable);
     } else if (node->is(kPhi) && objects_.find(node->input(0)) != nullptr) {
       layout = objects_.find(node->input(0))->layout;
     } else {
@@ -93,24 +90,13 @@ class EscapeAnalysis {
     }
   }
 
-  bool lets_escape(const Node& user, uint32_t position, const Layout& layout) const {
-    if (user.is(kPhi)) return objects_.find(&user) == nullptr;
-    if (user.is(kLoad) || user.is(kStore)) {
-      return position != user.base_position() || !is_within(user, layout);
-    }
-    if (has_test(user.opcode)) {
-      return position > 1 || (is_type_test(user.condition) && !user.input(1)->is(kClassConstant));
-    }
-    return !user.is(kLock) && !user.is(kUnlock) && !user.is(kKeepAlive) && !user.is(kLoadClass) &&
-           !user.is(kArrayLength);
-  }
-
   void note_uses(const Node& user) {
     for (uint32_t i = 0; i < user.inputs.size(); i++) {
       const LocalObject* object = objects_.find(user.input(i));
       if (object == nullptr || object->layout->escapes) continue;
       Layout& layout = *object->layout;
-      layout.escapes = lets_escape(user, i, layout);
+      layout.escapes =
+          user.is(kPhi) ? objects_.find(&user) == nullptr : lets_escape(user, i, layout);
       if (layout.escapes || !user.is(kStore)) continue;
       uint32_t slot = layout.slot_at(user.access.offset);
       if (slot == layout.slots.size()) {
@@ -179,6 +165,33 @@ class EscapeAnalysis {
 };
 
 }  // namespace
+
+std::optional<Layout> Layout::of(const Node& node) {
+  if (!is_allocation(&node) || !node.input(0)->is(kClassConstant)) return std::nullopt;
+  Class* cls = node.input(0)->cls;
+  if (node.is(kNew))
+    return cls->kind == ObjectKind::kPlain ? std::optional(Layout{cls}) : std::nullopt;
+  const Node* length = node.input(1);
+  if (!length->is(kConstant) || !length->range.is_within({0, kMaxArrayLength})) return std::nullopt;
+  return Layout{cls, length->range.min};
+}
+
+bool Layout::is_box() const { return length != 0 && !cls->is_array(); }
+
+// Others may hold a cached box too, so what depends on a box's identity needs the real one.
+bool lets_escape(const Node& user, uint32_t position, const Layout& layout) {
+  if (user.is(kLoad) || user.is(kStore)) {
+    return position != user.base_position() || !is_within(user, layout) ||
+           (user.is(kStore) && layout.is_box());
+  }
+  if (has_test(user.opcode)) {
+    if (position > 1) return true;
+    if (is_type_test(user.condition)) return !user.input(1)->is(kClassConstant);
+    return layout.is_box() && !user.input(1 - position)->is_null();
+  }
+  if (user.is(kLock) || user.is(kUnlock)) return layout.is_box();
+  return !user.is(kKeepAlive) && !user.is(kLoadClass) && !user.is(kArrayLength);
+}
 
 uint32_t Layout::slot_at(int32_t offset) const {
   const Slot* slot = std::ranges::find(slots, static_cast<uint32_t>(offset), &Slot::offset);

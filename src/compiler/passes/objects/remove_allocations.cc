@@ -9,7 +9,7 @@
 // Paths that the profile never saw are guards by now, so an escape on them costs nothing. An object
 // that is stored in another escapes only until that one is gone, so the pass goes in rounds.
 #include "compiler/ir/uses.h"
-#include "compiler/passes/escape_analysis.h"
+#include "compiler/passes/objects/escape_analysis.h"
 #include "compiler/passes/passes.h"
 #include "compiler/simplify/types.h"
 #include "model/class.h"
@@ -103,6 +103,7 @@ class Remover {
       std::ranges::transform(
           object->layout->slots, values_.begin() + object->first_slot,
           [&](const Slot& slot) { return graph_.constant(type_of(slot.type), 0); });
+      if (node->is(kBox)) values_[object->first_slot] = resolve(node->input(2));
       return true;
     }
     if (node->inputs.empty() || has_test(node->opcode)) return false;

@@ -6,6 +6,8 @@
 // these nodes that are live at once are never the same object.
 #pragma once
 
+#include <optional>
+
 #include "compiler/ir/graph.h"
 
 namespace bromo::ir {
@@ -19,18 +21,22 @@ struct Slot {
 
 // Shared by the objects that phis connect.
 struct Layout {
+  // Empty unless the node is an allocation that could be removed.
+  static std::optional<Layout> of(const Node& node);
+
+  bool is_box() const;
   // The number of slots, if there is none there.
   uint32_t slot_at(int32_t offset) const;
 
   Class* cls;
-  int32_t length;  // Of an array.
+  int32_t length;  // As in VirtualObject.
   ArenaVector<Slot> slots;
   bool escapes = false;
   Layout* merged_into = nullptr;
 };
 
 struct LocalObject {
-  Node* node;  // An allocation or a phi.
+  Node* node;  // An allocation, a box or a phi.
   Layout* layout;
   uint32_t first_slot = 0;  // Among the slots of all objects.
 };
@@ -44,6 +50,9 @@ struct LocalObjects {
   std::span<LocalObject*> by_node;
   uint32_t slot_count = 0;
 };
+
+// Whether the user needs a real object as that input.
+bool lets_escape(const Node& user, uint32_t position, const Layout& layout);
 
 LocalObjects find_local_objects(Graph& graph);
 

@@ -1,0 +1,62 @@
+// Takes a branch that goes the same way in every iteration once, before the loop, and has a copy
+// of the loop for each side. What the branch held back can then be hoisted.
+//
+//   for (...) if (latin1) a(); else b();   =>   if (latin1) for (...) a(); else for (...) b();
+//
+// It does this to one branch, the busiest, and leaves the dead sides for `simplify` to drop.
+#include "compiler/passes/loops/loop_copy.h"
+#include "compiler/passes/loops/loops.h"
+#include "compiler/passes/passes.h"
+
+namespace bromo::ir {
+namespace {
+
+// Of the iterations.
+constexpr float kLeastShare = 0.5F;
+
+Node* find_invariant_branch(const Loop& loop) {
+  for (const Block* block : loop.blocks) {
+    Node* end = block->last();
+    if (!end->is(Opcode::kBranch) || block->frequency < loop.header->frequency * kLeastShare)
+      continue;
+    auto is_fixed = [&](const Node* input) { return is_invariant(loop, input); };
+    if (std::ranges::all_of(end->inputs, is_fixed) &&
+        !std::ranges::all_of(end->inputs, &Node::is_constant)) {
+      return end;
+    }
+  }
+  return nullptr;
+}
+
+void unswitch(Graph& graph, const Loop& loop, Node* branch) {
+  Block* before = loop.preheader();
+  LoopCopy copy(graph, loop);
+  before->nodes.pop_back();
+  before->successors.clear();
+  graph.append(before, graph.clone(*branch));
+  for (bool holds : {true, false}) {
+    Block* header = holds ? loop.header : copy.twin_of(loop.header);
+    Block* preheader = graph.new_block();
+    graph.add_edge(before, preheader);
+    enter_loop_from(graph, preheader, header);
+    Node* inner = holds ? branch : copy.twin_of(branch);
+    inner->set_test({Condition::kEqual, graph.int_constant(holds), graph.int_constant(1)});
+  }
+  copy.finish();
+}
+
+}  // namespace
+
+bool unswitch_loops(Graph& graph) {
+  Node* busiest = nullptr;
+  for (const Loop* loop : graph.loops) {
+    Node* branch = is_worth_copying(*loop) ? find_invariant_branch(*loop) : nullptr;
+    if (branch == nullptr) continue;
+    if (busiest == nullptr || branch->block->frequency > busiest->block->frequency)
+      busiest = branch;
+  }
+  if (busiest != nullptr) unswitch(graph, *busiest->block->loop, busiest);
+  return busiest != nullptr;
+}
+
+}  // namespace bromo::ir
