@@ -1,6 +1,7 @@
 #include "objects/boxes.h"
 
 #include <cstring>
+#include <ranges>
 
 #include "classfile/primitives.h"
 #include "objects/jdk_members.h"
@@ -49,7 +50,7 @@ Result<Handle<>> box(Thread& thread, Primitive value) {
 
 std::optional<Primitive> unbox(Object* object) {
   if (object == nullptr) return std::nullopt;
-  for (BoxType& box_type : box_types) {
+  for (BoxType& box_type : std::views::reverse(box_types)) {  // The usual ones are last.
     if (!box_type.cls.is(*object->cls())) continue;
     return Primitive{box_type.type, load_primitive(box_type.value_in(object), box_type.type)};
   }

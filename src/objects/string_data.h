@@ -15,6 +15,8 @@ struct StringData {
     if (is_latin1) return static_cast<uint8_t>(bytes[index]);
     return reinterpret_cast<const char16_t*>(bytes.data())[index];
   }
+  // Whether the bytes are also the string's modified UTF-8.
+  bool is_plain() const;
   // Equal strings have equal data, since one that fits Latin-1 is never stored as UTF-16.
   bool operator==(const StringData&) const = default;
 

@@ -61,6 +61,10 @@ StringData StringData::of(Object* string) {
           string_coder.get(string) == kLatin1};
 }
 
+bool StringData::is_plain() const {
+  return is_latin1 && is_ascii(bytes) && bytes.find('\0') == std::string_view::npos;
+}
+
 bool is_ascii(std::string_view text) {
   char all_bits = 0;
   for (char byte : text) all_bits |= byte;
@@ -98,9 +102,7 @@ std::u16string string_chars(Object* string) {
 
 std::string string_text(Object* string) {
   StringData data = StringData::of(string);
-  bool is_plain =
-      data.is_latin1 && is_ascii(data.bytes) && data.bytes.find('\0') == std::string_view::npos;
-  return is_plain ? std::string(data.bytes) : to_modified_utf8(string_chars(string));
+  return data.is_plain() ? std::string(data.bytes) : to_modified_utf8(string_chars(string));
 }
 
 std::string to_modified_utf8(std::u16string_view chars) {

@@ -81,7 +81,7 @@ Node* are_short_texts_equal(IntrinsicCall& call, Node* length) {
 
 // Most unequal strings differ in length, and most strings are short.
 bool equal_texts(IntrinsicCall& call) {
-  constexpr float kSameLength = 0.5F;
+  constexpr float kSameLength = 0.6F;
   Emitter& emit = call.emit;
   for (Node* text : call.arguments) call.require_non_null(text);
   Node* length = array_length(emit, call.argument(0));

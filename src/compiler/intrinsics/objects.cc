@@ -109,6 +109,13 @@ Test is_interface(IntrinsicCall& call, Node* cls) {
   return {kCommonBits, flags, call.graph().int_constant(AccessFlags::kInterface)};
 }
 
+bool class_is_hidden(IntrinsicCall& call) {
+  Node* cls = mirrored(call, call.argument(0));
+  if (cls->is(Opcode::kClassConstant))
+    return call.give(call.graph().int_constant(cls->cls->is_hidden));
+  return call.give(load_immutable(call.emit, BasicType::kBoolean, cls, offsetof(Class, is_hidden)));
+}
+
 bool class_is_interface(IntrinsicCall& call) {
   return call.give(call.emit.test(is_interface(call, mirrored(call, call.argument(0)))));
 }
@@ -152,6 +159,27 @@ bool reflect_get_length(IntrinsicCall& call) {
   call.require_non_null(call.argument(0));
   call.require(is_array(call, class_of(call.emit, call.argument(0))));
   return call.give(array_length(call.emit, call.argument(0)));
+}
+
+// Arrays of primitives are left to the method, which boxes and widens.
+Place reflected_element(IntrinsicCall& call) {
+  Node* array = call.argument(0);
+  call.require_non_null(array);
+  call.expect(is_kind(call, class_of(call.emit, array), ObjectKind::kReferenceArray), kUsually);
+  call.require({kBelow, call.argument(1), array_length(call.emit, array)});
+  return Place::of_element(array, BasicType::kReference, call.argument(1));
+}
+
+bool reflect_get(IntrinsicCall& call) {
+  return call.give(load(call.emit, reflected_element(call)));
+}
+
+bool reflect_set(IntrinsicCall& call) {
+  Place place = reflected_element(call);
+  Node* value = call.argument(2);
+  call.require({kCastable, value, component_of(call.emit, class_of(call.emit, place.base))});
+  store(call.emit, place, value);
+  return true;
 }
 
 // The component type and the length are the last two arguments.
@@ -222,12 +250,15 @@ constexpr IntrinsicMethod kClass[] = {
     {"isArray", "", class_is_array},
     {"isPrimitive", "", class_is_primitive},
     {"isInterface", "", class_is_interface},
+    {"isHidden", "", class_is_hidden},
     {"getSuperclass", "", class_get_superclass},
     {"getModifiers", "", class_get_modifiers},
 };
 constexpr IntrinsicMethod kReflection[] = {{"getCallerClass", "", get_caller_class}};
 constexpr IntrinsicMethod kReflectArray[] = {
     {"getLength", "", reflect_get_length},
+    {"get", "", reflect_get},
+    {"set", "", reflect_set},
     {"newArray", "", reflect_new_array},
 };
 constexpr IntrinsicMethod kUnsafe[] = {

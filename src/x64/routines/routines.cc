@@ -18,6 +18,7 @@ struct RoutineClass {
 constexpr RoutineClass kRoutineClasses[] = {
     {"java/lang/StringLatin1", for_latin1_strings, kDirect},
     {"java/lang/StringUTF16", for_utf16_strings, kDirect},
+    {"java/lang/String", for_utf8, kDirect},
     {"java/lang/StringCoding", for_string_coding, kDirect},
     {"sun/nio/cs/ISO_8859_1$Encoder", for_string_coding, kDirect},
     {"java/lang/System", for_system, kDirect},

@@ -32,11 +32,19 @@ Outcome hash_code(Text text) {
   return polynomial_hash(0, text.at(0), text.length());
 }
 
+[[gnu::noinline]] Outcome index_of_byte(Array* bytes, int32_t wanted, int32_t from, int32_t end) {
+  const auto* start = bytes->data<uint8_t>();
+  const void* found = std::memchr(start + from, wanted, end - from);
+  return found == nullptr ? -1 : static_cast<int32_t>(static_cast<const uint8_t*>(found) - start);
+}
+
 template <typename Text>
 Outcome index_of_char(Text text, int32_t wanted, int32_t from, int32_t end) {
   using Lane = Text::Element;
   if (!text.holds(from, int64_t{end} - from)) return kDeclined;
   if (sizeof(Lane) > 1 && wanted != static_cast<Lane>(wanted)) return -1;
+  if (sizeof(Lane) == 1 && end - from >= kLongRun)
+    return index_of_byte(text.array, wanted, from, end);
   Vector pattern = broadcast<Lane>(wanted);
   int32_t index = from + find_first<Lane>(end - from, [&](int64_t i) {
                     return equal_mask<Lane>(load_vector(text.at(from + i)), pattern);
@@ -130,12 +138,20 @@ Outcome encode(Wide from, int32_t from_index, Bytes to, int32_t to_index, int32_
     for (uint8_t* out = to.at(to_index); i < count && chars[i] <= kMax; i++) out[i] = chars[i];
     return i;
   }
-  int32_t fitting = find_first<uint16_t>(count, [=](int64_t i) {
-    Vector excess = load_vector(chars + i) & broadcast<uint16_t>(~kMax & UINT16_MAX);
-    return equal_mask<uint16_t>(excess, Vector{}) ^ kFullMask;
-  });
-  convert(chars, to.at(to_index), fitting);
-  return fitting;
+  auto misfits = [](Vector lanes) {
+    return equal_mask<uint16_t>(lanes & broadcast<uint16_t>(~kMax & UINT16_MAX), Vector{}) ^
+           kFullMask;
+  };
+  int32_t done = 0;
+  for (; count - done > 2 * kCharLanes; done += 2 * kCharLanes) {
+    Vector first = load_vector(chars + done), second = load_vector(chars + done + kCharLanes);
+    if (misfits(first | second) != 0) break;
+    store_vector(to.at(to_index + done), _mm_packus_epi16(first, second));
+  }
+  int32_t fitting = find_first<uint16_t>(
+      count - done, [=](int64_t i) { return misfits(load_vector(chars + done + i)); });
+  convert(chars + done, to.at(to_index + done), fitting);
+  return done + fitting;
 }
 
 Outcome get_chars(Utf16 from, int32_t start, int32_t end, Chars to, int32_t to_index) {
@@ -146,8 +162,16 @@ Outcome get_chars(Utf16 from, int32_t start, int32_t end, Chars to, int32_t to_i
 }
 
 int32_t find_negative(const uint8_t* bytes, int32_t count) {
-  return find_first<uint8_t>(count,
-                             [=](int64_t i) { return _mm_movemask_epi8(load_vector(bytes + i)); });
+  constexpr int32_t kStride = 4 * kVectorSize;
+  int32_t skipped = 0;
+  for (; count - skipped > kStride; skipped += kStride) {
+    Vector all{};
+    for (int i = 0; i < kStride; i += kVectorSize) all |= load_vector(bytes + skipped + i);
+    if (_mm_movemask_epi8(all) != 0) break;
+  }
+  return skipped + find_first<uint8_t>(count - skipped, [=](int64_t i) {
+           return _mm_movemask_epi8(load_vector(bytes + skipped + i));
+         });
 }
 
 Outcome has_negatives(Bytes bytes, int32_t start, int32_t count) {

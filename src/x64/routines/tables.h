@@ -14,6 +14,7 @@ LibraryRoutine choose(const Method& method, std::initializer_list<LibraryRoutine
 LibraryRoutine for_latin1_strings(const Method& method);
 LibraryRoutine for_utf16_strings(const Method& method);
 LibraryRoutine for_string_coding(const Method& method);
+LibraryRoutine for_utf8(const Method& method);
 LibraryRoutine for_system(const Method& method);
 LibraryRoutine for_arrays(const Method& method);
 LibraryRoutine for_arrays_support(const Method& method);

@@ -1,4 +1,5 @@
 // flags: -Xbatch -XX:CompileThresholdScaling=0.05
+import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.util.Random;
 import support.Check;
@@ -6,6 +7,7 @@ import support.Check;
 /** Runs each use often enough to be optimised, with cases on and off the intrinsic's quick path. */
 public class IntrinsicsTest {
   static final int ROUNDS = 2000;
+  static final Runnable LAMBDA = () -> {};
 
   static class Base implements Cloneable {
     byte small;
@@ -43,6 +45,8 @@ public class IntrinsicsTest {
       cloneHasTheSameClassAndFields(i < ROUNDS / 2 || i % 2 == 0 ? new Base(i) : new Derived(i));
       Check.thrown(CloneNotSupportedException.class, new Unwilling()::copy);
       shortStringsDifferWhereTheyWereChanged(i % 21, random);
+      reflectedElementsAreChecked(i % 3 == 0 ? new int[2] : new Integer[2], i);
+      Check.equal(i % 2 == 0, (i % 2 == 0 ? LAMBDA : random).getClass().isHidden());
       constantStringFindsItsCharacters((char) (i % 300));
       exactProductOverflowsOnlyWhenItMust(random.nextLong() >> 28, random.nextLong() >> i % 64);
     }
@@ -54,6 +58,14 @@ public class IntrinsicsTest {
     Check.that(copy.small == original.small && copy.large == original.large, "equal numbers");
     Check.same(original.reference, copy.reference);
     if (copy instanceof Derived derived) Check.equal(2.5, derived.extra);
+  }
+
+  static void reflectedElementsAreChecked(Object array, int value) {
+    Array.set(array, 1, value);
+    Check.equal(value, (int) (Integer) Array.get(array, 1));
+    if (value < ROUNDS / 2) return;
+    Check.thrown(IllegalArgumentException.class, () -> Array.set(array, 0, "text"));
+    Check.thrown(ArrayIndexOutOfBoundsException.class, () -> Array.get(array, 2));
   }
 
   static void constantStringFindsItsCharacters(char c) {

@@ -8,6 +8,7 @@
 
 #include "jdk/jni/table/groups.h"
 #include "objects/exceptions.h"
+#include "objects/string_data.h"
 
 namespace bromo::jni {
 namespace {
@@ -37,7 +38,9 @@ jsize get_length(JNIEnv* env, jstring string) {
 
 jsize get_text_length(JNIEnv* env, jstring string) {
   VmEntry vm(env);
-  const size_t length = string_text(to_handle(string).get()).size();
+  const StringData data = StringData::of(to_handle(string).get());
+  const size_t length =
+      data.is_plain() ? data.length() : string_text(to_handle(string).get()).size();
   return static_cast<jsize>(std::min<size_t>(length, INT32_MAX - 1));
 }
 
@@ -86,6 +89,10 @@ void get_text_region(JNIEnv* env, jstring reference, jsize start, jsize count, c
   VmEntry vm(env);
   Object* string = to_handle(reference).get();
   if (!check_region(vm.thread, string, start, count).ok() || buffer == nullptr) return;
+  if (const StringData data = StringData::of(string); data.is_plain()) {
+    buffer[data.bytes.copy(buffer, count, start)] = '\0';
+    return;
+  }
   std::u16string chars(count, u'\0');
   copy_string_chars(string, start, count, chars.data());
   const std::string text = to_modified_utf8(chars);
