@@ -22,6 +22,7 @@ struct JdkRelease {
   bool mirrors_have_modifiers;
   bool upcalls_take_constant_index;  // Those that run bootstrap methods.
   bool numbers_lambda_classes;
+  bool reflects_through_method_handles;
   bool find_native_takes_method;
   bool direct_buffers_take_long_capacity;
 
@@ -48,6 +49,7 @@ inline constexpr JdkRelease kJdkReleases[] = {
      .management_version = 0x20040000,
      .has_virtual_threads = true,
      .first_free_thread_id = 2,
+     .reflects_through_method_handles = true,
      .direct_buffers_take_long_capacity = true,
      .finds_classes_in_privileged_action = true,
      .add_extra_exports_descriptor = "(Ljava/lang/ModuleLayer;)Z"},
@@ -58,6 +60,7 @@ inline constexpr JdkRelease kJdkReleases[] = {
      .has_virtual_threads = true,
      .first_free_thread_id = 4,
      .mirrors_have_modifiers = true,
+     .reflects_through_method_handles = true,
      .find_native_takes_method = true,
      .direct_buffers_take_long_capacity = true,
      .maps_jar_versions_by_name = true,

@@ -275,7 +275,7 @@ bool Facts::assume_not_overridden(Method& method) {
 bool Facts::has_usable_bytecode(const Method& method) {
   if (method.kind != MethodKind::kDeclared || !method.holder->is_linked()) return false;
   if (method.flags.has(AccessFlags::kNative | AccessFlags::kAbstract)) return false;
-  return builtin_of(method) == nullptr;
+  return entry_services.find_builtin(method) == nullptr;
 }
 
 void Facts::note_inlined(Method& method) { record({.kind = Kind::kInlined, .method = &method}); }

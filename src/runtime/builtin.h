@@ -18,6 +18,10 @@ namespace bromo {
 // stub frees the handles that the function made, and throws any exception that it left pending.
 using BuiltinFunction = uint64_t (*)(Thread& thread, uint64_t* slots);
 
+// A builtin for a method that has bytecode and returns a reference may give this result, having
+// changed nothing. The bytecode then runs after all, in the interpreter.
+inline Object* run_own_body() { return pointer_at<Object>(1); }
+
 struct Builtin {
   std::string_view name, descriptor;
   BuiltinFunction function;

@@ -77,8 +77,9 @@ Result<Address> ordinary_entry(Thread& thread, Method& method) {
   }
   // Reflection and method handles can reach an interface's method before anything has linked it.
   if (!method.holder->is_linked()) BROMO_TRY(link_class(thread, *method.holder));
-  if (BuiltinFunction function = builtin_of(method)) {
-    return require_code(thread, entry_services.builtin_stub_for(function));
+  if (BuiltinFunction function = entry_services.find_builtin(method)) {
+    prepare_to_interpret(method);  // In case it declines.
+    return require_code(thread, entry_services.builtin_stub_for(method, function));
   }
   if (method.flags.is_native()) return native_entry(thread, method);
   if (method.holder->super == nullptr && method.name() == "<init>") return stubs.construct_object;
@@ -122,13 +123,6 @@ Address traced_entry(Thread& thread, Method& method) {
 
 }  // namespace
 
-BuiltinFunction builtin_of(const Method& method) {
-  bool may_have_one =
-      method.flags.is_native() || method.has(VmAnnotation::kIntrinsicCandidate) ||
-      (method.holder->is_trusted && method.holder->name.starts_with("java/net/URLClassLoader"));
-  return may_have_one ? entry_services.find_builtin(method) : nullptr;
-}
-
 Address prepare_entry(Thread& thread, Method* method) {
   if (method->kind == MethodKind::kInaccessible) method = look_past_stand_in(thread, *method);
   size_t slots = method->max_locals + method->max_stack;
@@ -161,7 +155,7 @@ void replace_body(Method& body) {
 }
 
 void bind_jni_function(Method& method, void* function) {
-  if (builtin_of(method) != nullptr || is_replaced(method)) return;
+  if (entry_services.find_builtin(method) != nullptr || is_replaced(method)) return;
   if (function == nullptr) method.entry = stubs.prepare_entry;
   method.native_function = function;
 }

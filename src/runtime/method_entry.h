@@ -37,23 +37,19 @@ class Tiering {
 // What the layers above supply. `vm` sets it before any Java code runs.
 struct EntryServices {
   Tiering* tiering;
-  // Null if there is none. See `builtin_of`.
+  // Null if the method has none.
   BuiltinFunction (*find_builtin)(const Method& method);
   // The JNI function of a native method. Throws UnsatisfiedLinkError.
   Result<void*> (*find_jni_function)(Thread& thread, Method& method);
   // Code that calls Method::native_function by the JNI convention, or 0 if the code heap is full.
   Address (*jni_wrapper_for)(const Method& method);
-  Address (*builtin_stub_for)(BuiltinFunction function);  // Likewise.
+  Address (*builtin_stub_for)(const Method& method, BuiltinFunction function);  // Likewise.
   Address (*linker_stub_for)(const Method& linker);
   LibraryRoutine (*find_library_routine)(const Method& method);
   Address (*routine_stub_for)(const Method& method, const LibraryRoutine& routine,
                               Address fallback);
 };
 extern EntryServices entry_services;
-
-// Null unless calls to the method run a builtin. Besides natives, only @IntrinsicCandidate methods
-// and those of URLClassLoader can have one.
-BuiltinFunction builtin_of(const Method& method);
 
 // What Stubs::prepare_entry calls. Returns where this call goes.
 Address prepare_entry(Thread& thread, Method* method);

@@ -21,7 +21,7 @@ constexpr Flag kFlags[] = {
     // Loading.
     {"BytecodeVerificationLocal", &O::verify_boot_classes, "Verify the boot loader's classes."},
     {"BytecodeVerificationRemote", &O::verify_other_classes, "Verify other loaders' classes."},
-    {"QuickCallSites", &O::quick_call_sites, "Link lambdas, concatenations and record methods without java.lang.invoke."},
+    {"QuickCallSites", &O::quick_call_sites, "Do without java.lang.invoke for the call sites that javac emits, and for cold reflection."},
 
     // Threads and exceptions.
     {"ThreadStackSize", Flag::Kilobytes{&O::thread_stack_size}, "Stack size in KB (-Xss).", {0, kGB / kKB}},

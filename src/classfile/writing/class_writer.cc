@@ -109,9 +109,15 @@ void ClassWriter::add_method(uint16_t flags, std::string_view name, std::string_
   code.write_attribute(out);
 }
 
+void ClassWriter::add_native_method(std::string_view name, std::string_view descriptor) {
+  ByteWriter& out = methods_.add();
+  begin_member(out, AccessFlags::kPublic | AccessFlags::kNative, name, descriptor);
+  out.u2(0);  // Attributes.
+}
+
 std::vector<uint8_t> ClassWriter::finish() {
   CpIndex this_class = class_named(name_);
-  CpIndex super_class = class_named("java/lang/Object");
+  CpIndex super_class = class_named(super_name_);
   ByteWriter out;
   out.u4(kMagic);
   out.u2(0);  // The minor version.

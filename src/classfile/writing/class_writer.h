@@ -31,10 +31,11 @@ class ByteWriter {
   std::string bytes_;
 };
 
-// A final, synthetic subclass of Object.
+// A final, synthetic class.
 class ClassWriter {
  public:
-  explicit ClassWriter(std::string name) : name_(std::move(name)) {}
+  explicit ClassWriter(std::string name, std::string_view super_name = "java/lang/Object")
+      : name_(std::move(name)), super_name_(super_name) {}
 
   const std::string& name() const { return name_; }
 
@@ -51,6 +52,7 @@ class ClassWriter {
   void add_field(uint16_t flags, std::string_view name, std::string_view descriptor);
   void add_method(uint16_t flags, std::string_view name, std::string_view descriptor,
                   const CodeWriter& code);
+  void add_native_method(std::string_view name, std::string_view descriptor);  // A public one.
 
   std::vector<uint8_t> finish();
 
@@ -72,7 +74,7 @@ class ClassWriter {
   void begin_member(ByteWriter& out, uint16_t flags, std::string_view name,
                     std::string_view descriptor);
 
-  std::string name_;
+  std::string name_, super_name_;
   std::unordered_map<std::string, CpIndex> constant_indices_;
   Table constants_{.count = 1};  // There is no entry 0.
   Table interfaces_, fields_, methods_;

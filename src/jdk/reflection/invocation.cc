@@ -1,5 +1,7 @@
 // Method.invoke and Constructor.newInstance, for the calls that the library makes before it
 // generates an accessor class. It has already checked access.
+#include "jdk/reflection/invocation.h"
+
 #include "jdk/jni/vm_entry.h"
 #include "jdk/natives/object_access.h"
 #include "jdk/reflection/members.h"
@@ -64,23 +66,29 @@ Result<Method*> select_target(Thread& thread, Method& method, Handle<> receiver)
 Result<Handle<>> invoke(Thread& thread, Handle<> executable, Handle<> receiver,
                         Handle<Array> values) {
   Method& method = reflected_method(executable.get());
-  BROMO_TRY(initialize_class(thread, *method.holder));
-  Method* target = BROMO_TRY(select_target(thread, method, receiver));
-  uint64_t bits = BROMO_TRY(call_with(thread, executable, *target, receiver, values));
+  uint64_t bits = BROMO_TRY(invoke_reflected(thread, executable, receiver, values));
   if (method.return_type == BasicType::kVoid) return Handle<>();
   if (method.return_type == BasicType::kReference) return thread.handle(pointer_at<Object>(bits));
   return box(thread, {method.return_type, bits});
 }
 
-Result<Handle<>> construct(Thread& thread, Handle<> executable, Handle<Array> values) {
-  Method& constructor = reflected_method(executable.get());
-  Handle<> object = BROMO_TRY(
-      report_allocation(thread, Allocator::kVm, instantiate(thread, *constructor.holder)));
-  BROMO_TRY(call_with(thread, executable, constructor, object, values));
-  return object;
+}  // namespace
+
+Result<uint64_t> invoke_reflected(Thread& thread, Handle<> method, Handle<> receiver,
+                                  Handle<Array> values) {
+  Method& declared = reflected_method(method.get());
+  BROMO_TRY(initialize_class(thread, *declared.holder));
+  Method* target = BROMO_TRY(select_target(thread, declared, receiver));
+  return call_with(thread, method, *target, receiver, values);
 }
 
-}  // namespace
+Result<Handle<>> construct_reflected(Thread& thread, Handle<> constructor, Handle<Array> values) {
+  Method& target = reflected_method(constructor.get());
+  Handle<> object =
+      BROMO_TRY(report_allocation(thread, Allocator::kVm, instantiate(thread, *target.holder)));
+  BROMO_TRY(call_with(thread, constructor, target, object, values));
+  return object;
+}
 
 BROMO_EXPORT jobject JVM_InvokeMethod(JNIEnv* env, jobject method, jobject receiver,
                                       jobjectArray values) {
@@ -92,7 +100,7 @@ BROMO_EXPORT jobject JVM_InvokeMethod(JNIEnv* env, jobject method, jobject recei
 BROMO_EXPORT jobject JVM_NewInstanceFromConstructor(JNIEnv* env, jobject constructor,
                                                     jobjectArray values) {
   VmEntry vm(env);
-  return vm.local(construct(vm.thread, to_handle(constructor), to_handle<Array>(values)));
+  return vm.local(construct_reflected(vm.thread, to_handle(constructor), to_handle<Array>(values)));
 }
 
 }  // namespace bromo

@@ -219,6 +219,10 @@ Array* reflected_parameter_types(Object* method_or_constructor) {
   return fields_of(method_or_constructor).parameter_types.get(method_or_constructor);
 }
 
+Class& reflected_field_type(Object* field) {
+  return *static_cast<Mirror*>(field_type.get(field))->mirrored();
+}
+
 bool is_record(const Class& cls) {
   return cls.flags.is_final() && cls.super != nullptr && record_class.is(*cls.super) &&
          record_components(*cls.shape).has_value();

@@ -15,6 +15,7 @@ Method& reflected_method(Object* method_or_constructor);
 Field& reflected_field(Object* field);
 // The object's own Class[], which must not be changed.
 Array* reflected_parameter_types(Object* method_or_constructor);
+Class& reflected_field_type(Object* field);
 
 bool is_record(const Class& cls);
 

@@ -95,13 +95,30 @@ void emit_prepare_entry(MacroAssembler& masm) {
   masm.jmp(masm.scratch);
 }
 
-void emit_call_builtin(MacroAssembler& masm) {
+void call_builtin_function(MacroAssembler& masm) {
   build_native_frame(masm);
   prepare_native_call(masm, 0);
   masm.mov(rdi, r15);
   masm.lea(rsi, ptr[frame_slot(0)]);
   masm.call(masm.scratch);
+}
+
+void emit_call_builtin(MacroAssembler& masm) {
+  call_builtin_function(masm);
   return_from_native_frame(masm);
+}
+
+void emit_call_builtin_or_body(MacroAssembler& masm) {
+  Label declined;
+  call_builtin_function(masm);
+  masm.cmp(rax, static_cast<int32_t>(address_of(run_own_body())));
+  masm.je(declined);
+  return_from_native_frame(masm);
+  masm.L(declined);
+  undo_native_frame(masm);
+  // If the interpreter found the method hot, it would go back to its entry.
+  masm.mov(dword[rax + offsetof(Method, budget)], INT32_MAX);
+  masm.jump_to_stub(stubs.interpret);
 }
 
 // JLS 12.6.1: an object becomes finalisable when this constructor completes.
@@ -143,9 +160,13 @@ void generate_stubs() {
   if (has_snapshot_barrier()) stubs.log_for_snapshot = generate_snapshot_stub();
 }
 
-Address builtin_stub_for(BuiltinFunction function) {
+Address builtin_stub_for(const Method& method, BuiltinFunction function) {
   MacroAssembler masm(kStubCapacity);
   masm.load_function(masm.scratch, reinterpret_cast<void*>(function));
+  if (!method.flags.is_native() && method.return_type == BasicType::kReference) {
+    emit_call_builtin_or_body(masm);
+    return masm.install(CodeKind::kNative);
+  }
   masm.jump_to_stub(stubs.call_builtin);
   return masm.install(CodeKind::kStub);
 }

@@ -12,7 +12,7 @@ Address generate_snapshot_stub();
 
 // These make what they return on first use, and are thread-safe. See EntryServices.
 Address jni_wrapper_for(const Method& method);
-Address builtin_stub_for(BuiltinFunction function);
+Address builtin_stub_for(const Method& method, BuiltinFunction function);
 Address linker_stub_for(const Method& linker);
 
 }  // namespace bromo

@@ -50,6 +50,11 @@ void build_native_frame(MacroAssembler& masm, int argument_slots) {
   note_handle_top(masm);
 }
 
+void undo_native_frame(MacroAssembler& masm) {
+  free_handles(masm);
+  undo_argument_frame(masm);
+}
+
 void prepare_native_call(MacroAssembler& masm, int stack_words) {
   // The two words that a call to a stub would have left.
   masm.lea(r13, ptr[masm.rip]);

@@ -8,6 +8,8 @@ namespace bromo {
 // At a method's entry. Keeps the scratch register.
 void build_native_frame(MacroAssembler& masm);
 void build_native_frame(MacroAssembler& masm, int argument_slots);
+// The reverse. See undo_argument_frame.
+void undo_native_frame(MacroAssembler& masm);
 // Makes the frame the thread's innermost for stack walks, and aligns the stack for a C call that
 // passes this many words on it.
 void prepare_native_call(MacroAssembler& masm, int stack_words);
