@@ -39,3 +39,5 @@ endforeach()
 
 add_test(NAME programs COMMAND ${PROJECT_SOURCE_DIR}/tests/fuzz/programs/run
   --vm ${BROMO_HOME} --host ${BROMO_HOST_JDK} --count 3 --modes all)
+add_test(NAME mutants COMMAND ${PROJECT_SOURCE_DIR}/tests/fuzz/mutants/run
+  --vm ${BROMO_HOME} --host ${BROMO_HOST_JDK} --count 100)

@@ -6,6 +6,7 @@
 #include "base/uptime.h"
 #include "cache/heap/boot_layer.h"
 #include "gc/heap.h"
+#include "jdk/jni/functions.h"
 #include "jdk/jni/vm_entry.h"
 #include "jdk/threads/census.h"
 #include "jdk/threads/start.h"
@@ -130,6 +131,7 @@ void shut_down(Thread& thread) {
 
 void halt(Thread& thread, int32_t status) {
   stop_for_ever(thread);
+  mark_vm_halted();
   if (options().exit_hook != nullptr) options().exit_hook(status);
   std::exit(status);
 }

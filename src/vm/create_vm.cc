@@ -110,7 +110,7 @@ BROMO_EXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* init_args) {
   if (args.version == JNI_VERSION_1_1 || !is_supported_jni_version(args.version)) {
     return JNI_EVERSION;
   }
-  if (is_claimed.exchange(true)) return JNI_EEXIST;
+  if (is_claimed.exchange(true)) return is_vm_destroyed() ? JNI_ERR : JNI_EEXIST;
   occupy_closed_streams();
   std::set_new_handler(exit_for_native_memory);
   if (!accept_options(args)) {

@@ -140,6 +140,9 @@ fs::path install(const fs::path& host_jdk, const fs::path& home_given) {
   place_text(host.string() + "\n", home / kMarker);
   link_entries(host, home, {"bin", "lib"});
   link_entries(host / "lib", home / "lib", {"jvm.cfg", "server", "client", "minimal", "zero"});
+  // Launch scripts preload it from here as often as from `lib`.
+  replace(home / "lib/server/libjsig.so",
+          [](const fs::path& draft) { fs::create_symlink("../libjsig.so", draft); });
   place_text("-server KNOWN\n-client IGNORE\n", home / "lib/jvm.cfg");
   for (const fs::directory_entry& launcher : fs::directory_iterator(host / "bin")) {
     if (launcher.is_regular_file()) place_copy(launcher, home / "bin" / launcher.path().filename());

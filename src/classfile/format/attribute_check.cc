@@ -151,6 +151,10 @@ bool AttributeChecker::check_table(ByteReader& reader, const AttributeOwner& own
       return errors_.fail_in_file("Multiple {} attributes{}", name, owner_phrase(owner));
     }
     present.add(rule->attribute);
+    if (present.has(Known::kNestHost) && present.has(Known::kNestMembers)) {
+      return errors_.fail_in_file("Conflicting {} and {} attributes",
+                                  name == "NestHost" ? "NestMembers" : "NestHost", name);
+    }
     if (!check_info(*rule, info, length, owner)) return false;
   }
   return reader.is_overrun() ? errors_.truncated() : check_presence(present, owner);
@@ -164,9 +168,6 @@ bool AttributeChecker::check_presence(KnownSet present, const AttributeOwner& ow
     return errors_.fail_in_file("Absent Code attribute in method that is not native or abstract");
   }
   if (owner.kind != AttributeOwner::kClass) return true;
-  if (present.has(Known::kNestHost) && present.has(Known::kNestMembers)) {
-    return errors_.fail_in_file("Conflicting NestHost and NestMembers attributes");
-  }
   if (present.has(Known::kPermittedSubclasses) && owner.flags.is_final()) {
     return errors_.fail_in_file("PermittedSubclasses attribute in final class");
   }
@@ -204,9 +205,9 @@ bool AttributeChecker::check_contents(const Rule& rule, ByteReader& info, uint32
       return check_variables(info, rule.attribute == Known::kLocalVariableTypeTable);
     case Known::kSignature:
     case Known::kSourceFile:
-      return check_index(info, CpTag::kUtf8, rule.name);
+      return check_text(info, rule.name);
     case Known::kNestHost:
-      return check_index(info, CpTag::kClass, rule.name);
+      return check_class(info, "Nest-host");
     case Known::kExceptions:
       return check_class_list(info, "Exception name");
     case Known::kNestMembers:
@@ -240,19 +241,24 @@ bool AttributeChecker::check_contents(const Rule& rule, ByteReader& info, uint32
   }
 }
 
-bool AttributeChecker::check_index(ByteReader& info, CpTag tag, std::string_view attribute) {
+bool AttributeChecker::check_text(ByteReader& info, std::string_view attribute) {
   CpIndex index = info.index();
-  return is(index, tag) || errors_.fail_in_file("Invalid constant pool index {} in {} attribute",
-                                                to_number(index), attribute);
+  return is(index, CpTag::kUtf8) ||
+         errors_.fail_in_file("Invalid constant pool index {} in {} attribute", to_number(index),
+                              attribute);
+}
+
+bool AttributeChecker::check_class(ByteReader& info, std::string_view role) {
+  CpIndex index = info.index();
+  if (info.is_overrun()) return errors_.truncated();
+  return is(index, CpTag::kClass) ||
+         errors_.fail_in_file("{} class_info_index {} has bad constant type", role,
+                              to_number(index));
 }
 
 bool AttributeChecker::check_class_list(ByteReader& info, std::string_view role) {
   for (int count = info.u2(); count > 0; count--) {
-    CpIndex index = info.index();
-    if (info.is_overrun()) break;
-    if (is(index, CpTag::kClass)) continue;
-    return errors_.fail_in_file("{} class_info_index {} has bad constant type", role,
-                                to_number(index));
+    if (!check_class(info, role)) return false;
   }
   return true;
 }

@@ -55,7 +55,8 @@ class AttributeChecker {
   bool is_absent_or(CpIndex index, CpTag tag) const {
     return index == CpIndex{0} || is(index, tag);
   }
-  bool check_index(ByteReader& info, CpTag tag, std::string_view attribute);
+  bool check_text(ByteReader& info, std::string_view attribute);
+  bool check_class(ByteReader& info, std::string_view role);
   bool check_class_list(ByteReader& info, std::string_view role);
   bool check_constant_value(ByteReader& info, std::string_view descriptor);
   bool check_inner_classes(ByteReader& info);

@@ -14,6 +14,9 @@ void replace_jni_functions(const JNINativeInterface_& table);
 JavaVM* java_vm();
 // From now on JNI_GetCreatedJavaVMs reports the VM, and threads may attach.
 void mark_vm_created();
+// From now on the calling thread counts as detached, and cannot attach.
+void mark_vm_halted();
+bool is_vm_destroyed();
 
 bool is_supported_jni_version(jint version);
 

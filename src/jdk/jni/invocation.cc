@@ -15,6 +15,11 @@ namespace {
 enum class VmState : uint8_t { kStarting, kCreated, kDestroyed };
 constinit std::atomic<VmState> vm_state = VmState::kStarting;
 
+// The thread that halts the VM goes on to run `atexit` functions, while the world stays stopped.
+constinit thread_local bool has_halted_vm = false;
+
+bool is_out_of_reach() { return vm_state == VmState::kDestroyed || has_halted_vm; }
+
 // Leaves the new thread safe. Null if it could not be attached.
 Thread* attach_new_thread(const JavaVMAttachArgs& args, bool is_daemon) {
   auto thread = std::make_unique<Thread>();
@@ -35,7 +40,7 @@ Thread* attach_new_thread(const JavaVMAttachArgs& args, bool is_daemon) {
 
 template <bool kIsDaemon>
 jint attach_current_thread(JavaVM* vm, void** env, void* given_args) {
-  if (vm_state == VmState::kDestroyed) return JNI_ERR;
+  if (is_out_of_reach()) return JNI_ERR;
   Thread* thread = Thread::current();
   if (thread == nullptr) {
     const auto* args = static_cast<const JavaVMAttachArgs*>(given_args);
@@ -50,7 +55,7 @@ jint attach_current_thread(JavaVM* vm, void** env, void* given_args) {
 }
 
 jint detach_current_thread(JavaVM* vm) {
-  if (vm_state == VmState::kDestroyed) return JNI_ERR;
+  if (is_out_of_reach()) return JNI_ERR;
   Thread* thread = Thread::current();
   if (thread == nullptr) return JNI_OK;
   const bool has_java_frames = thread->exit_frame != 0;
@@ -64,7 +69,7 @@ jint get_env(JavaVM* vm, void** env, jint version) {
   *env = nullptr;
   if (!is_supported_jni_version(version)) return get_other_environment(env, version);
   Thread* thread = Thread::current();
-  if (thread == nullptr || vm_state == VmState::kDestroyed) return JNI_EDETACHED;
+  if (thread == nullptr || is_out_of_reach()) return JNI_EDETACHED;
   *env = env_of(*thread);
   return JNI_OK;
 }
@@ -108,6 +113,10 @@ jint (*get_other_environment)(void** env, jint version);
 JavaVM* java_vm() { return &the_java_vm; }
 
 void mark_vm_created() { vm_state = VmState::kCreated; }
+
+void mark_vm_halted() { has_halted_vm = true; }
+
+bool is_vm_destroyed() { return vm_state == VmState::kDestroyed; }
 
 BROMO_EXPORT jint JNI_GetCreatedJavaVMs(JavaVM** vms, jsize capacity, jsize* count) {
   const bool exists = vm_state == VmState::kCreated;

@@ -38,7 +38,9 @@ Result<Handle<>> reflect_component(Thread& thread, Class& cls, const RecordCompo
   component_type.set(object, mirror_of(*type));
   component_name.set(object, BROMO_TRY(intern_string(thread, component.name)));
   component_accessor.set(object, BROMO_TRY(reflect_accessor(thread, cls, component)));
-  component_signature.set(object, BROMO_TRY(signature_string(thread, shape, table)));
+  if (std::optional<std::string_view> signature = generic_signature(shape, table)) {
+    component_signature.set(object, BROMO_TRY(intern_string(thread, *signature)));
+  }
   component_annotations.set(
       object, BROMO_TRY(attribute_bytes(thread, shape, table, kAnnotationsAttribute)));
   component_type_annotations.set(

@@ -16,7 +16,7 @@ namespace {
 
 constinit JavaField<> cause_field{"java/lang/Throwable", "cause"};
 
-std::mutex allocation_mutex;
+std::mutex allocation_mutex, settling_mutex;
 
 Resolution pointing_to(const void* target) {
   return {.target = static_cast<uint32_t>(address_of(target))};
@@ -30,6 +30,21 @@ Result<Class*> load_and_check(Thread& thread, Class& from, CpIndex index) {
   BROMO_TRY(check_package_access(thread, *from.loader, *cls, protection_domain_of(thread, from)));
   BROMO_TRY(check_class_access(thread, from, *cls));
   return cls;
+}
+
+// Of threads that race to resolve an entry, the first to get here decides for all. `found` is null
+// if this one failed. Returns the entry's class, or null if it has none.
+Class* settle_class(Thread& thread, Class& from, uint32_t index, Class* found) {
+  std::scoped_lock lock(settling_mutex);
+  ResolvedEntry& entry = from.resolved[index];
+  if (auto* known = entry.load().as<Class>()) return known;
+  if (found == nullptr) {
+    static_cast<void>(remember_resolution_error(thread, from, index));
+    return nullptr;
+  }
+  if (find_failure(from, FailedStep{index}) != nullptr) return nullptr;
+  entry.value.store(pointing_to(found), std::memory_order_release);
+  return found;
 }
 
 // What an entry of Class::resolved names.
@@ -84,15 +99,14 @@ Result<Class*> resolve_class(Thread& thread, Class& from, CpIndex index) {
   BROMO_TRY(rethrow_earlier_resolution_error(thread, from, to_number(index)));
   Result<Class*> result = load_and_check(thread, from, index);
 
-  // Another thread may have settled the entry meanwhile, either way.
-  if (auto* known = entry.load().as<Class>()) {
+  Class* found = result.ok() ? result.value() : nullptr;
+  if (Class* settled = settle_class(thread, from, to_number(index), found)) {
     thread.pending_exception = nullptr;
-    return known;
+    return settled;
   }
-  if (!result.ok()) return remember_resolution_error(thread, from, to_number(index));
+  if (!result.ok()) return Thrown{};
   BROMO_TRY(rethrow_earlier_resolution_error(thread, from, to_number(index)));
-  entry.value.store(pointing_to(result.value()), std::memory_order_release);
-  return result;
+  BROMO_UNREACHABLE();
 }
 
 Result<Handle<>> resolve_string(Thread& thread, Class& from, CpIndex index) {

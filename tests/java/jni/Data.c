@@ -6,6 +6,8 @@ JNIEXPORT void TEST(textIsModifiedUtf8, jstring string) {
   const char* text = "a\xc0\x80\xc3\xa9\xed\xa0\xbd\xed\xb8\x80";
   CHECK(has_text(env, string, text));
   CHECK(JNI(GetStringUTFLength, string) == 11);
+  jstring unconstructed = JNI(AllocObject, JNI(GetObjectClass, string));
+  CHECK(JNI(GetStringUTFChars, unconstructed, NULL) == NULL);
   jstring copy = JNI(NewStringUTF, text);
   const jchar* chars = JNI(GetStringCritical, copy, NULL);
   CHECK(memcmp(chars, (jchar[]){'a', 0, 0xe9, 0xd83d, 0xde00}, 5 * sizeof(jchar)) == 0);

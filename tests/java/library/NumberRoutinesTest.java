@@ -75,6 +75,7 @@ public class NumberRoutinesTest {
   }
 
   static void powersFollowJavaWhereCDiffers() {
+    for (int i = 1; i < 1000; i++) Check.equal(Math.sqrt(1.0 / i), Math.pow(1.0 / i, 0.5));
     double[] edges = {0, -0.0, 1, -1, 2, -3, 0.5, 1 / 0.0, -1 / 0.0, Double.NaN};
     for (double base : edges) {
       for (double exponent : edges) {

@@ -1,5 +1,11 @@
 import static jdk.internal.org.objectweb.asm.Opcodes.*;
 
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.concurrent.BrokenBarrierException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import jdk.internal.org.objectweb.asm.ClassWriter;
 import jdk.internal.org.objectweb.asm.MethodVisitor;
@@ -18,6 +24,7 @@ public class ResolutionTest {
     protectedMethodNeedsASubclass();
     finalFieldBelongsToItsClass();
     failureIsRemembered();
+    racingThreadsShareTheFirstOutcome();
     constantValuesArePrepared();
   }
 
@@ -95,6 +102,48 @@ public class ResolutionTest {
     loader.define(Code.type("Late", Code.OBJECT));
     Throwable again = Code.fails(NoClassDefFoundError.class, "Late", () -> Classes.call(caller, "run"));
     Check.same(ClassNotFoundException.class, again.getCause().getClass());
+  }
+
+  /** The loader refuses the first thread that asks, just as it answers the second. */
+  static void racingThreadsShareTheFirstOutcome() throws Exception {
+    byte[] caller = Code.withRun(Code.type("Caller", Code.OBJECT),
+        code -> code.visitLdcInsn(Type.getObjectType("Fickle"))).toByteArray();
+    for (int round = 0; round < 100; round++) {
+      Method run = new FickleLoader().define(caller).getMethod("run");
+      Callable<Boolean> succeeds = () -> {
+        try {
+          return run.invoke(null) != null;
+        } catch (InvocationTargetException refused) {
+          return false;
+        }
+      };
+      FutureTask<Boolean> other = new FutureTask<>(succeeds);
+      new Thread(other).start();
+      Check.equal(succeeds.call(), other.get());
+    }
+  }
+
+  static class FickleLoader extends ClassLoader {
+    static {
+      registerAsParallelCapable();
+    }
+
+    final CyclicBarrier bothInside = new CyclicBarrier(2);
+
+    Class<?> define(byte[] bytes) {
+      return defineClass(null, bytes, 0, bytes.length);
+    }
+
+    @Override
+    public Class<?> loadClass(String name) throws ClassNotFoundException {
+      if (!name.equals("Fickle")) return super.loadClass(name);
+      try {
+        if (bothInside.await() == 0) throw new ClassNotFoundException(name);
+      } catch (InterruptedException | BrokenBarrierException impossible) {
+        throw new AssertionError(impossible);
+      }
+      return define(Code.type(name, Code.OBJECT).toByteArray());
+    }
   }
 
   static void constantValuesArePrepared() throws Throwable {

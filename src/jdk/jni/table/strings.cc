@@ -15,6 +15,11 @@ namespace {
 
 char16_t* as_chars(jchar* chars) { return reinterpret_cast<char16_t*>(chars); }
 
+// AllocObject makes strings that have none.
+bool has_characters(Object* string) {
+  return string != nullptr && StringData::of(string).bytes.data() != nullptr;
+}
+
 jstring new_string_from_chars(JNIEnv* env, const jchar* chars, jsize length) {
   VmEntry vm(env);
   if (length < 0) {
@@ -48,6 +53,7 @@ jsize get_text_length(JNIEnv* env, jstring string) {
 const jchar* get_chars(JNIEnv* env, jstring reference, jboolean* is_copy) {
   VmEntry vm(env);
   Object* string = to_handle(reference).get();
+  if (!has_characters(string)) return nullptr;
   const int32_t length = string_length(string);
   const size_t size = (static_cast<size_t>(length) + 1) * sizeof(jchar);
   auto* copy = static_cast<jchar*>(allocate_copy(vm.thread, size, is_copy));
@@ -60,7 +66,7 @@ const jchar* get_chars(JNIEnv* env, jstring reference, jboolean* is_copy) {
 const char* get_text(JNIEnv* env, jstring reference, jboolean* is_copy) {
   VmEntry vm(env);
   const Handle<> string = to_handle(reference);
-  if (string.is_null()) return nullptr;
+  if (!has_characters(string.get())) return nullptr;
   const std::string text = string_text(string.get());
   auto* copy = static_cast<char*>(allocate_copy(vm.thread, text.size() + 1, is_copy));
   if (copy != nullptr) std::memcpy(copy, text.c_str(), text.size() + 1);

@@ -24,6 +24,7 @@ double of_angle(double x) {
 // C makes 1 of the powers of 1 and -1 that Java leaves undefined.
 double power(double base, double exponent) {
   if (exponent == 2) return base * base;
+  if (exponent == 0.5 && base > 0) return std::sqrt(base);  // Which is always rounded correctly.
   if (std::fabs(base) == 1 && !std::isfinite(exponent)) {
     return std::numeric_limits<double>::quiet_NaN();
   }

@@ -50,6 +50,7 @@ int main(int argc, char** argv) {
   JavaVM* second;
   CHECK(create(&second, &unused, &args) == JNI_EEXIST);
   CHECK((*vm)->DestroyJavaVM(vm) == JNI_OK && count_vms(library) == 0);
+  CHECK(create(&second, &unused, &args) == JNI_ERR);
   puts("destroyed");
   return 0;
 }

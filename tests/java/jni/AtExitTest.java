@@ -1,0 +1,17 @@
+// modes: default
+import support.Child;
+
+/** A library's `atexit` function is told that the VM is gone, where a call into it would hang. */
+public class AtExitTest {
+  static class Program {
+    public static void main(String[] args) {
+      System.loadLibrary("AtExit");
+      if (args.length > 0) System.exit(3);
+    }
+  }
+
+  public static void main(String[] args) throws Exception {
+    Child.java("AtExitTest$Program").expect(0, "refused");
+    Child.java("AtExitTest$Program", "exit").expect(3, "refused");
+  }
+}
