@@ -140,6 +140,9 @@ class Parser {
       options_.extension_directories.clear();
       append_paths(value, options_.extension_directories);
     }
+    if (key == "java.endorsed.dirs" && !value.empty() && value != "\"\"") {
+      fail(fmt::format("Option -D{} is not supported: use --upgrade-module-path", option));
+    }
     if (key == "sun.boot.library.path") check_path_lengths(key, value);
     set_property(std::string(key), value);
     return true;

@@ -27,6 +27,7 @@ public class BadInputTest {
     Child.java("-Xmx100000t", "-version").expect(1, "heap");
     Child.java("-Xlog:gc:file=no/such/folder", "-version").expect(1, "no/such/folder");
     Child.java("-Dsun.boot.library.path=/" + "x".repeat(5000), "-version").expect(1, "path length");
+    Child.java("-Djava.endorsed.dirs=lib", "-version").expect(1, "is not supported", refusal);
     Child.java("--add-modules=no.such", "-version").expect(1, "Module no.such not found");
   }
 
