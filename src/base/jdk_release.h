@@ -17,6 +17,7 @@ struct JdkRelease {
   // Threads.
   bool has_virtual_threads;  // Then a platform thread keeps its state in Thread.holder.
   int64_t first_free_thread_id;
+  bool unmounts_with_monitors;  // A virtual thread that holds or awaits one frees its carrier.
 
   // Classes and linkage.
   bool mirrors_have_modifiers;
@@ -59,6 +60,7 @@ inline constexpr JdkRelease kJdkReleases[] = {
      .management_version = 0x20040000,
      .has_virtual_threads = true,
      .first_free_thread_id = 4,
+     .unmounts_with_monitors = true,
      .mirrors_have_modifiers = true,
      .reflects_through_method_handles = true,
      .find_native_takes_method = true,

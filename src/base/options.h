@@ -154,6 +154,8 @@ struct Options {
   // Checks on ourselves.
   bool verify_heap = false;
   bool verify_ir = false;
+  bool verify_continuations = false;
+  bool stress_continuations = false;
   uint64_t stress_gc_interval = 0;  // Collect at every Nth allocation.
   bool stress_reload = false;       // Save and reload every shape and compilation before use.
   uint64_t stress_promotion_failure = 0;

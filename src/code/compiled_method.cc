@@ -108,6 +108,7 @@ CompiledMethod::~CompiledMethod() {
     code_heap::free(*block_);
   }
   for (Object** root : roots_) root_table().remove(root);
+  if (keeper != nullptr) weak_roots().remove(keeper);
 }
 
 RecordReader CompiledMethod::record_at(Address pc) const {
@@ -117,17 +118,14 @@ RecordReader CompiledMethod::record_at(Address pc) const {
 
 void CompiledMethod::for_each_reference(Address pc, Address fp, Address callee_fp,
                                         RootVisitor visit) const {
-  auto visit_unless_null = [&](Address slot) {
-    if (*pointer_at<Object*>(slot) != nullptr) visit(pointer_at<Object*>(slot));
-  };
   RecordReader record = record_at(pc);
   record.read_header();
   for (uint32_t registers = record.read_number(); registers != 0; registers &= registers - 1) {
-    visit_unless_null(
-        address_of(&SavedRegisters::below(callee_fp).values[std::countr_zero(registers)]));
+    uint64_t& saved = SavedRegisters::below(callee_fp).values[std::countr_zero(registers)];
+    visit(reinterpret_cast<Object**>(&saved));
   }
   for (uint32_t count = record.read_number(); count > 0; count--) {
-    visit_unless_null(slot_address(fp, record.read_number()));
+    visit(pointer_at<Object*>(slot_address(fp, record.read_number())));
   }
 }
 

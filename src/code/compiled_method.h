@@ -53,7 +53,7 @@ class CompiledMethod {
   Address address(uint64_t index) const { return tables_.addresses[index]; }
 
   // `callee_fp` is the frame that the call made, which holds the registers if a slow path saved
-  // them.
+  // them. A slot that is visited may hold null.
   void for_each_reference(Address pc, Address fp, Address callee_fp, RootVisitor visit) const;
 
   // Where to go on after a fault at `faulting_pc`, or 0 if that is no implicit null check.
@@ -66,6 +66,7 @@ class CompiledMethod {
   std::atomic<uint32_t> trap_count = 0;
   bool is_on_stack = false;                  // Only during a sweep for dead code.
   CompiledMethod* next_of_method = nullptr;  // See CompilationState::first_code.
+  Object** keeper = nullptr;  // A weak root, or null. See runtime/continuations/keepers.h.
 
  private:
   CompiledMethod(CompiledCode& code, std::vector<Object**> roots);

@@ -34,6 +34,10 @@ struct Stubs {
   Address resume_after_invoke;  // A return address, for a 3-byte invoke with its result in rax.
   Address resume_after_long_invoke;  // The same for `invokeinterface` and `invokedynamic`.
 
+  // These two are made along with the first continuation. See threads/mount.h.
+  Address return_to_mount;  // A return address: thaws the caller, or ends the continuation.
+  Address leave_mount;  // void (Thread*), by the C convention. Returns from enterSpecial instead.
+
   // The compiler makes these two along with its first code.
   Address deoptimize_on_return;  // See frame_layout::kOriginalReturnAddress.
   Address deoptimize_and_throw;  // The same, and then throws the exception in rax.

@@ -42,6 +42,12 @@ void move_whole_references(const CompressedRef* from, CompressedRef* to, size_t 
   place(goes_up ? last : 0) = left_over;
 }
 
+void keep_alive_before_overwriting(const CompressedRef* slots, size_t count) {
+  if (gc::snapshot::marking == nullptr || gc::role_map[address_of(slots)] == gc::Role::kYoung)
+    return;
+  for (size_t i = 0; i < count; i++) keep_alive(load_reference(slots + i));
+}
+
 void dirty_cards(gc::Range range) {
   if (gc::role_map[range.start] != gc::Role::kYoung) gc::card_table.dirty(range);
 }
@@ -69,11 +75,16 @@ Object* compare_and_exchange_reference(CompressedRef* slot, Object* expected, Ob
 }
 
 void copy_references(const CompressedRef* from, CompressedRef* to, size_t count) {
-  if (gc::snapshot::marking != nullptr && gc::role_map[address_of(to)] != gc::Role::kYoung) {
-    for (size_t i = 0; i < count; i++) keep_alive(load_reference(to + i));
-  }
+  keep_alive_before_overwriting(to, count);
   move_whole_references(from, to, count);
   dirty_cards({address_of(to), address_of(to + count)});
+}
+
+void clear_references(CompressedRef* slots, size_t count) {
+  keep_alive_before_overwriting(slots, count);
+  for (size_t i = 0; i < count; i++) {
+    std::atomic_ref(slots[i]).store(CompressedRef::kNull, std::memory_order_relaxed);
+  }
 }
 
 void copy_object_contents(Object* from, Object* to) {

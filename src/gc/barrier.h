@@ -47,6 +47,7 @@ Object* compare_and_exchange_reference(CompressedRef* slot, Object* expected, Ob
 
 // Like memmove, with no type check and no torn reference.
 void copy_references(const CompressedRef* from, CompressedRef* to, size_t count);
+void clear_references(CompressedRef* slots, size_t count);
 // Copies all but the header into a new object of the same class and size.
 void copy_object_contents(Object* from, Object* to);
 

@@ -21,7 +21,7 @@ std::atomic<void (*)(const CollectionRecord&)> collection_listener = nullptr;
 
 constexpr size_t kPausesKept = 256;
 constinit std::vector<Pause> pauses;  // A ring.
-uint64_t pause_count = 0;
+uint64_t recorded_pauses = 0;
 
 }  // namespace
 
@@ -52,8 +52,8 @@ void gc::note_collection(CollectionRecord& record) {
 void gc::note_pause(Pause pause) {
   std::scoped_lock lock(statistics_mutex);
   if (pauses.size() < kPausesKept) pauses.emplace_back();
-  pause.number = ++pause_count;
-  pauses[(pause_count - 1) % kPausesKept] = std::move(pause);
+  pause.number = ++recorded_pauses;
+  pauses[(recorded_pauses - 1) % kPausesKept] = std::move(pause);
 }
 
 void gc::note_old_usage_after_cycle() {

@@ -14,6 +14,10 @@ struct Field {
   std::string_view name() const { return shape->name.view(); }
   std::string_view descriptor() const { return shape->descriptor.view(); }
   bool is_static() const { return flags.is_static(); }
+  // Tools that follow references must see those of frozen frames, which hang from injected fields.
+  bool is_shown_to_heap_tools() const {
+    return !is_injected || (type == BasicType::kReference && name().starts_with("vm_"));
+  }
 
   const FieldShape* shape = nullptr;
   Low<Class> holder;

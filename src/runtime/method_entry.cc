@@ -70,6 +70,12 @@ Result<Address> native_entry(Thread& thread, Method& method) {
   return require_code(thread, entry_services.jni_wrapper_for(method));
 }
 
+bool switches_continuations(const Method& method) {
+  return method.has(VmAnnotation::kIntrinsicCandidate) &&
+         method.holder->name == "jdk/internal/vm/Continuation" &&
+         (method.name() == "enterSpecial" || method.name() == "doYield");
+}
+
 Result<Address> ordinary_entry(Thread& thread, Method& method) {
   if (method.is_linker()) return require_code(thread, entry_services.linker_stub_for(method));
   if (method.flags.is_abstract() || method.kind != MethodKind::kDeclared) {
@@ -80,6 +86,9 @@ Result<Address> ordinary_entry(Thread& thread, Method& method) {
   if (BuiltinFunction function = entry_services.find_builtin(method)) {
     prepare_to_interpret(method);  // In case it declines.
     return require_code(thread, entry_services.builtin_stub_for(method, function));
+  }
+  if (switches_continuations(method)) {
+    return require_code(thread, entry_services.continuation_stub_for(method));
   }
   if (method.flags.is_native()) return native_entry(thread, method);
   if (method.holder->super == nullptr && method.name() == "<init>") return stubs.construct_object;
@@ -110,7 +119,8 @@ void ask_tiering(Thread& thread, Method& method, bool is_first_call) {
 
 // The method's entry has been chosen already.
 Address traced_entry(Thread& thread, Method& method) {
-  if (method.is_linker() || is_replaced(method)) return method.entry;
+  if (method.is_linker() || is_replaced(method) || switches_continuations(method))
+    return method.entry;
   bool is_finalizable = method.entry == stubs.construct_object &&
                         pointer_at<Object>(Frame::top(thread).slot(0))->cls()->has_finalizer;
   if (is_finalizable) return method.entry;

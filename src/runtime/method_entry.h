@@ -45,6 +45,7 @@ struct EntryServices {
   Address (*jni_wrapper_for)(const Method& method);
   Address (*builtin_stub_for)(const Method& method, BuiltinFunction function);  // Likewise.
   Address (*linker_stub_for)(const Method& linker);
+  Address (*continuation_stub_for)(const Method& method);  // Of enterSpecial or doYield.
   LibraryRoutine (*find_library_routine)(const Method& method);
   Address (*routine_stub_for)(const Method& method, const LibraryRoutine& routine,
                               Address fallback);

@@ -10,6 +10,7 @@
 #include "objects/exceptions.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
+#include "runtime/continuations/monitors.h"
 #include "runtime/stack_overflow.h"
 #include "threads/agent_events.h"
 #include "threads/lock_word.h"
@@ -83,6 +84,7 @@ void register_finalizer(Thread& thread, Object* object) {
 }
 
 void enter_monitor(Thread& thread, Object* object) {
+  if (thread.mount != nullptr) return enter_monitor_or_unmount(thread, thread.handle(object));
   monitor::enter(thread, thread.handle(object));
 }
 

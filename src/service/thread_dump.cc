@@ -58,26 +58,43 @@ std::string describe_source(TraceEntry entry) {
   return line < 0 ? std::string(*file) : fmt::format("{}:{}", *file, line);
 }
 
-std::string describe_thread(const ThreadSnapshot& snapshot) {
-  Object* object = snapshot.thread_object.get();
-  const StatusText status = describe_status(snapshot.status);
-  const auto cpu_nanos = static_cast<double>(thread_cpu_nanos(snapshot.os_id, CpuClock::kTotal));
-  std::string text = fmt::format(
-      "\"{}\" #{} {}prio={} os_prio=0 cpu={:.2f}ms tid={:#018x} nid={:#x} {}\n"
-      "   java.lang.Thread.State: {}\n",
-      java_thread::name(object), snapshot.id, java_thread::is_daemon(object) ? "daemon " : "",
-      java_thread::priority(object), cpu_nanos / 1e6, snapshot.id, snapshot.os_id, status.activity,
-      status.state);
+std::string describe_frames(const ThreadSnapshot& snapshot) {
+  std::string text;
   for (size_t depth = 0; depth < snapshot.trace.size(); depth++) {
     text += fmt::format("\tat {}\n", describe_position(snapshot.trace[depth]));
-    if (depth == 0 && snapshot.awaited_lock) {
-      text +=
-          fmt::format("\t- {} {}\n", status.lock_relation, describe_lock(snapshot.awaited_lock));
+    if (depth == 0 && snapshot.awaited_lock && snapshot.carried.empty()) {
+      text += fmt::format("\t- {} {}\n", describe_status(snapshot.status).lock_relation,
+                          describe_lock(snapshot.awaited_lock));
     }
     for (const HeldMonitor& monitor : snapshot.monitors) {
       if (std::cmp_not_equal(monitor.depth, depth)) continue;
       text += fmt::format("\t- locked {}\n", describe_lock(monitor.object));
     }
+  }
+  return text;
+}
+
+std::string describe_state(const ThreadSnapshot& snapshot) {
+  if (snapshot.carried.empty()) {
+    return fmt::format("java.lang.Thread.State: {}", state_name(snapshot.status));
+  }
+  return fmt::format("Carrying virtual thread #{}", snapshot.carried.front().id);
+}
+
+std::string describe_thread(const ThreadSnapshot& snapshot) {
+  Object* object = snapshot.thread_object.get();
+  const StatusText status =
+      describe_status((snapshot.carried.empty() ? snapshot : snapshot.carried.front()).status);
+  const auto cpu_nanos = static_cast<double>(thread_cpu_nanos(snapshot.os_id, CpuClock::kTotal));
+  std::string text = fmt::format(
+      "\"{}\" #{} {}prio={} os_prio=0 cpu={:.2f}ms tid={:#018x} nid={:#x} {}\n"
+      "   {}\n",
+      java_thread::name(object), snapshot.id, java_thread::is_daemon(object) ? "daemon " : "",
+      java_thread::priority(object), cpu_nanos / 1e6, snapshot.id, snapshot.os_id, status.activity,
+      describe_state(snapshot));
+  text += describe_frames(snapshot);
+  for (const ThreadSnapshot& carried : snapshot.carried) {
+    text += fmt::format("   Mounted virtual thread #{}\n{}", carried.id, describe_frames(carried));
   }
   return text + "\n";
 }

@@ -7,6 +7,8 @@
 #include "gc/heap.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
+#include "objects/virtual_thread.h"
+#include "runtime/continuations/thread_view.h"
 #include "service/held_monitors.h"
 #include "threads/frame.h"
 #include "threads/monitor.h"
@@ -32,7 +34,7 @@ MonitorOwners find_monitor_owners(const WorldStopped& pause) {
   for (const Thread* owner : pause.threads()) {
     const auto add = [&](Address lock_entry) {
       Object* object = monitor::locked_object(lock_entry);
-      if (object != owner->awaited_monitor) owners[object] = owner->thread_object;
+      if (object != owner->awaited_monitor) owners[object] = owner->current_thread_object;
     };
     std::for_each_n(owner->locks, owner->lock_count, add);
     std::ranges::for_each(owner->jni_locks, add);
@@ -43,7 +45,7 @@ MonitorOwners find_monitor_owners(const WorldStopped& pause) {
 void note_awaited_lock(Thread& thread, const Thread& subject, const MonitorOwners& owners,
                        ThreadSnapshot& snapshot) {
   if (is_parked(snapshot.status)) {
-    Object* blocker = java_thread::park_blocker(subject.thread_object);
+    Object* blocker = java_thread::park_blocker(snapshot.thread_object.get());
     snapshot.awaited_lock = thread.handle(blocker);
     if (blocker != nullptr) snapshot.lock_owner = thread.handle(synchronizer_owner(blocker));
   } else if (snapshot.status != ThreadStatus::kRunnable && subject.awaited_monitor != nullptr) {
@@ -59,11 +61,12 @@ bool is_running_native_code(const Thread& subject) {
          frames.method().flags.is_native();
 }
 
-ThreadSnapshot take_snapshot(Thread& thread, const Thread& subject, const MonitorOwners& owners,
-                             const SnapshotRequest& request) {
+// `subject` has the frames and locks of `thread_object`.
+ThreadSnapshot take_snapshot(Thread& thread, Object* thread_object, const Thread& subject,
+                             const MonitorOwners& owners, const SnapshotRequest& request) {
   ThreadSnapshot snapshot = {
-      .thread_object = thread.handle(subject.thread_object),
-      .id = java_thread::id(subject.thread_object),
+      .thread_object = thread.handle(thread_object),
+      .id = java_thread::id(thread_object),
       .os_id = subject.os_id,
       .status = subject.status,
       .is_in_native = &subject != &thread && is_running_native_code(subject),
@@ -74,6 +77,33 @@ ThreadSnapshot take_snapshot(Thread& thread, const Thread& subject, const Monito
   if (request.max_depth > 0) snapshot.trace = capture_trace(subject, request.max_depth);
   if (request.with_monitors) snapshot.monitors = held_monitors(thread, subject, request.max_depth);
   return snapshot;
+}
+
+// A carrier counts as waiting for its virtual thread, as it does in HotSpot.
+ThreadSnapshot take_platform_snapshot(Thread& thread, const Thread& subject,
+                                      const MonitorOwners& owners, const SnapshotRequest& request) {
+  const Mount* mount = virtual_thread_mount(subject);
+  if (mount == nullptr)
+    return take_snapshot(thread, subject.thread_object, subject, owners, request);
+  ThreadSnapshot snapshot =
+      take_snapshot(thread, subject.thread_object, ThreadView(*mount).thread(), owners, request);
+  snapshot.status = ThreadStatus::kWaiting;
+  snapshot.is_in_native = false;
+  snapshot.awaited_lock = snapshot.lock_owner = thread.handle(subject.current_thread_object);
+  snapshot.carried.push_back(
+      take_snapshot(thread, subject.current_thread_object, subject, owners, request));
+  return snapshot;
+}
+
+std::optional<ThreadSnapshot> take_virtual_snapshot(Thread& thread, Handle<> subject,
+                                                    const SnapshotRequest& request) {
+  if (const Thread* carrier = carrier_of(subject.get())) {
+    ThreadSnapshot snapshot = take_snapshot(thread, subject.get(), *carrier, {}, request);
+    snapshot.carrier = thread.handle(carrier->thread_object);
+    return snapshot;
+  }
+  if (virtual_thread::status(subject.get()) == ThreadStatus::kTerminated) return std::nullopt;
+  return take_snapshot(thread, subject.get(), ThreadView(subject).thread(), {}, request);
 }
 
 void add_synchronizers(const WorldStopped& pause, std::vector<ThreadSnapshot>& snapshots) {
@@ -90,6 +120,7 @@ void add_synchronizers(const WorldStopped& pause, std::vector<ThreadSnapshot>& s
 void keep_classes_alive(Thread& thread, std::span<const ThreadSnapshot> snapshots) {
   std::unordered_set<Class*> classes;
   for (const ThreadSnapshot& snapshot : snapshots) {
+    keep_classes_alive(thread, snapshot.carried);
     for (const TraceEntry& entry : snapshot.trace) {
       Class* holder = entry.method->holder;
       if (classes.insert(holder).second) thread.handle(holder->mirror());
@@ -118,12 +149,26 @@ std::vector<ThreadSnapshot> take_thread_snapshots(Thread& thread, const Snapshot
   for (const Thread* subject : pause.threads()) {
     const int64_t id = live_java_id(*subject);
     if (id == 0 || (request.ids && !wanted.contains(id))) continue;
-    snapshots.push_back(take_snapshot(thread, *subject, owners, request));
+    snapshots.push_back(take_platform_snapshot(thread, *subject, owners, request));
   }
   std::ranges::sort(snapshots, {}, &ThreadSnapshot::id);
   if (request.with_synchronizers) add_synchronizers(pause, snapshots);
   keep_classes_alive(thread, snapshots);
   return snapshots;
+}
+
+std::optional<ThreadSnapshot> take_thread_snapshot(Thread& thread, Handle<> thread_object) {
+  const SnapshotRequest request{.with_monitors = true};
+  const WorldStopped pause(thread);
+  std::optional<ThreadSnapshot> snapshot;
+  if (virtual_thread::is_virtual(thread_object.get())) {
+    snapshot = take_virtual_snapshot(thread, thread_object, request);
+  } else if (const Thread* subject = java_thread::thread_of(thread_object.get())) {
+    snapshot = take_platform_snapshot(thread, *subject, {}, request);
+    if (!snapshot->carried.empty()) snapshot->awaited_lock = nullptr;
+  }
+  if (snapshot) keep_classes_alive(thread, {&*snapshot, 1});
+  return snapshot;
 }
 
 int64_t live_java_id(const Thread& thread) {

@@ -31,6 +31,8 @@ struct ThreadSnapshot {
   std::vector<TraceEntry> trace;
   std::vector<HeldMonitor> monitors;    // Innermost first.
   std::vector<Handle<>> synchronizers;  // The java.util.concurrent locks that it owns.
+  Handle<> carrier;                     // Of a virtual thread that is mounted.
+  std::vector<ThreadSnapshot> carried;  // The virtual thread of a carrier, if it has one.
 };
 
 struct SnapshotRequest {
@@ -40,8 +42,11 @@ struct SnapshotRequest {
   bool with_synchronizers = false;  // Finding them takes a walk of the heap.
 };
 
-// Stops the world. The result is ordered by id, and lasts as long as the caller's handles.
+// Stops the world. The result has the platform threads, is ordered by id, and lasts as long as the
+// caller's handles.
 std::vector<ThreadSnapshot> take_thread_snapshots(Thread& thread, const SnapshotRequest& request);
+// Of one platform or virtual thread, with its monitors. Empty if it is not alive.
+std::optional<ThreadSnapshot> take_thread_snapshot(Thread& thread, Handle<> thread_object);
 // Null if no thread has that id.
 const ThreadSnapshot* find_snapshot(std::span<const ThreadSnapshot> snapshots, int64_t id);
 

@@ -4,6 +4,7 @@
 #include "code/compiled_method.h"
 #include "code/stubs.h"
 #include "model/method_data.h"
+#include "threads/mount.h"
 
 namespace bromo {
 
@@ -28,6 +29,10 @@ Frame Frame::caller() const {
   if (kind() != CodeKind::kEntry) return caller_of(fp_);
   auto exit_frame = at<Address>(frame_layout::kPreviousExitFrame);
   return exit_frame == 0 ? Frame() : caller_of(exit_frame);
+}
+
+Mount* Frame::mount() const {
+  return pc_ == stubs.return_to_mount ? &at<Mount>(Mount::frame_offset()) : nullptr;
 }
 
 Bci Frame::bci() const {
@@ -76,7 +81,19 @@ void Frame::for_each_argument_reference(RootVisitor visit) const {
   }
 }
 
-JavaFrames::JavaFrames(const Thread& thread) : frame_(Frame::top(thread)) { enter_frame(); }
+JavaFrames::JavaFrames(Frame first, const Mount* last, bool thaws)
+    : frame_(first), last_(last), thaws_(thaws) {
+  enter_frame();
+}
+
+JavaFrames::JavaFrames(const Thread& thread) : JavaFrames(thread, virtual_thread_mount(thread)) {}
+
+JavaFrames::JavaFrames(const Thread& thread, const Mount* last)
+    : JavaFrames(Frame::top(thread), last, /*thaws=*/true) {}
+
+JavaFrames JavaFrames::on_stack(const Thread& thread) {
+  return {Frame::top(thread), nullptr, /*thaws=*/false};
+}
 
 void JavaFrames::next() {
   if (caller_scope_ != Scope::kNoCaller) return enter_scope(caller_scope_);
@@ -84,8 +101,16 @@ void JavaFrames::next() {
   enter_frame();
 }
 
+Frame JavaFrames::past_entry_frame() const {
+  Mount* mount = frame_.mount();
+  if (mount == nullptr || !thaws_) return frame_.caller();
+  if (mount->frozen_size == 0) return mount == last_ ? Frame() : frame_.caller();
+  thaw_more_frames(*mount);
+  return Frame::caller_of(frame_.callee_fp());
+}
+
 void JavaFrames::enter_frame() {
-  while (frame_.is_valid() && frame_.kind() == CodeKind::kEntry) frame_ = frame_.caller();
+  while (frame_.is_valid() && frame_.kind() == CodeKind::kEntry) frame_ = past_entry_frame();
   if (done()) return;
   if (frame_.kind() == CodeKind::kCompiled) {
     return enter_scope(frame_.compiled().innermost_scope_at(frame_.pc()));

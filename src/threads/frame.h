@@ -20,7 +20,10 @@ class Frame {
   static Frame top(const Thread& thread);
 
   bool is_valid() const { return block_ != nullptr; }
+  // Null unless this is the entry frame of a continuation.
+  Mount* mount() const;
   // Past an entry frame, this skips the C++ frames, to the Java frame that called out before.
+  // It also skips the frames of a continuation that are still frozen.
   Frame caller() const;
 
   CodeKind kind() const { return block_->kind; }
@@ -60,12 +63,18 @@ class Frame {
 };
 
 // The activations of Java methods, innermost first, inlined ones included. It holds no reference,
-// so it stays good across safepoints on the caller's own stack.
+// so it stays good across safepoints on the caller's own stack. It thaws frozen frames as it comes
+// to them, so the caller must be running.
 //
 //   for (JavaFrames frames(thread); !frames.done(); frames.next()) use(frames.method());
 class JavaFrames {
  public:
+  // On a carrier, these are just the frames of its virtual thread.
   explicit JavaFrames(const Thread& thread);
+  // Ends with the frames of the continuation `last`, or if that is null with the thread's.
+  JavaFrames(const Thread& thread, const Mount* last);
+  // All that lie on the thread's stack. Frozen ones are part of the heap, and stay there.
+  static JavaFrames on_stack(const Thread& thread);
 
   bool done() const { return !frame_.is_valid(); }
   void next();
@@ -77,10 +86,14 @@ class JavaFrames {
   int32_t caller_scope() const { return caller_scope_; }
 
  private:
+  JavaFrames(Frame first, const Mount* last, bool thaws);
+  Frame past_entry_frame() const;
   void enter_frame();
   void enter_scope(int32_t index);
 
   Frame frame_;
+  const Mount* last_;
+  bool thaws_;
   Method* method_ = nullptr;
   Bci bci_{};
   int32_t caller_scope_ = -1;

@@ -47,17 +47,6 @@ Entry* find_last(std::span<Entry> entries, const Object* object) {
   return nullptr;
 }
 
-void push(Thread& thread, Address entry) {
-  if (thread.lock_count == thread.lock_capacity) {
-    thread.lock_capacity = std::max(kFirstLockCapacity, thread.lock_capacity * 2);
-    Address* grown = new Address[thread.lock_capacity + 1]() + 1;  // With a null word below.
-    std::ranges::copy(lock_stack(thread), grown);
-    if (thread.locks != nullptr) delete[] (thread.locks - 1);
-    thread.locks = grown;
-  }
-  thread.locks[thread.lock_count++] = entry;
-}
-
 // Restores the invariant after a change to the JNI list. False if no entry is left.
 bool choose_owning_entry(Thread& thread, const Object* object) {
   bool found = false;
@@ -88,6 +77,24 @@ bool is_held(const Thread& thread, const Object* object) {
          find_last(std::span(thread.jni_locks), object) != nullptr;
 }
 
+void push_lock_entry(Thread& thread, Address entry) {
+  if (thread.lock_count == thread.lock_capacity) {
+    thread.lock_capacity = std::max(kFirstLockCapacity, thread.lock_capacity * 2);
+    Address* grown = new Address[thread.lock_capacity + 1]() + 1;  // With a null word below.
+    std::ranges::copy(lock_stack(thread), grown);
+    if (thread.locks != nullptr) delete[] (thread.locks - 1);
+    thread.locks = grown;
+  }
+  thread.locks[thread.lock_count++] = entry;
+}
+
+bool try_enter(Thread& thread, Object* object) {
+  bool is_reentry = is_held(thread, object);
+  if (!is_reentry && !lock_word::spin_to_acquire(object)) return false;
+  push_lock_entry(thread, address_of(object) | (is_reentry ? kReentered : 0));
+  return true;
+}
+
 void enter(Thread& thread, Handle<> object, Origin origin) {
   bool is_reentry = false;
   bool has_contended = false;
@@ -99,7 +106,7 @@ void enter(Thread& thread, Handle<> object, Origin origin) {
   }
   Address entry = address_of(object.get()) | (is_reentry ? kReentered : 0);
   if (origin == Origin::kBytecode) {
-    push(thread, entry);
+    push_lock_entry(thread, entry);
   } else {
     thread.jni_locks.push_back(entry);
     if (is_reentry) choose_owning_entry(thread, object.get());

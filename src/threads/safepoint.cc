@@ -25,7 +25,8 @@ constexpr size_t kVmThreadStackSize = 8 * kMB;
 
 std::mutex list_mutex;
 std::vector<Thread*> attached;
-std::atomic<uint32_t> pauses_ended = 0;
+std::atomic<uint32_t> pauses_ended = 0;  // Advances only once the threads are free to run.
+uint32_t pause_number = 0;
 
 std::atomic<uint32_t>& state_word(Thread& thread) {
   return reinterpret_cast<std::atomic<uint32_t>&>(thread.state);
@@ -118,6 +119,7 @@ WorldStopped::WorldStopped(Thread& requester) : requester_(requester) {
 }
 
 WorldStopped::~WorldStopped() {
+  pause_number++;
   for (Thread* thread : attached) thread->poll_limit.store(thread->resting_poll_limit());
   pauses_ended++;
   os::futex_wake(pauses_ended);
@@ -125,6 +127,8 @@ WorldStopped::~WorldStopped() {
 }
 
 std::span<Thread* const> WorldStopped::threads() const { return attached; }
+
+uint32_t pause_count() { return pause_number; }
 
 void wait_while_suspended(Thread& thread) {
   while (thread.is_suspended) {

@@ -28,6 +28,9 @@ class WorldStopped {
   Thread& requester_;
 };
 
+// While this stays the same, no object moves and no code is freed. The caller must be running.
+uint32_t pause_count();
+
 // Of the caller. See Thread::is_suspended.
 void wait_while_suspended(Thread& thread);
 

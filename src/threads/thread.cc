@@ -11,6 +11,7 @@
 #include "base/os.h"
 #include "threads/frame.h"
 #include "threads/monitor.h"
+#include "threads/mount.h"
 #include "threads/thread_list.h"
 
 namespace bromo {
@@ -127,10 +128,11 @@ void Thread::for_each_root(RootVisitor visit) {
   auto visit_if_set = [&](Object** slot) {
     if (*slot != nullptr) visit(slot);
   };
-  for (Object** slot :
-       {&pending_exception, &thread_object, &awaited_monitor, &asynchronous_exception}) {
+  for (Object** slot : {&pending_exception, &thread_object, &current_thread_object,
+                        &scoped_value_cache, &awaited_monitor, &asynchronous_exception}) {
     visit_if_set(slot);
   }
+  for (Mount* each = mount; each != nullptr; each = each->outer) visit(&each->continuation);
   for (Object** slot = handle_base_; slot < handle_top; slot++) visit_if_set(slot);
   for (Address& entry : std::span(locks, lock_count)) visit_lock(entry, visit);
   for (Address& entry : jni_locks) visit_lock(entry, visit);

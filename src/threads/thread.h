@@ -14,6 +14,8 @@
 
 namespace bromo {
 
+struct Mount;
+
 enum class ThreadState : uint32_t {
   kRunning,  // In Java or VM code. The world cannot stop until it polls or becomes safe.
   kSafe,     // In native code or blocked. It does not touch the heap, and its stack can be walked.
@@ -55,6 +57,11 @@ struct ThreadLocals {
   Address* locks = nullptr;
   // Zero, or where a traced thread's calls go instead of Method::entry. See runtime/stepping.h.
   Address call_diversion = 0;
+  // What Thread.currentThread gives: `thread_object`, or a virtual thread that this one carries.
+  Object* current_thread_object = nullptr;
+  Object* scoped_value_cache = nullptr;
+  Mount* mount = nullptr;  // Of the innermost continuation that is running.
+  uint64_t pin_count = 0;  // Of that continuation: see Continuation.pin.
 };
 
 class Thread : public ThreadLocals {

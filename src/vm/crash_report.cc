@@ -95,7 +95,7 @@ void say_unwound_frames() {
 }
 
 void say_java_frames(const Thread& thread) {
-  JavaFrames frames(thread);
+  auto frames = JavaFrames::on_stack(thread);
   for (int depth = 0; depth < kMaxFrames && !frames.done(); depth++, frames.next()) {
     say_method("Java", frames.method(), to_number(frames.bci()));
   }

@@ -21,6 +21,9 @@
 #include "objects/exhaustion.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
+#include "objects/virtual_thread.h"
+#include "runtime/continuations/monitors.h"
+#include "runtime/continuations/thawing.h"
 #include "runtime/dependencies.h"
 #include "runtime/method_entry.h"
 #include "service/explain/explain.h"
@@ -29,6 +32,7 @@
 #include "service/services.h"
 #include "service/tools/counters.h"
 #include "threads/agent_events.h"
+#include "threads/lock_word.h"
 #include "x64/backend/backend.h"
 #include "x64/kernels/kernels.h"
 #include "x64/routines/routines.h"
@@ -65,6 +69,9 @@ void wire_layers() {
                   .publish_status = publish_status,
                   .is_interrupted = has_reason_to_wake,
                   .raise_stack_overflow = raise_stack_overflow};
+  thaw_more_frames = thaw_more;
+  lock_word::unmounted_waiter_hooks = {.notified = virtual_thread::note_notified,
+                                       .wake = wake_virtual_thread};
   class_services = {.load_boot_class = load_boot_class,
                     .initialize = initialize_class,
                     .array_class_of = array_class_of,
@@ -75,6 +82,7 @@ void wire_layers() {
                     .jni_wrapper_for = jni_wrapper_for,
                     .builtin_stub_for = builtin_stub_for,
                     .linker_stub_for = linker_stub_for,
+                    .continuation_stub_for = continuation_stub_for,
                     .find_library_routine = find_library_routine,
                     .routine_stub_for = routine_stub_for};
   if (cache::is_enabled()) class_cache = cache::stored_classes();

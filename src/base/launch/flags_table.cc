@@ -116,6 +116,8 @@ constexpr Flag kFlags[] = {
     // Checks on ourselves.
     {"VerifyHeap", &O::verify_heap, "Check the heap around every collection."},
     {"VerifyIR", &O::verify_ir, "Check the compiler's graph after every pass."},
+    {"VerifyContinuations", &O::verify_continuations, "Check the frames of each continuation that yields."},
+    {"StressContinuations", &O::stress_continuations, "Thaw one frame at a time, deoptimise some, and reuse no stack chunk."},
     {"StressGCInterval", &O::stress_gc_interval, "Collect at every Nth allocation."},
     {"StressReload", &O::stress_reload, "Save and reload every shape and compilation before use."},
     {"StressPromotionFailure", &O::stress_promotion_failure, "Fail promotion or evacuation in every Nth young collection."},

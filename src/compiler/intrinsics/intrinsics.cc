@@ -18,6 +18,7 @@ MethodsByClass gather() {
   for (std::span<const IntrinsicClass> group : {
            number_intrinsics(),
            object_intrinsics(),
+           thread_intrinsics(),
            array_copy_intrinsics(),
            unsafe_intrinsics(),
            library_intrinsics(),

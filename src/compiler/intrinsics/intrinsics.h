@@ -65,6 +65,7 @@ bool call_routine(IntrinsicCall& call);
 // One for each file of intrinsics.
 std::span<const IntrinsicClass> number_intrinsics();
 std::span<const IntrinsicClass> object_intrinsics();
+std::span<const IntrinsicClass> thread_intrinsics();
 std::span<const IntrinsicClass> array_copy_intrinsics();
 std::span<const IntrinsicClass> unsafe_intrinsics();
 std::span<const IntrinsicClass> library_intrinsics();

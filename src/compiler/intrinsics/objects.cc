@@ -1,10 +1,9 @@
-// Intrinsics that ask about objects, classes and the current thread, or allocate by reflection.
+// Intrinsics that ask about objects and classes, or allocate by reflection.
 #include "compiler/intrinsics/intrinsics.h"
 #include "compiler/simplify/metadata.h"
 #include "compiler/simplify/types.h"
 #include "objects/backtrace.h"
 #include "objects/class_modifiers.h"
-#include "threads/thread.h"
 
 namespace bromo::ir {
 namespace {
@@ -69,12 +68,6 @@ bool identity_hash_code(IntrinsicCall& call) {
   Node* hash = emit.binary(Opcode::kAnd, shifted, INT32_MAX);
   call.expect({kNotEqual, hash, zero(call)}, kUsually);
   return call.give(hash);
-}
-
-bool current_thread(IntrinsicCall& call) {
-  Node* thread = call.emit.add(call.graph().new_node(Opcode::kCurrentThread, Type::kLong));
-  return call.give(load_root(call.emit, thread, offsetof(ThreadLocals, thread_object),
-                             {call.method.holder, false, true}));
 }
 
 bool class_is_instance(IntrinsicCall& call) {
@@ -239,10 +232,6 @@ constexpr IntrinsicMethod kObject[] = {
     {"hashCode", "", identity_hash_code},
 };
 constexpr IntrinsicMethod kSystem[] = {{"identityHashCode", "", identity_hash_code}};
-constexpr IntrinsicMethod kThread[] = {
-    {"currentThread", "", current_thread},
-    {"currentCarrierThread", "", current_thread},
-};
 constexpr IntrinsicMethod kClass[] = {
     {"isInstance", "", class_is_instance},
     {"cast", "", class_cast},
@@ -277,7 +266,6 @@ constexpr IntrinsicMethod kMethodHandleImpl[] = {
 constexpr IntrinsicClass kClasses[] = {
     {"java/lang/Object", kObject},
     {"java/lang/System", kSystem},
-    {"java/lang/Thread", kThread},
     {"java/lang/Class", kClass},
     {"java/lang/reflect/Array", kReflectArray},
     {"jdk/internal/reflect/Reflection", kReflection},

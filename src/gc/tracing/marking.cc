@@ -217,7 +217,7 @@ class MarkingWith final : public Marking, FinishedTrace {
   void push_roots_of(Thread& thread, Worker& worker) {
     thread.for_each_root([&](Object** slot) { worker.push(*slot); });
     if (!unloads_classes_) return;
-    for (JavaFrames frames(thread); !frames.done(); frames.next()) {
+    for (auto frames = JavaFrames::on_stack(thread); !frames.done(); frames.next()) {
       worker.mark(*frames.method().holder->storage);
       if (frames.frame().kind() != CodeKind::kCompiled) continue;
       for (ClassStorage* anchor : frames.frame().compiled().anchors()) worker.mark(*anchor);

@@ -27,8 +27,9 @@ constexpr BuiltinClass kBuiltinClasses[] = {
     {"java/lang/String", string_builtins},
     {"java/lang/System", system_builtins},
     {"java/lang/Thread", thread_builtins},
-    {"java/lang/Thread", virtual_thread_builtins},
+    {"java/lang/Thread", carrier_builtins},
     {"java/lang/Throwable", throwable_builtins},
+    {"java/lang/VirtualThread", virtual_thread_builtins},
     {"java/lang/invoke/MethodHandle", method_handle_builtins},
     {"java/lang/invoke/MethodHandleNatives", method_handle_natives_builtins},
     {"java/lang/ref/Reference", referent_builtins},
@@ -48,6 +49,7 @@ constexpr BuiltinClass kBuiltinClasses[] = {
     {"jdk/internal/perf/Perf", perf_builtins},
     {"jdk/internal/reflect/ColdAccessor", cold_accessor_builtins},
     {"jdk/internal/reflect/Reflection", reflection_builtins},
+    {"jdk/internal/vm/Continuation", continuation_builtins},
     {"jdk/internal/vm/vector/VectorSupport", vector_support_builtins},
 };
 

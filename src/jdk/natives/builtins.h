@@ -11,7 +11,9 @@ using Builtins = std::span<const Builtin>;
 
 Builtins object_builtins();                 // java/lang/Object
 Builtins wait_builtins();                   // java/lang/Object
-Builtins virtual_thread_builtins();         // java/lang/Thread
+Builtins carrier_builtins();                // java/lang/Thread
+Builtins virtual_thread_builtins();         // java/lang/VirtualThread
+Builtins continuation_builtins();           // jdk/internal/vm/Continuation
 Builtins stack_walker_builtins();           // java/lang/StackStreamFactory$AbstractStackWalker
 Builtins trace_element_builtins();          // java/lang/StackTraceElement
 Builtins thread_builtins();                 // java/lang/Thread

@@ -37,7 +37,6 @@ constinit JavaField<Method*> acquirer_field{kAccessor, "acquirer"};  // What mad
 constinit JavaField<int32_t> uses_field{"java/lang/reflect/AccessibleObject", "vm_uses"};
 constinit JavaMethod get_root{"java/lang/reflect/AccessibleObject", "getRoot",
                               "()Ljava/lang/reflect/AccessibleObject;"};
-constinit BootClass virtual_thread_class{"java/lang/VirtualThread"};
 
 Method& current_method(const Thread& thread) { return Frame::top(thread).method(); }
 
@@ -251,9 +250,7 @@ Result<Object*> acquire(Thread& thread, Handle<> member, Class& holder) {
 }
 
 // A call from C++ would pin a virtual thread to its carrier for as long as it lasts.
-bool may_call_from_vm(const Thread& thread) {
-  return !virtual_thread_class.is(*thread.thread_object->cls());
-}
+bool may_call_from_vm(const Thread& thread) { return thread.mount == nullptr; }
 
 Result<Object*> acquire_for_method(Thread& thread, Handle<> member) {
   const Method& method = reflected_method(member.get());

@@ -71,7 +71,7 @@ uint32_t lock_count_at_entry(const Frame& frame) {
 // The height of the lock stack without the locks of the frames that `frame` called.
 uint32_t lock_count_in(const Thread& thread, const Frame& frame) {
   uint32_t count = thread.lock_count;
-  for (JavaFrames inner(thread); inner.frame().fp() != frame.fp(); inner.next()) {
+  for (JavaFrames inner(thread, nullptr); inner.frame().fp() != frame.fp(); inner.next()) {
     if (inner.frame().kind() == CodeKind::kCompiled) {
       count -= std::ranges::count(compiled_values(inner).locks, true, &FrameValue::is_reference);
     } else {

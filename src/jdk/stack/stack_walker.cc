@@ -1,6 +1,7 @@
 // java.lang.StackWalker. JVM_CallStackWalk fills the first batch of frames and calls back into
 // Java, which consumes the stream from there, and asks JVM_MoreStackWalk for further batches. So
 // the frames that are being walked stay on the stack, under the one that holds the walk's position.
+#include <optional>
 #include <vector>
 
 #include "base/options.h"
@@ -10,6 +11,8 @@
 #include "jdk/stack/frame_info.h"
 #include "jdk/stack/frame_values.h"
 #include "objects/exceptions.h"
+#include "objects/virtual_thread.h"
+#include "runtime/continuations/thread_view.h"
 
 namespace bromo {
 namespace {
@@ -40,22 +43,51 @@ constinit BootClass object_class{"java/lang/Object"};
 
 using ValueList = std::vector<FrameValue> FrameValues::*;
 
+// What a walk goes over: the caller's own stack, or a continuation that is not running.
+class WalkedStack {
+ public:
+  // Either handle may be null. The walk ends with the continuation of `scope`.
+  WalkedStack(Thread& thread, Handle<> scope, Handle<> continuation)
+      : thread_(thread), last_(thread.mount) {
+    if (continuation) frozen_.emplace(continuation, scope);
+    while (last_ != nullptr && continuation::scope(last_->continuation) != scope.get()) {
+      last_ = last_->outer;
+    }
+  }
+
+  JavaFrames frames() {
+    return frozen_ ? JavaFrames(frozen_->thread()) : JavaFrames(thread_, last_);
+  }
+
+  FrameValues values_of(const JavaFrames& activation) {
+    if (frozen_) frozen_->refresh();
+    return read_frame_values(frozen_ ? frozen_->thread() : thread_, activation);
+  }
+
+ private:
+  Thread& thread_;
+  const Mount* last_;
+  std::optional<ThreadView> frozen_;
+};
+
 // Each allocation may move the objects that the frame holds, so each value is read anew.
-Result<Handle<Array>> box_values(Thread& thread, const JavaFrames& frames, ValueList list) {
+Result<Handle<Array>> box_values(Thread& thread, WalkedStack& stack, const JavaFrames& frames,
+                                 ValueList list) {
   size_t index = 0;
   auto box_next = [&](FrameValue /*stale*/) -> Result<Handle<>> {
-    FrameValue value = (read_frame_values(thread, frames).*list)[index++];
+    FrameValue value = (stack.values_of(frames).*list)[index++];
     if (value.is_reference) return thread.handle(value.object());
     if (list == &FrameValues::locks) return Handle<>();
     return as_primitive.call<Handle<>>(thread, from_bits<int64_t>(value.bits));
   };
-  return map_to_array(thread, object_class, read_frame_values(thread, frames).*list, box_next);
+  return map_to_array(thread, object_class, stack.values_of(frames).*list, box_next);
 }
 
-Result<void> describe_values(Thread& thread, Handle<> info, const JavaFrames& frames) {
-  live_locals.set(info, BROMO_TRY(box_values(thread, frames, &FrameValues::locals)));
-  live_operands.set(info, BROMO_TRY(box_values(thread, frames, &FrameValues::operands)));
-  live_monitors.set(info, BROMO_TRY(box_values(thread, frames, &FrameValues::locks)));
+Result<void> describe_values(Thread& thread, Handle<> info, WalkedStack& stack,
+                             const JavaFrames& frames) {
+  live_locals.set(info, BROMO_TRY(box_values(thread, stack, frames, &FrameValues::locals)));
+  live_operands.set(info, BROMO_TRY(box_values(thread, stack, frames, &FrameValues::operands)));
+  live_monitors.set(info, BROMO_TRY(box_values(thread, stack, frames, &FrameValues::locks)));
   bool is_compiled = frames.frame().kind() == CodeKind::kCompiled;
   live_mode.set(info, is_compiled ? kCompiledFrame : kInterpretedFrame);
   return {};
@@ -64,7 +96,11 @@ Result<void> describe_values(Thread& thread, Handle<> info, const JavaFrames& fr
 // A walk in progress. Its address is the anchor that Java passes back.
 class StackWalk {
  public:
-  StackWalk(Thread& thread, int64_t mode) : thread_(thread), mode_(mode), frames_(thread) {}
+  StackWalk(Thread& thread, int64_t mode, Handle<> scope = {}, Handle<> continuation = {})
+      : thread_(thread),
+        mode_(mode),
+        stack_(thread, scope, continuation),
+        frames_(stack_.frames()) {}
 
   // Null unless `anchor` is a walk that is open on this thread.
   static StackWalk* at(Thread& thread, int64_t anchor) {
@@ -135,12 +171,13 @@ class StackWalk {
     HandleScope scope(thread_);
     Handle<> info = thread_.handle(load_element(buffer.get(), index));
     BROMO_TRY(frame_info::set_position(thread_, info, {&method, frames_.bci()}));
-    if (has(kLiveFrames)) return describe_values(thread_, info, frames_);
+    if (has(kLiveFrames)) return describe_values(thread_, info, stack_, frames_);
     return {};
   }
 
   Thread& thread_;
   int64_t mode_;
+  WalkedStack stack_;
   JavaFrames frames_;
   volatile int64_t open_anchor_ = 0;
 };
@@ -157,14 +194,14 @@ Result<int32_t> fetch(Thread& thread, int64_t anchor, int32_t count, int32_t sta
 Result<Handle<>> walk_in_scope(Thread& thread, Handle<> traversal, int64_t mode, int32_t skip,
                                Handle<> scope, Handle<> continuation, int32_t count, int32_t start,
                                Handle<Array> buffer) {
-  return StackWalk(thread, mode).run(traversal, skip, count, start, buffer);
+  return StackWalk(thread, mode, scope, continuation).run(traversal, skip, count, start, buffer);
 }
 
 // JDK 25 gives where a batch must end, and wants to know how many frames it has.
 Result<Handle<>> walk_counting(Thread& thread, Handle<> traversal, int32_t mode, int32_t skip,
                                Handle<> scope, Handle<> continuation, int32_t end, int32_t start,
                                Handle<Array> buffer) {
-  return StackWalk(thread, mode)
+  return StackWalk(thread, mode, scope, continuation)
       .run(traversal, skip, end - start, start, buffer, /*is_counting=*/true);
 }
 
@@ -194,6 +231,9 @@ BROMO_EXPORT jobject JVM_CallStackWalk(JNIEnv* env, jobject traversal, jlong mod
   StackWalk walk(vm.thread, mode);
   return vm.local(walk.run(to_handle(traversal), skip, count, start, to_handle<Array>(buffer)));
 }
+
+// A walk goes on from one continuation to its parent without being told.
+BROMO_EXPORT void JVM_SetStackWalkContinuation(JNIEnv* env) {}
 
 BROMO_EXPORT jint JVM_MoreStackWalk(JNIEnv* env, jobject traversal, jlong mode, jlong anchor,
                                     jint count, jint start, jobjectArray buffer) {

@@ -10,6 +10,8 @@
 #include "objects/exceptions.h"
 #include "objects/java_thread.h"
 #include "objects/strings.h"
+#include "objects/virtual_thread.h"
+#include "runtime/continuations/thread_view.h"
 #include "threads/safepoint.h"
 
 namespace bromo {
@@ -50,16 +52,27 @@ Result<Handle<>> explain_null_pointer(Thread& thread, Handle<> exception) {
   return new_string(thread, *message);
 }
 
+// The library walks a virtual thread that is not mounted by itself.
+ThreadTrace capture_trace_of(Object* thread_object) {
+  if (virtual_thread::is_virtual(thread_object)) {
+    const Thread* carrier = carrier_of(thread_object);
+    return carrier != nullptr ? ThreadTrace(capture_trace(*carrier, SIZE_MAX)) : std::nullopt;
+  }
+  const Thread* target = java_thread::thread_of(thread_object);
+  if (target == nullptr) return std::nullopt;
+  const Mount* mount = virtual_thread_mount(*target);
+  return capture_trace(mount != nullptr ? ThreadView(*mount).thread() : *target, SIZE_MAX);
+}
+
 // Leaves handles behind that keep the traces' classes alive once the threads have moved on.
 std::vector<ThreadTrace> capture_traces(Thread& thread, Handle<Array> threads) {
   WorldStopped pause(thread);
   std::vector<ThreadTrace> traces(threads->length());
   for (int32_t i = 0; i < threads->length(); i++) {
     Object* object = load_element(threads.get(), i);
-    Thread* target = object == nullptr ? nullptr : java_thread::thread_of(object);
-    if (target == nullptr) continue;
-    const std::vector<TraceEntry>& trace = traces[i].emplace(capture_trace(*target, SIZE_MAX));
-    for (Class* cls : unloadable_classes_in(trace)) thread.handle(cls->mirror());
+    if (object != nullptr) traces[i] = capture_trace_of(object);
+    if (!traces[i]) continue;
+    for (Class* cls : unloadable_classes_in(*traces[i])) thread.handle(cls->mirror());
   }
   return traces;
 }
@@ -78,21 +91,6 @@ Result<Handle<>> trace_of(Thread& thread, Handle<> target) {
   Handle<Array> traces =
       BROMO_TRY(dump_threads(thread, BROMO_TRY(new_object_array(thread, {target}))));
   return thread.handle(load_element(traces.get(), 0));
-}
-
-// For Thread.dump_to_file. It lists no locks.
-Result<Handle<>> take_snapshot(Thread& thread, Handle<> target) {
-  constexpr std::string_view kSnapshot = "jdk/internal/vm/ThreadSnapshot";
-  static constinit BootClass snapshot_class{kSnapshot};
-  static constinit JavaField<> name{kSnapshot, "name"}, trace{kSnapshot, "stackTrace"};
-  static constinit JavaField<ThreadStatus> status{kSnapshot, "threadStatus"};
-  Handle<> elements = BROMO_TRY(trace_of(thread, target));
-  if (elements.is_null()) return elements;
-  Handle<> snapshot = BROMO_TRY(snapshot_class.allocate(thread));
-  name.set(snapshot, BROMO_TRY(new_string(thread, java_thread::name(target.get()))));
-  trace.set(snapshot, elements);
-  status.set(snapshot, java_thread::status(target.get()));
-  return snapshot;
 }
 
 constexpr Builtin kBuiltins[] = {
@@ -130,11 +128,6 @@ BROMO_EXPORT jobject JVM_GetExtendedNPEMessage(JNIEnv* env, jthrowable exception
 BROMO_EXPORT jobject JVM_GetStackTrace(JNIEnv* env, jobject thread) {
   VmEntry vm(env);
   return vm.local(trace_of(vm.thread, to_handle(thread)));
-}
-
-BROMO_EXPORT jobject JVM_CreateThreadSnapshot(JNIEnv* env, jobject thread) {
-  VmEntry vm(env);
-  return vm.local(take_snapshot(vm.thread, to_handle(thread)));
 }
 
 BROMO_EXPORT jobject JVM_DumpThreads(JNIEnv* env, jclass thread_class, jobjectArray threads) {

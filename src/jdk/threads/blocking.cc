@@ -8,6 +8,7 @@
 #include "jdk/java_threads.h"
 #include "objects/exceptions.h"
 #include "objects/java_thread.h"
+#include "runtime/continuations/monitors.h"
 #include "threads/agent_events.h"
 #include "threads/monitor.h"
 
@@ -79,6 +80,7 @@ Result<void> wait_on(Thread& thread, Handle<> object, int64_t millis) {
   BROMO_TRY(require_monitor(thread, object));
   BROMO_TRY(check_interrupt(thread, {}));
   if (agent_events != nullptr) agent_events->monitor_waiting(thread, object, millis);
+  if (thread.mount != nullptr) unmount_to_wait(thread, object, millis);
   os::Deadline deadline =
       millis == 0 ? os::Deadline() : os::deadline_after(saturated_nanos(millis));
   bool was_notified = monitor::wait(thread, object, deadline);

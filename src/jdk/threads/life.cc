@@ -47,7 +47,7 @@ Result<void> add_to_group(Thread& thread, Handle<> group, Handle<> object) {
 
 void bind(Thread& thread, Object* thread_object) {
   seed_identity_hashes(thread);
-  thread.thread_object = thread_object;
+  thread.thread_object = thread.current_thread_object = thread_object;
   thread.set_status(ThreadStatus::kRunnable);
   java_thread::set_thread(thread_object, &thread);
 }

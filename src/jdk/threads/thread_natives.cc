@@ -19,7 +19,7 @@ namespace {
 
 constinit BootClass thread_class{"java/lang/Thread"};
 
-Object* current_thread(Thread& thread) { return thread.thread_object; }
+Object* current_thread(Thread& thread) { return thread.current_thread_object; }
 
 Result<bool> holds_lock(Thread& thread, Handle<> object) {
   if (!object) return raise(thread, Throwable::kNullPointer);

@@ -47,10 +47,11 @@ std::vector<const FieldShape*> injected_fields(const ClassShape& cls) {
       {"java/lang/Class", "signers", "Ljava/lang/Object;"},
       {"java/lang/ClassLoader", "vm_loader", "J"},
       {"java/lang/Module", "vm_module", "J"},
-      {"java/lang/Thread", "vm_scoped_value_cache", "Ljava/lang/Object;"},
       {"java/lang/reflect/AccessibleObject", "vm_uses", "I"},
       {"java/lang/invoke/MemberName", "vm_target", "I"},
       {"java/lang/invoke/ResolvedMethodName", "vm_target", "I"},
+      {"jdk/internal/vm/StackChunk", "vm_references", "[Ljava/lang/Object;"},
+      {"jdk/internal/vm/StackChunk", "vm_words", "[J"},
   };
   std::vector<const FieldShape*> shapes;
   std::string_view class_name = cls.name();

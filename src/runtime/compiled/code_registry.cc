@@ -160,7 +160,8 @@ void free_unused_code(Thread& thread) {
   WorldStopped pause(thread);
   for_each_compiled_frame(pause, [](const Frame& frame) { frame.compiled().is_on_stack = true; });
   free_code_if([](CompiledMethod& code) {
-    return !std::exchange(code.is_on_stack, false) && code.state != State::kInUse;
+    bool may_be_frozen = code.keeper != nullptr && *code.keeper != nullptr;
+    return !std::exchange(code.is_on_stack, false) && !may_be_frozen && code.state != State::kInUse;
   });
 }
 

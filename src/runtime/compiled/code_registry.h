@@ -41,7 +41,7 @@ void for_each_code(FunctionRef<void(const CompiledMethod&)> visit);
 
 // Bytes of code that is out of use but not yet freed.
 size_t retired_code_size();
-// Stops the world, and frees the code that is out of use and on no stack.
+// Stops the world, and frees the code that is out of use and on no stack, frozen or not.
 void free_unused_code(Thread& thread);
 // For an unloading listener. Frees the code that has a dead anchor.
 void free_unloaded_code();

@@ -1,8 +1,10 @@
 // Every diagnostic command. A new one is a function and a row here.
+#include "base/jdk_release.h"
 #include "base/launch/command_line.h"
 #include "base/text.h"
 #include "base/uptime.h"
 #include "base/version.h"
+#include "objects/exceptions.h"
 #include "objects/jdk_members.h"
 #include "service/commands/class_histogram.h"
 #include "service/commands/class_reports.h"
@@ -121,6 +123,18 @@ Text threads(Thread& thread, const CommandArguments& arguments) {
   return thread_dump(thread, arguments.contains("-l"));
 }
 
+Text threads_to_file(Thread& thread, const CommandArguments& arguments) {
+  if (!jdk_release().has_virtual_threads) {
+    return raise(thread, Throwable::kIllegalArgument, "Thread.dump_to_file needs JDK 21 or later");
+  }
+  const std::string format = arguments.contains("-format") ? arguments.at("-format") : "plain";
+  if (!lists_word("plain json", format)) {
+    return raise(thread, Throwable::kIllegalArgument, "-format must be plain or json");
+  }
+  return dump_threads_to_file(thread, arguments.at("filepath"), format == "json",
+                              arguments.contains("-overwrite"));
+}
+
 Text command_line(Thread& thread, const CommandArguments& /*unused*/) {
   return fmt::format(
       "VM Arguments:\njvm_args: {}\njava_command: {}\njava_class_path (initial): {}\n",
@@ -166,6 +180,10 @@ constexpr CommandParameter kDumpParameters[] = {
     {"filename", "The file.", kRequired}};
 constexpr CommandParameter kThreadParameters[] = {{"-l", "Show java.util.concurrent locks too."},
                                                   {"-e", "Accepted, and changes nothing."}};
+constexpr CommandParameter kThreadFileParameters[] = {
+    {"-overwrite", "Replace the file if it exists."},
+    {"-format", "plain or json.", kSetting},
+    {"filepath", "The file.", kRequired}};
 constexpr CommandParameter kSetParameters[] = {{"name", "The flag.", kRequired},
                                                {"value", "Its new value.", kRequired}};
 constexpr CommandParameter kFlagParameters[] = {{"-all", "Show those at their defaults too."}};
@@ -215,6 +233,7 @@ constexpr Command kCommands[] = {
     {"ManagementAgent.start_local", start_agent, kLow, "Start the local JMX connector.", {}, kAttachedOnly},
     {"ManagementAgent.status", plain<management_agent_status>, kLow, "Show the JMX agent's state.", {}, kAttachedOnly},
     {"ManagementAgent.stop", stop_remote_agent, kLow, "Stop the remote JMX connector.", {}, kAttachedOnly},
+    {"Thread.dump_to_file", threads_to_file, kMedium, "Write the stacks of all threads, virtual ones too, to a file.", kThreadFileParameters, kAttachedOnly},
     {"Thread.print", threads, kMedium, "Show every thread's stack and locks.", kThreadParameters},
     {"VM.classloader_stats", plain<loader_statistics>, kLow, "Count the classes of each loader."},
     {"VM.classloaders", loaders, kMedium, "Show the tree of class loaders.", kLoaderParameters},

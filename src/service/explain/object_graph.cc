@@ -16,7 +16,7 @@ std::vector<Root> find_roots(const WorldStopped& pause) {
   });
   for (Thread* thread : pause.threads()) {
     add(thread->thread_object, Root::Kind::kThread);
-    for (JavaFrames frames(*thread); !frames.done(); frames.next()) {
+    for (auto frames = JavaFrames::on_stack(*thread); !frames.done(); frames.next()) {
       const Method* method = &frames.method();
       add(method->holder->mirror(), Root::Kind::kClass);
       frames.frame().for_each_reference(

@@ -47,7 +47,7 @@ int dumped_size(BasicType type) {
 std::vector<const Field*> declared_fields(const Class& cls, bool are_static) {
   std::vector<const Field*> fields;
   for (const Field& field : cls.fields) {
-    if (!field.is_injected && field.is_static() == are_static) fields.push_back(&field);
+    if (field.is_shown_to_heap_tools() && field.is_static() == are_static) fields.push_back(&field);
   }
   return fields;
 }
@@ -98,7 +98,7 @@ class HeapDumper {
   void write_class_name(const Class& cls) {
     write_name(cls.name);
     for (const Field& field : cls.fields) {
-      if (!field.is_injected) write_name(field.name());
+      if (field.is_shown_to_heap_tools()) write_name(field.name());
     }
     out_.start(HprofRecord::kLoadClass);
     out_.u4(class_serials_[&cls]);
@@ -109,7 +109,8 @@ class HeapDumper {
 
   void write_stack(uint32_t thread_serial) {
     std::vector<uint64_t> frame_ids;
-    for (JavaFrames frames(*threads_[thread_serial - 1]); !frames.done(); frames.next()) {
+    for (auto frames = JavaFrames::on_stack(*threads_[thread_serial - 1]); !frames.done();
+         frames.next()) {
       frame_ids.push_back(write_frame(frames.method(), frames.bci()));
     }
     write_trace(thread_serial, frame_ids);
@@ -224,7 +225,7 @@ class HeapDumper {
     };
     write_root(HprofEntry::kThreadRoot, thread.thread_object, kEmptyTrace + serial);
     uint32_t depth = 0;
-    for (JavaFrames frames(thread); !frames.done(); frames.next(), depth++) {
+    for (auto frames = JavaFrames::on_stack(thread); !frames.done(); frames.next(), depth++) {
       frames.frame().for_each_reference(
           [&](Object** slot) { write_root(HprofEntry::kFrameRoot, *slot, depth); });
     }

@@ -16,8 +16,13 @@ constinit JavaMethod serialize_agent_properties{kVmSupport, "serializeAgentPrope
 constinit JavaMethod load_module{"jdk/internal/module/Modules", "loadModule",
                                  "(Ljava/lang/String;)Ljava/lang/Module;"};
 
-Result<std::string> call_for_bytes(Thread& thread, JavaMethod& method) {
-  Handle<Array> bytes = BROMO_TRY(method.call<Handle<Array>>(thread));
+constexpr std::string_view kDumper = "jdk/internal/vm/ThreadDumper";
+constinit JavaMethod dump_as_text{kDumper, "dumpThreads", "(Ljava/lang/String;Z)[B"};
+constinit JavaMethod dump_as_json{kDumper, "dumpThreadsToJson", "(Ljava/lang/String;Z)[B"};
+
+template <typename... Args>
+Result<std::string> call_for_bytes(Thread& thread, JavaMethod& method, Args... args) {
+  Handle<Array> bytes = BROMO_TRY(method.call<Handle<Array>>(thread, args...));
   return std::string(bytes->data<char>(), bytes->length());
 }
 
@@ -38,6 +43,12 @@ Result<std::string> serialized_system_properties(Thread& thread) {
 
 Result<std::string> serialized_agent_properties(Thread& thread) {
   return call_for_bytes(thread, serialize_agent_properties);
+}
+
+Result<std::string> dump_threads_to_file(Thread& thread, std::string_view path, bool is_json,
+                                         bool may_overwrite) {
+  Handle<> file = BROMO_TRY(new_string(thread, path));
+  return call_for_bytes(thread, is_json ? dump_as_json : dump_as_text, file, may_overwrite);
 }
 
 Result<void> start_management_agent(Thread& thread) {

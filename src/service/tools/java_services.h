@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "threads/thread.h"
 
@@ -10,6 +11,10 @@ namespace bromo {
 // As Properties.store writes them.
 Result<std::string> serialized_system_properties(Thread& thread);
 Result<std::string> serialized_agent_properties(Thread& thread);
+
+// jdk.internal.vm.ThreadDumper, which lists virtual threads too. Returns its report.
+Result<std::string> dump_threads_to_file(Thread& thread, std::string_view path, bool is_json,
+                                         bool may_overwrite);
 
 // The JMX agent, as the com.sun.management.* properties set it up.
 Result<void> start_management_agent(Thread& thread);

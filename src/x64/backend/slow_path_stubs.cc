@@ -7,6 +7,7 @@
 #include "runtime/runtime_calls.h"
 #include "x64/stubs/argument_frame.h"
 #include "x64/stubs/native_frame.h"
+#include "x64/stubs/saved_registers.h"
 
 namespace bromo {
 namespace {
@@ -80,35 +81,6 @@ class StubGenerator : MacroAssembler {
   }
 
  private:
-  Xbyak::Address saved(int index) const {
-    return qword[rbp - sizeof(SavedRegisters) + index * sizeof(uint64_t)];
-  }
-
-  static bool is_kept(int index) {
-    auto gpr = static_cast<Gpr>(index);
-    return gpr != Gpr::kRsp && gpr != Gpr::kRbp && gpr != kThreadRegister &&
-           gpr != kScratchRegister;
-  }
-
-  void save_registers() {
-    build_frame();
-    sub(rsp, sizeof(SavedRegisters));
-    for (int i = 0; i < kGprCount; i++) {
-      if (is_kept(i)) mov(saved(i), Reg64(i));
-    }
-    for (int i = 0; i < kXmmCount; i++) movsd(saved(kGprCount + i), Xmm(i));
-    mov(qword[BROMO_THREAD(exit_frame)], rbp);
-    and_(rsp, -16);
-  }
-
-  void restore_registers() {
-    for (int i = 0; i < kGprCount; i++) {
-      if (is_kept(i)) mov(Reg64(i), saved(i));
-    }
-    for (int i = 0; i < kXmmCount; i++) movsd(Xmm(i), saved(kGprCount + i));
-    leave();
-  }
-
   void call_with_thread(const void* function) {
     mov(rdi, reg64(kThreadRegister));
     load_function(rax, function);
@@ -116,7 +88,7 @@ class StubGenerator : MacroAssembler {
   }
 
   void emit_saving_call(const void* function, int pushed_arguments) {
-    save_registers();
+    save_registers(*this);
     mov(rsi, scratch);
     if (pushed_arguments > 0) mov(rdx, qword[rbp + kCallerSp]);
     mov(rbx, qword[BROMO_THREAD(handle_top)]);
@@ -125,7 +97,7 @@ class StubGenerator : MacroAssembler {
     cmp(qword[BROMO_THREAD(pending_exception)], 0);
     jne(deoptimize_with_saved_registers_);
     mov(scratch, rax);
-    restore_registers();
+    restore_registers(*this);
     ret(pushed_arguments * kSlotSize);
   }
 
@@ -135,7 +107,7 @@ class StubGenerator : MacroAssembler {
     L(on_return);
     push(qword[rbp + kOriginalReturnAddress]);
     L(trap);
-    save_registers();
+    save_registers(*this);
     L(deoptimize_with_saved_registers_);
     call_with_thread(reinterpret_cast<const void*>(on_deoptimize));
     resume_elsewhere();

@@ -38,6 +38,7 @@ void InterpreterGenerator::emit_method_entry() {
   L(synchronized);
   save_position();
   enter_method_monitor(*this);
+  restore_registers();  // A virtual thread may have been unmounted meanwhile.
   jmp(locked);
   L(polled);
   call_out(runtime::poll);

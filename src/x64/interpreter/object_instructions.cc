@@ -80,6 +80,7 @@ void InterpreterGenerator::emit_monitors() {
   next();
   L(contended);
   call_out(runtime::enter_monitor);
+  restore_registers();  // A virtual thread may have been unmounted meanwhile.
   next();
 
   Label not_innermost;

@@ -14,5 +14,6 @@ Address generate_snapshot_stub();
 Address jni_wrapper_for(const Method& method);
 Address builtin_stub_for(const Method& method, BuiltinFunction function);
 Address linker_stub_for(const Method& linker);
+Address continuation_stub_for(const Method& method);
 
 }  // namespace bromo

@@ -45,7 +45,7 @@ std::vector<NumberedField> number_fields(const Class& cls) {
   std::vector<NumberedField> fields;
   for (const Class* each : chain) {
     for (const Field& field : each->fields) {
-      if (!field.is_injected) fields.push_back({&field, index++});
+      if (field.is_shown_to_heap_tools()) fields.push_back({&field, index++});
     }
   }
   return fields;
@@ -243,7 +243,7 @@ class HeapWalk {
     const jlong tag = request_.tags.get(thread.thread_object);
     const jlong id = java_thread::id(thread.thread_object);
     jint depth = 0;
-    for (JavaFrames frames(thread); !frames.done(); frames.next(), depth++) {
+    for (auto frames = JavaFrames::on_stack(thread); !frames.done(); frames.next(), depth++) {
       jvmtiHeapReferenceInfo info{
           .stack_local = {tag, id, depth, id_of(frames.method()), location_of(frames)}};
       const FrameValues values = read_frame_values(thread, frames);

@@ -1,0 +1,91 @@
+// Intrinsics for the current thread, and for what the library does around each switch of virtual
+// threads. All of that state is in ThreadLocals.
+#include "base/jdk_release.h"
+#include "compiler/intrinsics/intrinsics.h"
+#include "compiler/simplify/metadata.h"
+#include "threads/thread.h"
+
+namespace bromo::ir {
+namespace {
+
+Place thread_local_at(IntrinsicCall& call, size_t offset, BasicType type) {
+  Node* thread = call.emit.add(call.graph().new_node(Opcode::kCurrentThread, Type::kLong));
+  uint8_t flags = type == BasicType::kReference ? Access::kUncompressed : 0;
+  return {{static_cast<int32_t>(offset), type, 0, Access::Kind::kRaw, flags}, thread};
+}
+
+// A frame may go on on another carrier after any call, so with virtual threads this is read anew.
+bool load_thread_object(IntrinsicCall& call, size_t offset) {
+  Place place = thread_local_at(call, offset, BasicType::kReference);
+  if (!jdk_release().has_virtual_threads) place.access.flags |= Access::kImmutable;
+  return call.give(load(call.emit, place, {call.method.holder, false, true}));
+}
+
+bool current_thread(IntrinsicCall& call) {
+  return load_thread_object(call, offsetof(ThreadLocals, current_thread_object));
+}
+
+bool current_carrier_thread(IntrinsicCall& call) {
+  return load_thread_object(call, offsetof(ThreadLocals, thread_object));
+}
+
+bool set_current_thread(IntrinsicCall& call) {
+  constexpr size_t kOffset = offsetof(ThreadLocals, current_thread_object);
+  store(call.emit, thread_local_at(call, kOffset, BasicType::kReference), call.argument(1));
+  return true;
+}
+
+Place scoped_value_cache(IntrinsicCall& call) {
+  return thread_local_at(call, offsetof(ThreadLocals, scoped_value_cache), BasicType::kReference);
+}
+
+bool get_scoped_value_cache(IntrinsicCall& call) {
+  return call.give(load(call.emit, scoped_value_cache(call)));
+}
+
+bool set_scoped_value_cache(IntrinsicCall& call) {
+  store(call.emit, scoped_value_cache(call), call.argument(0));
+  return true;
+}
+
+template <int kChange>
+bool change_pin_count(IntrinsicCall& call) {
+  Place place = thread_local_at(call, offsetof(ThreadLocals, pin_count), BasicType::kLong);
+  Node* count = load(call.emit, place);
+  if (kChange < 0) call.require({Condition::kNotEqual, count, call.graph().long_constant(0)});
+  store(call.emit, place, call.emit.binary(Opcode::kAdd, count, kChange));
+  return true;
+}
+
+// Agents are told by the code that moves the frames.
+bool nothing(IntrinsicCall& call) { return true; }
+
+constexpr IntrinsicMethod kThread[] = {
+    {"currentThread", "", current_thread},
+    {"currentCarrierThread", "", current_carrier_thread},
+    {"setCurrentThread", "", set_current_thread},
+    {"scopedValueCache", "", get_scoped_value_cache},
+    {"setScopedValueCache", "", set_scoped_value_cache},
+};
+constexpr IntrinsicMethod kVirtualThread[] = {
+    {"notifyJvmtiMount", "", nothing},
+    {"notifyJvmtiUnmount", "", nothing},
+    {"notifyJvmtiHideFrames", "", nothing},
+    {"notifyJvmtiDisableSuspend", "", nothing},
+};
+constexpr IntrinsicMethod kContinuation[] = {
+    {"pin", "", change_pin_count<1>},
+    {"unpin", "", change_pin_count<-1>},
+};
+
+constexpr IntrinsicClass kClasses[] = {
+    {"java/lang/Thread", kThread},
+    {"java/lang/VirtualThread", kVirtualThread},
+    {"jdk/internal/vm/Continuation", kContinuation},
+};
+
+}  // namespace
+
+std::span<const IntrinsicClass> thread_intrinsics() { return kClasses; }
+
+}  // namespace bromo::ir

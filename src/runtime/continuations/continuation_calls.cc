@@ -1,0 +1,28 @@
+#include "runtime/continuations/continuation_calls.h"
+
+#include "objects/exceptions.h"
+#include "runtime/continuations/freezing.h"
+#include "runtime/continuations/monitors.h"
+#include "runtime/continuations/thawing.h"
+#include "threads/agent_events.h"
+
+namespace bromo::runtime {
+
+Pin yield(Thread& thread) {
+  Freezer freezer(thread, Suspension::kYield);
+  Pin pin = freezer.prepare().value_or(Pin::kCriticalSection);
+  if (pin == Pin::kNone) freezer.commit();
+  return pin;
+}
+
+Suspension resume(Thread& thread) {
+  Mount& mount = *thread.mount;
+  FrozenTop top = thaw_top(mount);
+  if (agent_events != nullptr && mount.is_virtual_thread) agent_events->mounted(thread);
+  if (top.waiter != nullptr) resume_waiter(thread, top);
+  return top.suspension;
+}
+
+void refuse_to_resume(Thread& thread) { (void)raise_stack_overflow(thread); }
+
+}  // namespace bromo::runtime
