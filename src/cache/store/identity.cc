@@ -45,6 +45,17 @@ Digest jdk_id() {
                  digest_of(read_text_file(options().java_home + "/release").value_or("")));
 }
 
+// Surefire runs tests from a jar that is named for the time, and other tools use a random number.
+std::string_view without_serial_number(std::string_view name) {
+  constexpr size_t kLeastDigits = 6;
+  size_t digits = 0;
+  for (size_t end = 1; end <= name.size(); end++) {
+    digits = std::isdigit(static_cast<uint8_t>(name[end - 1])) != 0 ? digits + 1 : 0;
+    if (digits == kLeastDigits) return name.substr(0, end - digits);
+  }
+  return name;
+}
+
 }  // namespace
 
 Digest store_id() { return combine(build_id(), jdk_id()); }
@@ -52,7 +63,9 @@ Digest store_id() { return combine(build_id(), jdk_id()); }
 std::string shelf_name(Digest store) {
   std::string command = given_property("sun.java.command");
   std::string_view main = split_once(command, ' ').before;
-  std::string name(main.substr(main.rfind('/') + 1).substr(0, kLongestProgramName));
+  main.remove_prefix(main.rfind('/') + 1);
+  if (main.ends_with(".jar")) main = without_serial_number(main);
+  std::string name(main.substr(0, kLongestProgramName));
   for (char& c : name) {
     if (std::isalnum(static_cast<uint8_t>(c)) == 0 && c != '.') c = '_';
   }

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import support.Check;
+import support.Child;
 
 /** The environment and the flags change results exactly as they do without a cache. */
 public class ChangedSettingsTest {
@@ -33,6 +34,17 @@ public class ChangedSettingsTest {
       project.expect(104, flag, "-XX:+VerifyHeap");
     }
     Check.that(!project.expect(104, "-Xshare:off").output().contains("Used"), "the cache is off");
+    jarsWithSerialNumbersAreOneProgram(project);
+  }
+
+  static void jarsWithSerialNumbersAreOneProgram(Project project) throws Exception {
+    var jarTool = java.util.spi.ToolProvider.findFirst("jar").orElseThrow();
+    for (String jar : List.of("booter-20240101_1.jar", "booter-20240102_3.jar")) {
+      Check.equal(0, jarTool.run(System.out, System.err, "cfe", jar, "Main", "-C", project.classPath, "."));
+      ProcessBuilder command = Child.toolCommand("java", "-Xbatch", "-Xlog:cache=debug", "-jar", jar);
+      command.environment().putAll(project.environment);
+      Check.equal(jar.endsWith("3.jar"), Child.run(command).expect(0).output().contains("Used Work::step"));
+    }
   }
 
   static void secretsStayOutOfTheCache(Project project) throws Exception {
