@@ -15,6 +15,10 @@
 
 namespace bromo {
 
+void prepare_for_tools() {
+  if (!options().disable_attach_mechanism) remove_stale_attach_socket();
+}
+
 Result<void> start_services(Thread& thread) {
   if (options().print_flags_final) write_fully(STDOUT_FILENO, describe_flags(options_in_force()));
   if (options().use_perf_data) start_counters();

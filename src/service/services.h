@@ -5,6 +5,8 @@
 
 namespace bromo {
 
+// Before SIGQUIT is handled.
+void prepare_for_tools();
 // On the main thread, once the class library has booted.
 Result<void> start_services(Thread& thread);
 

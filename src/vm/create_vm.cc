@@ -97,6 +97,7 @@ Result<void> boot(Thread& thread) {
   HandleScope scope(thread);
   BROMO_TRY(bootstrap_classes(thread));
   BROMO_TRY(boot_class_library(thread));
+  prepare_for_tools();
   BROMO_TRY(start_signal_dispatcher(thread, answer_quit_signal));
   start_agents(thread);
   return start_services(thread);

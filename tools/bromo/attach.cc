@@ -103,7 +103,13 @@ std::string AttachedVm::ask(const std::array<std::string, 4>& request) const {
   std::string message = {'1', '\0'};
   for (const std::string& part : request) message += part.substr(0, part.find('\0')) + '\0';
   const Socket socket;
-  const std::string reply = socket.connect_to(pid_) ? socket.exchange(message) : "";
+  bool is_connected = socket.connect_to(pid_);
+  // A cleaner of /tmp may have removed the socket.
+  if (!is_connected && is_ready_for_tools(pid_)) {
+    ask_to_listen();
+    is_connected = socket.connect_to(pid_);
+  }
+  const std::string reply = is_connected ? socket.exchange(message) : "";
   const size_t status_end = reply.find('\n');
   if (status_end == std::string::npos) fail("ended before it answered");
   std::string text = reply.substr(status_end + 1);

@@ -137,6 +137,8 @@ bool answer_attach_request(Thread& thread) {
   return true;
 }
 
+void remove_stale_attach_socket() { unlink(socket_path().c_str()); }
+
 void remove_attach_socket() {
   if (listening_socket >= 0) unlink(socket_path().c_str());
 }

@@ -9,6 +9,8 @@ namespace bromo {
 // this starts to listen and returns true.
 bool answer_attach_request(Thread& thread);
 
+// A killed process that had this one's id may have left its socket, and tools would then not ask.
+void remove_stale_attach_socket();
 void remove_attach_socket();
 
 }  // namespace bromo
