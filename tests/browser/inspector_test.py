@@ -47,7 +47,9 @@ class InspectorTest(unittest.TestCase):
 
     def test_stepping_shows_the_operand_stack(self) -> None:
         self.inspect("stepper", "Arithmetic")
-        self.browser.type("#method", "Arithmetic.compute")
+        self.browser.type("#method", "Arithmetic.comp")
+        self.browser.wait_until("#methods option", lambda shown: shown == ["Arithmetic.compute"])
+        self.browser.type("#method", "ute")
         self.browser.click("#break")
         self.browser.wait_for("#code .current", "iload_0")
         self.assertEqual(self.browser.texts("#locals tr")[1:], ["0 a int 1", "1 b int 2"])
@@ -56,6 +58,7 @@ class InspectorTest(unittest.TestCase):
             self.browser.click("#step")
             self.browser.wait_for("#code .current", next_instruction)
             self.assertEqual(self.browser.texts("#operands td:last-child"), stack)
+        self.assertEqual(self.browser.texts("#meaning"), ["istore_2 Pops a value into a local."])
 
     def test_stepping_shows_objects_and_resumes(self) -> None:
         self.inspect("stepper", "Arithmetic")

@@ -25,6 +25,9 @@ constexpr char kThreads[] = {
 constexpr char kStepper[] = {
 #embed "page/stepper.js" suffix(, 0)
 };
+constexpr char kInstructions[] = {
+#embed "page/instructions.js" suffix(, 0)
+};
 constexpr char kMain[] = {
 #embed "page/main.js" suffix(, 0)
 };
@@ -32,10 +35,15 @@ constexpr char kMain[] = {
 
 constexpr const char* kScript = "text/javascript";
 constexpr PageFile kFiles[] = {
-    {"", "text/html", kIndex},         {"style.css", "text/css", kStyle},
-    {"common.js", kScript, kCommon},   {"heap.js", kScript, kHeap},
-    {"classes.js", kScript, kClasses}, {"threads.js", kScript, kThreads},
-    {"stepper.js", kScript, kStepper}, {"main.js", kScript, kMain},
+    {"", "text/html", kIndex},
+    {"style.css", "text/css", kStyle},
+    {"common.js", kScript, kCommon},
+    {"heap.js", kScript, kHeap},
+    {"classes.js", kScript, kClasses},
+    {"threads.js", kScript, kThreads},
+    {"stepper.js", kScript, kStepper},
+    {"main.js", kScript, kMain},
+    {"instructions.js", kScript, kInstructions},
 };
 
 }  // namespace

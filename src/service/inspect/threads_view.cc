@@ -20,6 +20,7 @@ JsonObject describe_thread(const ThreadSnapshot& snapshot, bool is_deadlocked) {
       .add("name", java_thread::name(snapshot.thread_object.get()))
       .add("state", state_name(snapshot.status))
       .add("cpuNanos", thread_cpu_nanos(snapshot.os_id, CpuClock::kTotal))
+      .add("daemon", java_thread::is_daemon(snapshot.thread_object.get()))
       .add("deadlocked", is_deadlocked)
       .add("frames", frames);
   if (snapshot.awaited_lock) json.add("lock", snapshot.awaited_lock->cls()->external_name());

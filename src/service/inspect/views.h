@@ -17,6 +17,9 @@ JsonObject heap_view(uint64_t last_seen_pause);
 // remembers the classes that are unloaded.
 JsonObject classes_view(Thread& thread, std::string_view filter);
 
+// Some of the methods whose labels contain `typed`, the program's own first.
+JsonObject methods_view(Thread& thread, std::string_view typed);
+
 JsonObject threads_view(Thread& thread);
 
 // Samples are taken while this is called every few seconds.

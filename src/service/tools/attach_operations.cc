@@ -48,6 +48,7 @@ Result<JsonObject> inspect(Thread& thread, const AttachArguments& arguments) {
   const auto [view, first, second] = arguments;
   if (view == "heap") return inspector::heap_view(parse_size(first).value_or(0));
   if (view == "classes") return inspector::classes_view(thread, first);
+  if (view == "methods") return inspector::methods_view(thread, first);
   if (view == "threads") return inspector::threads_view(thread);
   if (view == "hot") return inspector::hot_methods_view();
   if (view == "stepper") return inspector::control_stepper(thread, first, second);

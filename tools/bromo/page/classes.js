@@ -1,16 +1,17 @@
 // The tree of class loaders, and how far each class has come in its life.
-import { ask, byId, element, fillTable, foldout } from './common.js';
+import { ask, badge, byId, element, fillTable, foldout, javaName } from './common.js';
 
 const STAGES = ['loaded', 'linked', 'initialized'];
 
 let shown; // Drawing the same again would reset the reader's scrolling.
 
-function describeClass({ name, state }) {
+function describeClass({ name, state, cached }) {
   const isOnTheWay = !STAGES.includes(state); // Initialising, or failed at that.
   const reached = STAGES.indexOf(isOnTheWay ? 'linked' : state);
-  const stages = STAGES.map((stage, i) => element('span', `stage ${i <= reached ? 'reached' : ''}`, stage));
-  if (isOnTheWay) stages[2] = element('span', 'stage alarm', state);
-  return element('div', '', element('span', 'code', name), element('span', 'stages', ...stages));
+  const stages = STAGES.map((stage, i) => badge(i <= reached ? 'reached' : '', stage));
+  if (isOnTheWay) stages[2] = badge('alarm', state);
+  const origin = cached ? element('small', '', 'from the cache ') : '';
+  return element('div', '', javaName(name), element('span', 'stages', origin, ...stages));
 }
 
 function describeLoader(loader, all) {
@@ -28,9 +29,11 @@ export async function showClasses() {
   if (shown === JSON.stringify(view)) return;
   shown = JSON.stringify(view);
   const boot = view.loaders.find(({ parent }) => parent === 0);
-  byId('loaders').replaceChildren(describeLoader(boot, view.loaders));
-  byId('class-counts').textContent = `${view.unloadedCount} of ${view.loadedCount} ever loaded`;
-  fillTable(byId('unloaded'), ['Class', 'Loader'],
-    view.unloaded.map(({ name, loader }) => [element('span', 'code', name), loader]),
+  const more = view.loaderCount - view.loaders.length;
+  byId('loaders').replaceChildren(describeLoader(boot, view.loaders),
+    more > 0 ? element('small', '', `and ${more} more loaders`) : '');
+  byId('class-counts').textContent = `${view.unloadedCount} of the ${view.loadedCount} ever loaded`;
+  fillTable(byId('unloaded'), ['Class', 'Loader', ''],
+    view.unloaded.map(({ name, loader }) => [javaName(name), loader, badge('alarm', 'unloaded')]),
     'None since this view was opened');
 }

@@ -42,5 +42,15 @@ export function foldout(key, openAtFirst, summary, ...children) {
 
 export function size(bytes) {
   if (bytes < 1 << 20) return `${Math.ceil(bytes / 1024)} KB`;
-  return `${(bytes / (1 << 20)).toFixed(1)} MB`;
+  if (bytes < 1 << 30) return `${(bytes / (1 << 20)).toFixed(1)} MB`;
+  return `${(bytes / (1 << 30)).toFixed(1)} GB`;
+}
+
+export const badge = (className, text) => element('span', `stage ${className}`, text);
+
+// A qualified name, with its package faint. If it is cut short, hovering shows it whole.
+export function javaName(name) {
+  const [prefix] = name.match(/^([a-z]\w*\.(?=.*[A-Z$]))*/);
+  const node = element('span', 'code name', element('span', 'package', prefix), name.slice(prefix.length));
+  return Object.assign(node, { title: name });
 }

@@ -10,6 +10,7 @@ let usage = []; // {time, used}, where `used` has a size for each of SPACES.
 let latest;
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const millis = (number) => `${number.toFixed(2)} ms`;
 
 // Runs whichever view is shown, so that the timeline has no gaps.
 export async function sampleHeap() {
@@ -31,6 +32,7 @@ function showSpaces() {
       element('span', '', `${size(used)} of ${size(committed)}`))));
   // Long runs of free regions would hide the others.
   const regions = [...latest.regions.replace(/F{32,}/g, 'F'.repeat(32))];
+  byId('region-legend').hidden = regions.length === 0;
   byId('regions').replaceChildren(...regions.map((letter) =>
     Object.assign(element('div', REGIONS[letter]), { title: REGIONS[letter] })));
 }
@@ -43,12 +45,13 @@ function showAges() {
   const tallest = Math.max(1, young.promoted, ...young.ages);
   const column = (className, label, bytes) => {
     const filled = Object.assign(element('div', className), { title: size(bytes) });
-    filled.style.height = `${(85 * bytes) / tallest}%`;
-    return element('div', '', filled, element('small', '', label));
+    filled.style.height = `${(72 * bytes) / tallest}%`;
+    const amount = element('small', 'amount', bytes > 0 ? size(bytes).replace(/ (.)B/, '$1') : '');
+    return element('div', '', amount, filled, element('small', '', label));
   };
   byId('ages').replaceChildren(
     ...young.ages.slice(1).map((bytes, i) => column('survivor', i + 1, bytes)),
-    column('old', 'promoted', young.promoted));
+    column('old', 'old', young.promoted));
 }
 
 function drawTimeline() {
@@ -60,7 +63,7 @@ function drawTimeline() {
   const useColour = (name) => {
     pen.fillStyle = getComputedStyle(canvas).getPropertyValue(`--${name}`);
   };
-  const [margin, floor, start] = [70, height - 50, usage[0].time];
+  const [margin, floor, bottom, start] = [70, height - 70, height - 20, usage[0].time];
   const x = (time) => margin + ((width - margin) * (time - start)) / (latest.uptime - start + 1);
 
   // Each space is drawn with those that are older stacked under it.
@@ -75,25 +78,47 @@ function drawTimeline() {
   });
 
   const shown = pauses.filter((pause) => pause.start >= start);
-  const longest = Math.max(0.1, ...shown.map(({ millis }) => millis));
+  const longest = Math.max(0.1, ...shown.map((pause) => pause.millis));
   for (const pause of shown) {
     useColour(pause.title === 'Full' ? 'accent' : 'ink');
-    pen.fillRect(x(pause.start) - 1, height, 2, -1 - (39 * pause.millis) / longest);
+    pen.fillRect(x(pause.start) - 1, bottom, 2, -4 - (36 * pause.millis) / longest);
   }
   useColour('faint');
   pen.font = '12px system-ui, sans-serif';
   pen.fillText(size(most), 0, 12);
-  pen.fillText(`${longest.toFixed(1)} ms`, 0, height - 30);
+  pen.fillText('0', 0, floor);
+  pen.fillText(`${longest.toFixed(1)} ms`, 0, bottom - 30);
+
+  const step = [1000, 2000, 5000, 10_000].find((each) => (latest.uptime - start) / each <= 12);
+  pen.textAlign = 'right';
+  for (let time = Math.ceil(start / step) * step; time < latest.uptime; time += step) {
+    pen.fillText(`${time / 1000} s`, x(time), height - 3);
+  }
+  useColour('line');
+  pen.fillRect(margin, bottom, width, 1);
+}
+
+// A bar with a part for each phase, and the name of the longest.
+function describePhases({ phases }) {
+  if (phases.length === 0) return '';
+  const describe = (phase) => `${phase.name} ${millis(phase.millis)}`;
+  const parts = phases.map((phase) => {
+    const part = Object.assign(element('div', ''), { title: describe(phase) });
+    part.style.flexGrow = 1e6 * phase.millis;
+    return part;
+  });
+  const longest = phases.reduce((a, b) => (b.millis > a.millis ? b : a));
+  const cell = element('div', 'share', element('div', 'bar phases', ...parts), element('small', '', describe(longest)));
+  return Object.assign(cell, { title: phases.map(describe).join('\n') });
 }
 
 function showPauses() {
-  const millis = (number) => `${number.toFixed(2)} ms`;
   fillTable(byId('pauses'), ['At', 'Kind', 'Cause', 'Length', 'Heap', 'Promoted', 'Phases'],
     pauses.slice(-12).reverse().map((pause) => [
       `${(pause.start / 1000).toFixed(1)} s`, pause.title, pause.cause, millis(pause.millis),
       `${size(sum(pause.before))} \u2192 ${size(sum(pause.after))}`,
       pause.promoted ? size(pause.promoted) : '',
-      element('small', '', pause.phases.map((each) => `${each.name} ${millis(each.millis)}`).join(', ')),
+      describePhases(pause),
     ]));
 }
 

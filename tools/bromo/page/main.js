@@ -2,7 +2,7 @@
 import { showClasses } from './classes.js';
 import { ProcessEnded, byId } from './common.js';
 import { sampleHeap, showHeap } from './heap.js';
-import { controlStepper } from './stepper.js';
+import { controlStepper, suggestMethods } from './stepper.js';
 import { showThreads } from './threads.js';
 
 const PERIOD_MILLIS = 500;
@@ -50,4 +50,5 @@ onOrder(byId('controls'), 'submit', 'break');
 for (const action of ['step', 'over', 'resume']) onOrder(byId(action), 'click', action);
 addEventListener('hashchange', () => run(refresh));
 byId('class-filter').addEventListener('input', () => run(showClasses));
+for (const type of ['focus', 'input']) byId('method').addEventListener(type, () => run(suggestMethods));
 refreshUntilTheEnd();

@@ -1,8 +1,9 @@
 // The bytecode stepper.
 import { ask, byId, element, fillTable } from './common.js';
+import { meaningOf } from './instructions.js';
 
 const STATES = {
-  idle: 'Name a method, such as Arithmetic.compute',
+  idle: 'Name a method, or choose one from the list',
   waiting: 'Waiting for a thread to run that method',
   running: 'Running',
   stopped: 'Stopped before the marked instruction',
@@ -12,9 +13,11 @@ let shown;
 
 function showCode({ code, bci }) {
   const table = byId('code');
-  fillTable(table, ['Line', 'Offset', 'Instruction', 'Operand'],
+  fillTable(table, ['Line', 'PC', 'Instruction', 'Operand'],
     code.map((each) => [each.line < 0 ? '' : each.line, each.bci, each.name, each.operand]));
-  const current = table.rows[1 + code.findIndex((each) => each.bci === bci)];
+  const index = code.findIndex((each) => each.bci === bci);
+  byId('meaning').replaceChildren(element('b', 'code', code[index].name), ' ', meaningOf(code[index].name));
+  const current = table.rows[1 + index];
   current.className = 'current';
   byId('listing').scrollTop = current.offsetTop - byId('listing').clientHeight / 2;
 }
@@ -44,6 +47,12 @@ function show(status) {
     status.locals.map(({ slot, name, type, value }) => [slot, name, type, value]));
   byId('frames').textContent = status.frames.join('\n');
   byId('objects').replaceChildren(...status.objects.map(describeObject));
+  if (status.objects.length === 0) byId('objects').append(element('small', '', 'The frame refers to none'));
+}
+
+export async function suggestMethods() {
+  const { methods } = await ask('methods', byId('method').value.trim());
+  byId('methods').replaceChildren(...methods.map((label) => new Option(label)));
 }
 
 // Asking also tells the VM that someone is still there, so that it keeps the thread stopped.

@@ -1,28 +1,37 @@
 // Threads with their frames, and the methods that samples find them in.
-import { ask, bar, byId, element, fillTable, foldout } from './common.js';
+import { ask, badge, bar, byId, element, fillTable, foldout, javaName } from './common.js';
 
-function describeThread({ id, name, state, cpuNanos, deadlocked, frames, lock, owner }) {
+// The program's threads come before the daemons, and those in trouble before all.
+const rank = ({ deadlocked, daemon, frames }) => (deadlocked ? 0 : 1 + daemon + 2 * (frames.length === 0));
+
+function describeThread(thread) {
+  const { id, name, state, cpuNanos, daemon, deadlocked, frames, lock, owner } = thread;
   const summary = [
-    element('b', '', name), ' ',
-    element('span', `stage ${state === 'RUNNABLE' ? 'reached' : ''}`, state),
-    deadlocked ? element('span', 'stage alarm', 'DEADLOCK') : '',
-    element('small', '', ` ${Math.round(cpuNanos / 1e6)} ms of processor time`),
+    element('b', daemon ? 'daemon' : '', name),
+    element('span', 'stages', deadlocked ? badge('alarm', 'DEADLOCK') : '',
+      badge(state === 'RUNNABLE' ? 'reached' : '', state),
+      element('small', 'time', `${Math.round(cpuNanos / 1e6)} ms`)),
   ];
   const awaited = lock ? `Waits for a ${lock}${owner ? `, held by ${owner}` : ''}` : '';
-  return foldout(`thread ${id}`, id === 1 || deadlocked, summary,
-    element('div', 'faint', awaited), element('pre', '', frames.join('\n')));
+  return foldout(`thread ${id}`, rank(thread) <= 1, summary,
+    element('div', 'faint', awaited), element('pre', '', frames.join('\n') || 'No Java frames'));
+}
+
+function describeMethod({ name, samples, tier, inlined, cached, deoptimizations }, total) {
+  const link = Object.assign(element('a', '', javaName(name)), { href: '#stepper' });
+  link.addEventListener('click', () => { byId('method').value = name; });
+  return [
+    link,
+    element('div', 'share', bar('old', samples / total), `${Math.round((100 * samples) / total)}%`),
+    inlined ? `${tier}, inlined` : tier, cached ? 'hit' : '\u2013', deoptimizations,
+  ];
 }
 
 export async function showThreads() {
   const { threads } = await ask('threads');
-  byId('threads').replaceChildren(...threads.map(describeThread));
+  byId('threads').replaceChildren(...threads.sort((a, b) => rank(a) - rank(b)).map(describeThread));
   const { total, methods } = await ask('hot');
-  byId('samples').textContent = `${total} samples`;
-  fillTable(byId('hot'), ['Method', 'Share', 'Tier', 'Code discarded'],
-    methods.map(({ name, samples, tier, inlined, cached, deoptimizations }) => [
-      element('span', 'code', name),
-      element('div', '', `${Math.round((100 * samples) / total)}%`, bar('old', samples / total)),
-      [tier, inlined && 'inlined', cached && 'from the cache'].filter(Boolean).join(', '),
-      deoptimizations,
-    ]), 'No thread has been seen running Java code');
+  byId('samples').textContent = `${total} samples; choose one to step through it`;
+  fillTable(byId('hot'), ['Method', 'Share', 'Tier', 'Cache', 'Deoptimised'],
+    methods.map((method) => describeMethod(method, total)), 'No thread has been seen running Java code');
 }
