@@ -32,6 +32,15 @@ bool is_supported_version(jint version) {
          major >= 1 && (version & ~JVMTI_VERSION_MASK_MICRO) <= jvmti::version();
 }
 
+// A debugger can ask to stop at an exception only once its class is prepared, and counts on these.
+void prepare_implicit_exceptions(Thread& thread) {
+  for (const ThrowableClass type :
+       {Throwable::kNullPointer, Throwable::kClassCast, Throwable::kArrayStore,
+        Throwable::kArithmetic, Throwable::kIllegalMonitorState, Throwable::kIllegalArgument}) {
+    if (!BootClass(type.name).initialize(thread).ok()) thread.take_exception();
+  }
+}
+
 }  // namespace
 
 std::string load_agents() {
@@ -45,6 +54,7 @@ std::string load_agents() {
 }
 
 void start_agents(Thread& thread) {
+  if (options().debuggable) prepare_implicit_exceptions(thread);
   jvmti::phase = JVMTI_PHASE_LIVE;
   if (agent_events == nullptr) return;
   jvmti::post(thread, JVMTI_EVENT_VM_INIT, &jvmtiEventCallbacks::VMInit);

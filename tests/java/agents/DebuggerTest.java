@@ -68,6 +68,8 @@ public class DebuggerTest {
     prepared.addClassFilter("Debuggee");
     await(prepared);
     debuggee = vm.classesByName("Debuggee").get(0);
+    Check.equal(1, vm.classesByName("java.lang.NullPointerException").size());
+    Check.equal(null, debuggee.module().name());
     return process;
   }
 

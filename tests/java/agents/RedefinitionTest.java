@@ -43,6 +43,8 @@ public class RedefinitionTest {
     }
   }
 
+  record Box(java.util.List<Short> content) {}
+
   record Rewriter(String from, String to) implements ClassFileTransformer {
     @Override
     public byte[] transform(
@@ -106,6 +108,10 @@ public class RedefinitionTest {
       // The lambda's `areturn` becomes an `ireturn`.
       Check.thrown(VerifyError.class, () -> redefine("\u00b0\0\0\0", "\u00ac\0\0\0"));
       Check.equal("ver-B", Subject.text());
+      Check.thrown(UnsupportedOperationException.class, () -> {
+        byte[] retyped = ClassFiles.replace(ClassFiles.of(Box.class.getName()), "Short", "Float");
+        Agent.instrumentation.redefineClasses(new ClassDefinition(Box.class, retyped));
+      });
     }
 
     static void retransformationStartsFromTheLoadedBytes() throws Exception {

@@ -1,6 +1,7 @@
 // JNI's operations on classes and their methods.
 
 #include "base/log.h"
+#include "classfile/descriptor.h"
 #include "jdk/jni/native_lookup.h"
 #include "jdk/jni/table/groups.h"
 #include "jdk/reflection/members.h"
@@ -36,7 +37,10 @@ Result<Class*> load_for_caller(Thread& thread, const char* name) {
     return raise(thread, Throwable::kNoClassDefFoundError, "No class name given");
   }
   Loader* loader = BROMO_TRY(loader_of_caller(thread));
-  Class* cls = BROMO_TRY(load_class(thread, *loader, name));
+  // Some libraries, the debugger's among them, give a descriptor.
+  const std::string_view text = name;
+  const bool is_descriptor = text.size() > 2 && text.starts_with('L') && text.ends_with(';');
+  Class* cls = BROMO_TRY(load_class(thread, *loader, is_descriptor ? class_name_of(text) : text));
   BROMO_TRY(initialize_class(thread, *cls));
   return cls;
 }

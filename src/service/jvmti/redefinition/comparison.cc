@@ -40,11 +40,14 @@ auto relations_of(const ClassShape& shape) {
   std::optional<Names> permitted;
   if (const auto indices = permitted_subclasses(shape))
     permitted = sorted(class_names(shape, *indices));
-  std::optional<std::vector<MemberName>> components;
+  using Component = std::pair<MemberName, std::optional<std::string_view>>;
+  std::optional<std::vector<Component>> components;
   if (const auto declared = record_components(shape)) {
     components.emplace();
-    for (const RecordComponent& each : *declared)
-      components->emplace_back(each.name, each.descriptor);
+    for (const RecordComponent& each : *declared) {
+      components->push_back(
+          {{each.name, each.descriptor}, generic_signature(shape, each.attributes)});
+    }
   }
   return std::tuple(class_names(shape, std::array{nest_host(shape)}),
                     sorted(class_names(shape, nest_members(shape))), permitted, components);
