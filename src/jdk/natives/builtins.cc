@@ -24,7 +24,7 @@ constexpr BuiltinClass kBuiltinClasses[] = {
     {"java/lang/StackStreamFactory$AbstractStackWalker", stack_walker_builtins},
     {"java/lang/StackTraceElement", trace_element_builtins},
     {"java/lang/StrictMath", strict_math_builtins},
-    {"java/lang/String", string_builtins},
+    {"java/lang/String", string_builtins, kOverriding},
     {"java/lang/System", system_builtins},
     {"java/lang/Thread", thread_builtins},
     {"java/lang/Thread", carrier_builtins},

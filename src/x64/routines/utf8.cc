@@ -97,8 +97,8 @@ Utf8Size measure_utf8(std::span<const uint16_t> chars) {
     size.bytes -= 2;
     if (starts_pair(&chars[i], chars.data() + chars.size())) {
       i++;
-    } else if (!size.lone_surrogate) {
-      size.lone_surrogate = i;
+    } else {
+      size.has_lone_surrogate = true;
     }
   }
   return size;

@@ -3,14 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 
 namespace bromo::routines {
 
 struct Utf8Size {
   size_t bytes = 0;
-  std::optional<size_t> lone_surrogate;  // The index of the first.
+  bool has_lone_surrogate = false;
 };
 
 // A surrogate that is not in a pair becomes a question mark.
