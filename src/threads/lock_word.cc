@@ -4,12 +4,13 @@
 #include "threads/lock_word.h"
 
 #include "threads/monitor.h"
+#include "threads/plain_release.h"
 
 namespace bromo::lock_word {
 namespace {
 
-constexpr int kSpins = 40;
-constexpr int kPausesPerSpin = 4;
+// Each look at a lock takes its cache line from the owner, so the pauses between looks double.
+constexpr int kFewestPauses = 4, kMostPauses = 128;
 
 using enum Waiter::State;
 
@@ -88,12 +89,12 @@ void sleep_until_woken(Waiter& waiter, os::Deadline deadline) {
 }  // namespace
 
 bool spin_to_acquire(Object* object) {
-  for (int spin = 0; spin < kSpins; spin++) {
+  for (int pauses = kFewestPauses;; pauses *= 2) {
     bool is_free = (object->header().load(std::memory_order_relaxed) & header::kLocked) == 0;
     if (is_free && try_acquire(object)) return true;
-    for (int i = 0; i < kPausesPerSpin; i++) os::spin_pause();
+    if (pauses > kMostPauses) return false;
+    for (int i = 0; i < pauses; i++) os::spin_pause();
   }
-  return false;
 }
 
 void acquire(Thread& thread, Handle<> object) {
@@ -115,6 +116,7 @@ void wake_contender(Object* object) {
 
 bool enqueue_unless_acquired(Waiter& waiter) {
   Object* object = waiter.object.get();
+  plain_release::forbid_as_contender(object);
   WaitQueues queues(object);
   if ((object->header().fetch_or(header::kLocked | header::kContended) & header::kLocked) == 0) {
     return false;
@@ -126,6 +128,7 @@ bool enqueue_unless_acquired(Waiter& waiter) {
 
 void enqueue_and_release(Waiter& waiter) {
   Object* object = waiter.object.get();
+  plain_release::forbid_as_owner(object);
   {
     WaitQueues queues(object);
     object->header().fetch_or(header::kHasWaiters);

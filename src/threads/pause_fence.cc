@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "threads/plain_release.h"
 #include "threads/safepoint.h"
 
 namespace bromo::pause_fence {
@@ -24,6 +25,7 @@ void switch_over(Thread& thread) {
   }
   WorldStopped pause(thread);
   is_left_to_pauses = true;
+  plain_release::atomic_mask = plain_release::kWasQueuedFor;
 }
 
 }  // namespace
@@ -31,9 +33,11 @@ void switch_over(Thread& thread) {
 std::atomic<bool> is_left_to_pauses = false;
 
 void count_fence() {
-  if (++fence_count == kFencesBeforeSwitching && !has_tried_switching.exchange(true)) {
-    start_vm_thread("Fence switch", switch_over);
-  }
+  if (++fence_count == kFencesBeforeSwitching) switch_soon();
+}
+
+void switch_soon() {
+  if (!has_tried_switching.exchange(true)) start_vm_thread("Fence switch", switch_over);
 }
 
 void fence_threads() {

@@ -12,7 +12,10 @@ extern std::atomic<bool> is_left_to_pauses;
 
 // A thread has just paid for a fence of its own.
 void count_fence();
-// For whoever is stopping the world, between asking the threads and looking at them.
+// Starts the change, in the background, unless that was tried before.
+void switch_soon();
+// For whoever is stopping the world, between asking the threads and looking at them. It does
+// nothing before the change.
 void fence_threads();
 
 }  // namespace bromo::pause_fence

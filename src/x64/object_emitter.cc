@@ -6,6 +6,7 @@
 #include "gc/allocation.h"
 #include "gc/barrier.h"
 #include "threads/monitor.h"
+#include "threads/plain_release.h"
 #include "threads/thread.h"
 
 namespace bromo {
@@ -15,6 +16,16 @@ using namespace Xbyak::util;
 namespace {
 
 constexpr auto kShort = Xbyak::CodeGenerator::T_SHORT;
+
+void pop_lock_entry(MacroAssembler& masm, const Reg64& object, const Label& if_reentered) {
+  masm.mov(masm.scratch32, dword[BROMO_THREAD(lock_count)]);
+  masm.dec(masm.scratch32);
+  masm.mov(dword[BROMO_THREAD(lock_count)], masm.scratch32);
+  masm.mov(object, qword[BROMO_THREAD(locks)]);
+  masm.mov(object, qword[object + masm.scratch * sizeof(Address)]);
+  masm.test(object.cvt8(), monitor::kReentered);
+  masm.jnz(if_reentered, kShort);
+}
 
 }  // namespace
 
@@ -236,15 +247,23 @@ void ObjectEmitter::enter_monitor(const Reg64& object, const Reg64& temp, const 
   masm_.inc(dword[BROMO_THREAD(lock_count)]);
 }
 
+void ObjectEmitter::exit_top_monitor_plainly(const Reg64& temp, const Label& atomic,
+                                             const Label& wake) {
+  Label done;
+  pop_lock_entry(masm_, temp, done);
+  masm_.load_function(masm_.scratch, &plain_release::atomic_mask);
+  masm_.mov(masm_.scratch32, dword[masm_.scratch]);
+  masm_.test(dword[temp], masm_.scratch32);
+  masm_.jnz(atomic);
+  masm_.and_(byte[temp], static_cast<uint8_t>(~header::kLocked));
+  masm_.test(byte[temp + 1], plain_release::kWasQueuedFor >> 8);
+  masm_.jnz(wake);
+  masm_.L(done);
+}
+
 void ObjectEmitter::exit_top_monitor(const Reg64& temp, const Label& wake) {
   Label done;
-  masm_.mov(masm_.scratch32, dword[BROMO_THREAD(lock_count)]);
-  masm_.dec(masm_.scratch32);
-  masm_.mov(dword[BROMO_THREAD(lock_count)], masm_.scratch32);
-  masm_.mov(temp, qword[BROMO_THREAD(locks)]);
-  masm_.mov(temp, qword[temp + masm_.scratch * sizeof(Address)]);
-  masm_.test(temp.cvt8(), monitor::kReentered);
-  masm_.jnz(done, kShort);
+  pop_lock_entry(masm_, temp, done);
   masm_.lock();
   masm_.and_(dword[temp], ~static_cast<uint32_t>(header::kLocked));
   masm_.test(byte[temp], header::kContended);

@@ -69,6 +69,9 @@ class ObjectEmitter {
   // Exits the monitor on top of the lock stack. At `wake` that is done already, and it remains to
   // call the leaf runtime::wake_contender with the object, which is in `temp`.
   void exit_top_monitor(const Reg64& temp, const Label& wake);
+  // The same by a plain store: see threads/plain_release.h. At `atomic`, the lock has yet to be
+  // released too.
+  void exit_top_monitor_plainly(const Reg64& temp, const Label& atomic, const Label& wake);
 
  private:
   void log_for_snapshot(FunctionRef<void()> load_into_scratch);

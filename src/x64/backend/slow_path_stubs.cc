@@ -1,10 +1,16 @@
 #include "x64/backend/slow_path_stubs.h"
 
+#include <array>
+#include <ranges>
+
 #include "code/stubs.h"
 #include "compiler/tiering/policy.h"
 #include "model/receiver_counts.h"
 #include "runtime/compiled/deoptimization.h"
 #include "runtime/runtime_calls.h"
+#include "threads/monitor.h"
+#include "threads/pause_fence.h"
+#include "threads/plain_release.h"
 #include "x64/stubs/argument_frame.h"
 #include "x64/stubs/native_frame.h"
 #include "x64/stubs/saved_registers.h"
@@ -66,7 +72,11 @@ class StubGenerator : MacroAssembler {
     add_stub(generated.count_down, on_count_down);
     add_stub(generated.new_instance, runtime::new_instance);
     add_stub(generated.new_array, runtime::new_array, 1);
-    add_stub(generated.enter_monitor, runtime::enter_monitor);
+    offsets.emplace_back(&generated.enter_monitor, getSize());
+    emit_reenter_monitor();
+    emit_saving_call(reinterpret_cast<const void*>(runtime::enter_monitor), 0);
+    offsets.emplace_back(&generated.release_lock, getSize());
+    emit_release_lock();  // It goes on into the next.
     add_stub(generated.wake_contender, on_wake);
 
     Address start = install(CodeKind::kStub);
@@ -99,6 +109,53 @@ class StubGenerator : MacroAssembler {
     mov(scratch, rax);
     restore_registers(*this);
     ret(pushed_arguments * kSlotSize);
+  }
+
+  // Returns if the object is anywhere on the lock stack, and there is room for it again.
+  void emit_reenter_monitor() {
+    Label next, give_up;  // NOLINT(readability-isolate-declaration)
+    const std::array borrowed{rax, rcx, rdx};
+    auto give_back = [&] {
+      for (const Reg64& reg : std::views::reverse(borrowed)) pop(reg);
+    };
+    for (const Reg64& reg : borrowed) push(reg);
+    mov(rax, qword[BROMO_THREAD(locks)]);
+    mov(ecx, dword[BROMO_THREAD(lock_count)]);
+    cmp(ecx, dword[BROMO_THREAD(lock_capacity)]);
+    jae(give_up, T_SHORT);
+    L(next);
+    dec(ecx);
+    js(give_up, T_SHORT);
+    mov(rdx, qword[rax + rcx * sizeof(Address)]);
+    xor_(rdx, scratch);
+    cmp(rdx, monitor::kReentered);
+    ja(next);
+    mov(ecx, dword[BROMO_THREAD(lock_count)]);
+    or_(scratch, monitor::kReentered);
+    mov(qword[rax + rcx * sizeof(Address)], scratch);
+    inc(dword[BROMO_THREAD(lock_count)]);
+    give_back();
+    ret();
+    L(give_up);
+    give_back();
+  }
+
+  // Returns unless there is a contender to wake.
+  void emit_release_lock() {
+    Label done, contended;  // NOLINT(readability-isolate-declaration)
+    lock();
+    and_(dword[scratch], ~static_cast<uint32_t>(header::kLocked));
+    test(byte[scratch], header::kContended);
+    jnz(contended);
+    load_function(scratch, &plain_release::releases_before_allowing);
+    cmp(dword[scratch], 0);
+    jle(done);
+    dec(dword[scratch]);
+    jnz(done);
+    emit_saving_call(reinterpret_cast<const void*>(pause_fence::switch_soon), 0);
+    L(done);
+    ret();
+    L(contended);
   }
 
   void emit_deoptimization(Label& trap, Label& on_return, Label& and_throw) {

@@ -17,6 +17,7 @@ struct SlowPathStubs {
   Address new_instance;   // The class.
   Address new_array;      // The class. The length is pushed, and the stub pops it.
   Address enter_monitor;  // The object.
+  Address release_lock;   // The object, which has left the lock stack.
   Address wake_contender;
   Address profile_class;  // The class, or 0 for null. The address of the cells is pushed likewise.
   Address profile_receiver;  // The same, for a call.

@@ -78,7 +78,12 @@ void emit_unlock(CodeWriter& out, const Node& /*node*/) {
     out.mov(out.scratch, out.temporary());
     out.call_stub(slow_path_stubs().wake_contender);
   });
-  out.objects.exit_top_monitor(out.temporary(), wake.entry);
+  CodeWriter::SlowPath& atomic = out.slow_path([](CodeWriter& out, const Node& /*node*/) {
+    out.mov(out.scratch, out.temporary());
+    out.call_stub(slow_path_stubs().release_lock);
+  });
+  out.objects.exit_top_monitor_plainly(out.temporary(), atomic.entry, wake.entry);
+  out.L(atomic.resume);
   out.L(wake.resume);
 }
 
