@@ -21,7 +21,8 @@ bool trusts_final_fields(const Class& cls) {
          package == "jdk/internal/vm/vector" || package == "jdk/incubator/vector" ||
          cls.name.starts_with("java/util/Optional") ||
          cls.name.starts_with("java/util/ImmutableCollections$") ||
-         (package == "java/util/concurrent/atomic" && cls.name.ends_with("FieldUpdaterImpl"));
+         (package == "java/util/concurrent/atomic" && cls.name.ends_with("FieldUpdaterImpl")) ||
+         package == "java/util/stream";
 }
 
 // The boot and platform loaders also serve the user's classes, but only in unnamed modules.

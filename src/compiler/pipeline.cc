@@ -37,6 +37,7 @@ class Pipeline {
 
   void optimize() {
     bool has_loops = !graph_.loops.empty();
+    try_pass("remove_fences", remove_fences);
     if (has_loops) try_pass("simplify", simplify, &facts_);
     try_pass("remove_dead_code", remove_dead_code);
     // A debugger may ask for any object that a variable refers to.
@@ -48,6 +49,7 @@ class Pipeline {
     try_pass("convert_branches_to_selects", convert_branches_to_selects);
     try_pass("unroll_loops", unroll_loops);
     try_pass("simplify_and_lower", simplify_and_lower, &facts_);
+    try_pass("remove_dead_stores", remove_dead_stores);
   }
 
   void finish() {

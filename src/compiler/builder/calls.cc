@@ -185,7 +185,7 @@ CallSite Parser::call_site(const Invocation& call, Method& target, float frequen
   CallSite site{.target = target, .arguments = call.arguments, .frequency = frequency};
   for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {
     site.depth++;
-    if (!scope->method_.has(VmAnnotation::kForceInline)) site.unforced_depth++;
+    if (building_.inlining.counts_as_level(scope->method_)) site.counted_depth++;
     if (&scope->method_ == &target) site.recursion_depth++;
   }
   return site;

@@ -17,6 +17,7 @@ namespace {
 
 // Sizes of methods are in bytes of bytecode, and sizes of graphs in nodes made so far.
 constexpr size_t kTrivialSize = 10;
+constexpr size_t kThinSize = 20;
 constexpr size_t kQuickSize = 30;
 constexpr size_t kWarmSize = 100;
 
@@ -46,8 +47,8 @@ float peak_frequency(const Method& method, Profile* profile) {
 }
 
 // A fresh object may never need allocating, and a constant one's fields and methods are known.
-bool has_telling_argument(const CallSite& site) {
-  return std::ranges::any_of(site.arguments, [](const Node* argument) {
+uint32_t count_telling_arguments(const CallSite& site) {
+  return std::ranges::count_if(site.arguments, [](const Node* argument) {
     return is_allocation(argument) || argument->is(Opcode::kBox) ||
            argument->is(Opcode::kObjectConstant);
   });
@@ -59,6 +60,12 @@ InliningPolicy::InliningPolicy(const Compilation& compilation) : compilation_(co
   if (!compilation.is_optimizing()) return;
   Method& method = *compilation.request.method;
   hot_frequency_ = std::sqrt(peak_frequency(method, compilation.facts.profile_of(method)));
+}
+
+bool InliningPolicy::counts_as_level(const Method& method) const {
+  bool is_thin = compilation_.is_optimizing() && &method != compilation_.request.method &&
+                 method.shape->code.size() <= kThinSize;
+  return !is_thin && !method.has(VmAnnotation::kForceInline);
 }
 
 bool InliningPolicy::should_inline(const CallSite& site) const {
@@ -85,7 +92,7 @@ std::string_view InliningPolicy::find_objection(const CallSite& site) const {
   if (target.has(VmAnnotation::kForceInline) || has_compile_command(target, "inline")) return "";
   if (site.recursion_depth > (compilation_.is_optimizing() ? 1 : 0)) return "recursive";
   if (target.shape->code.size() <= kTrivialSize && !target.flags.is_synchronized() &&
-      site.unforced_depth <= options().max_inline_level) {
+      site.counted_depth <= options().max_inline_level) {
     return "";
   }
   return compilation_.is_optimizing() ? weigh(site) : weigh_quickly(site);
@@ -94,7 +101,7 @@ std::string_view InliningPolicy::find_objection(const CallSite& site) const {
 std::string_view InliningPolicy::weigh_quickly(const CallSite& site) const {
   const Method& target = site.target;
   if (target.shape->code.size() > kQuickSize) return "too large";
-  if (site.unforced_depth > kQuickDepth) return "too deep";
+  if (site.counted_depth > kQuickDepth) return "too deep";
   if (compilation_.graph.node_count() > kQuickGraph) return "graph is full";
   if (target.flags.is_synchronized() || !target.shape->handlers.empty()) return "has handlers";
   if (target.entry.load() == stubs.prepare_entry) return "never called";
@@ -103,12 +110,12 @@ std::string_view InliningPolicy::weigh_quickly(const CallSite& site) const {
 
 std::string_view InliningPolicy::weigh(const CallSite& site) const {
   Method& target = site.target;
-  if (site.unforced_depth > options().max_inline_level) return "too deep";
+  if (site.counted_depth > options().max_inline_level) return "too deep";
   uint32_t graph_size = compilation_.graph.node_count();
   if (graph_size > kFullGraph) return "graph is full";
 
-  bool is_telling = has_telling_argument(site);
-  float heat = site.frequency / hot_frequency_ * (is_telling ? 4 : 1);
+  uint32_t telling = count_telling_arguments(site);
+  float heat = site.frequency / hot_frequency_ * (telling > 0 ? 4 : 1);
   if (graph_size > kRoomyGraph) heat /= 4;
   if (heat < kCold) return "cold";
   size_t size = target.shape->code.size();
@@ -118,7 +125,8 @@ std::string_view InliningPolicy::weigh(const CallSite& site) const {
     return "too large";
 
   const Profile* profile = compilation_.facts.profile_of(target);
-  if (profile != nullptr && profile->optimized_size > kLargeCallee * (is_telling ? 2 : 1)) {
+  // With several known objects, this copy has little to do with the one for all callers.
+  if (profile != nullptr && telling < 2 && profile->optimized_size > kLargeCallee * (1 + telling)) {
     return "large once optimised";
   }
   if (size > options().max_inline_size && profile == nullptr &&

@@ -18,7 +18,7 @@ struct CallSite {
   std::span<Node* const> arguments;
   float frequency;  // For each entry to the root method.
   uint32_t depth = 0;
-  uint32_t unforced_depth = 0;   // Without the methods that are @ForceInline.
+  uint32_t counted_depth = 0;    // See InliningPolicy::counts_as_level.
   uint32_t recursion_depth = 0;  // How many of the calling methods are the target.
 };
 
@@ -26,6 +26,8 @@ class InliningPolicy {
  public:
   explicit InliningPolicy(const Compilation& compilation);
 
+  // Against the limits on depth. One that is @ForceInline or only passes a call on does not.
+  bool counts_as_level(const Method& method) const;
   bool would_inline(const CallSite& site) const { return find_objection(site).empty(); }
   // The same, and logs the decision.
   bool should_inline(const CallSite& site) const;

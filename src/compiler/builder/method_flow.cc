@@ -52,6 +52,21 @@ uint32_t MethodFlow::follow(uint32_t from_visit, uint32_t block) const {
   return find(block, side_entries_after(visits_[from_visit], block));
 }
 
+bool MethodFlow::is_in_loop_of(uint32_t visit, uint32_t header) const {
+  uint32_t loop = visits_[header].block;
+  return loops.common_depth(visits_[visit].block, loop) == loops.depth(loop) &&
+         (visits_[visit].side_entries & low_bits(loops.depth(loop))) == 0;
+}
+
+uint32_t MethodFlow::size_of_loop(uint32_t loop) const {
+  uint32_t size = 0;
+  for (uint32_t block = 0; block < blocks.size(); block++) {
+    if (loops.common_depth(block, loop) != loops.depth(loop)) continue;
+    size += to_number(blocks[block].end) - to_number(blocks[block].start);
+  }
+  return size;
+}
+
 void MethodFlow::order_visits(uint32_t entry, Arena& arena) {
   struct Step {
     uint32_t visit, edges_left;

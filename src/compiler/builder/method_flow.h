@@ -37,6 +37,9 @@ class MethodFlow {
   const Visit& visit(uint32_t index) const { return visits_[index]; }
   // The visit that an edge to `block` leads to.
   uint32_t follow(uint32_t from_visit, uint32_t block) const;
+  // Whether a visit is part of an iteration that starts at `header`, which has no side entries.
+  bool is_in_loop_of(uint32_t visit, uint32_t header) const;
+  uint32_t size_of_loop(uint32_t loop) const;  // In bytes.
   const SlotSet& locals_assigned_in(uint32_t loop) const { return assigned_[loop]; }
 
   // For on-stack replacement: the type of a local that is live at the start of `block`,

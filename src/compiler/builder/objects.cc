@@ -60,16 +60,31 @@ void Parser::access_field(Instruction instruction) {
     check_not_null(object);
   }
 
-  Place place = Place::of_field(object, *field);
-  if (!is_write) {
-    bool is_reference = field->type == BasicType::kReference;
-    return push(
-        load(emit_, place,
-             is_reference ? declared_info(*field->holder, field->descriptor()) : ReferenceInfo{}));
+  if (!is_write) return push(load_field(object, *field));
+  if (compilation_.is_optimizing() && emit_.is_reachable() && field->flags.is_final() &&
+      is_allocation(object) && (is_allocation(value) || value->is(Opcode::kObjectConstant))) {
+    building_.final_values[{object, field}] = {value, emit_.block()};
   }
-  store(emit_, place,
+  store(emit_, Place::of_field(object, *field),
         field->type == BasicType::kBoolean ? emit_.narrow(field->type, value) : value);
-  if (field->flags.is_volatile()) fence(emit_, Opcode::kFence);
+  if (field->flags.is_volatile()) {
+    emit_.add(graph_.new_node(Opcode::kFence, Type::kVoid))->bits = 1;  // See remove_fences.cc.
+  }
+}
+
+// After a call or in a loop, only reflection can have changed a final field. Guessing that it has
+// not keeps a chain of new objects in sight, and `simplify` often finds the guard to be needless.
+Node* Parser::load_field(Node* object, Field& field) {
+  bool is_reference = field.type == BasicType::kReference;
+  Node* loaded =
+      load(emit_, Place::of_field(object, field),
+           is_reference ? declared_info(*field.holder, field.descriptor()) : ReferenceInfo{});
+  auto stored = building_.final_values.find({object, &field});
+  if (stored == building_.final_values.end() || !emit_.is_reachable()) return loaded;
+  auto [value, block] = stored->second;
+  if (!emit_.is_dominated_by(block) || has_trapped(TrapReason::kUnexpectedClass)) return loaded;
+  guard({kEqual, loaded, value}, TrapReason::kUnexpectedClass);
+  return value;
 }
 
 void Parser::check_index(Node* array, Node* index) {

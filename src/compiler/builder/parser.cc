@@ -117,15 +117,20 @@ void Parser::parse_blocks() {
   uint32_t first_block = flow_.visit(flow_.order().front()).block;
   emit_.arrive(first.join, snapshot(flow_.liveness.live_in(first_block), {}));
 
-  for (uint32_t visit : flow_.order()) {
-    Target& target = targets_[visit];
-    if (target.join.arrivals.empty()) continue;
-    visit_ = visit;
-    next_bci_ = current_block().start;
-    flow_.loops.is_header(flow_.visit(visit).block) ? start_loop(target) : merge_at_block(target);
-    parse_until(current_block().end);
-    if (!compilation_.failure.empty()) return;
-  }
+  for (size_t i = 0; i < flow_.order().size() && compilation_.failure.empty(); i++) parse_visit(i);
+}
+
+// `position` is in MethodFlow::order.
+void Parser::parse_visit(size_t position) {
+  uint32_t visit = flow_.order()[position];
+  Target& target = targets_[visit];
+  bool is_header = flow_.loops.is_header(flow_.visit(visit).block);
+  if (is_header) unroll_while_short(position);
+  if (target.join.arrivals.empty() || !compilation_.failure.empty()) return;
+  visit_ = visit;
+  next_bci_ = current_block().start;
+  is_header ? start_loop(target) : merge_at_block(target);
+  parse_until(current_block().end);
 }
 
 void Parser::parse_until(Bci end) {

@@ -7,9 +7,12 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <span>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "compiler/builder/heap_access.h"
 #include "compiler/builder/inlining.h"
@@ -31,6 +34,8 @@ struct Building {
   InliningPolicy inlining{compilation};
   std::unordered_map<const Method*, MethodFlow> flows;
   bool has_allocated = false;
+  // The new or constant objects that were put in the final fields of new ones, and where.
+  std::map<std::pair<const Node*, const Field*>, std::pair<Node*, Block*>> final_values;
 };
 
 // The method that a receiver of the class runs. Null if the call would throw instead.
@@ -63,6 +68,7 @@ class Parser {
   // parser.cc: the frame, and the walk over blocks.
   void enter(std::span<Node* const> arguments);
   void parse_blocks();
+  void parse_visit(size_t position);
   void parse_until(Bci end);
   void load_frame(std::span<Node* const> values, uint32_t lock_count);
   void start_loop(Target& target);
@@ -83,6 +89,12 @@ class Parser {
   FrameState* state_after_call() const;
   bool has_trapped(TrapReason reason) const { return bromo::has_trapped(method_, bci_, reason); }
   ReferenceInfo declared_info(const Class& from, std::string_view descriptor);
+
+  // unrolling.cc: loops that end after a few iterations.
+  void unroll_while_short(size_t position);
+  void parse_iteration(size_t position);
+  std::optional<int64_t> find_iterations_left(std::span<Node*> frame);
+  Node* foresee(Instruction instruction, std::span<Node*> frame, std::vector<Node*>& stack);
 
   // instructions.cc: constants, locals, the stack and arithmetic.
   void parse(Instruction instruction);
@@ -127,6 +139,7 @@ class Parser {
   // objects.cc: fields, arrays, allocation and type tests.
   void ensure_initialized(Class& cls);
   void access_field(Instruction instruction);
+  Node* load_field(Node* object, Field& field);
   void check_index(Node* array, Node* index);
   void load_element(BasicType type);
   void store_element(BasicType type);

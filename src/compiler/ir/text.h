@@ -17,7 +17,7 @@ namespace bromo::ir {
 constexpr bool has_number(Opcode opcode) {
   using enum Opcode;
   return opcode == kParameter || opcode == kOsrLocal || opcode == kHeldLock || opcode == kRound ||
-         opcode == kCompare;
+         opcode == kCompare || opcode == kFence;
 }
 
 std::string to_text(const Graph& graph);

@@ -13,6 +13,8 @@ namespace bromo::ir {
 // This one needs no analysis, and also makes any replacements that are pending if it finds a phi.
 bool remove_redundant_phis(Graph& graph);
 bool remove_dead_code(Graph& graph);
+bool remove_fences(Graph& graph);
+bool remove_dead_stores(Graph& graph);
 // `facts` may be null.
 bool simplify(Graph& graph, Facts* facts);
 // The same, and then also picks cheaper operations that other passes would not recognise.

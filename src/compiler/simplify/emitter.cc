@@ -120,6 +120,7 @@ Node* Emitter::add_load(Node* node) {
 Node* Emitter::add_store(Node* node) {
   simplify_address(*node);
   Node* value = node->input(0);
+  if (can_be_reused(node->access) && memory().find(*node) == value) return node;
   memory().forget_for(*node);
   bool is_stored_whole =
       value->type != Type::kInt || range_of(value).is_within(ir::range_of(node->access.type));

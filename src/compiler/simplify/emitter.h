@@ -54,6 +54,7 @@ class Emitter {
   // Null where control cannot reach.
   Block* block() const { return block_; }
   bool is_reachable() const { return block_ != nullptr; }
+  bool is_dominated_by(const Block* block) const { return path_.contains(block); }
   // `writes` is what may happen on the way back to a loop header.
   void start(Block* block, Writes writes = {});
   // Goes on in a block that was started and has not ended, or nowhere.

@@ -29,6 +29,8 @@ uint64_t bit_of(const Node& access) {
   }
 }
 
+}  // namespace
+
 // On different paths, one object may have different classes, with different fields at one offset.
 bool is_same_place(const Node& a, const Node& b) {
   if (a.access.kind == Kind::kField && a.field != b.field) return false;
@@ -46,8 +48,6 @@ bool may_overlap(const Node& store, const Node& other) {
   if (store.access.type != other.access.type) return false;
   return store.index() != other.index() || store.access.offset == other.access.offset;
 }
-
-}  // namespace
 
 bool can_be_reused(const Access& access) {
   if (access.has(Access::kOrdered) || access.has(Access::kReferent)) return false;

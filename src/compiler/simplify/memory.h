@@ -12,6 +12,10 @@ namespace bromo::ir {
 // Whether two such loads with no write between them give the same value.
 bool can_be_reused(const Access& access);
 
+bool is_same_place(const Node& a, const Node& b);
+// `store` is to a field or an element.
+bool may_overlap(const Node& store, const Node& other);
+
 // A load, in no block yet, of the place that `access` loads or stores.
 Node* new_load_like(Graph& graph, const Node& access);
 

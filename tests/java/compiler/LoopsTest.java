@@ -18,6 +18,8 @@ public class LoopsTest {
     bothCopiesOfAnUnswitchedLoopGiveTheirValues();
     aPeeledLoopThrowsInItsFirstIteration();
     aLoopInStripsRunsEachIterationOnce();
+    shortLoopsKeepTheirExitsAndHandlers();
+    aStoreBeforeAThrowIsMade();
   }
 
   static void fill(int[] array, int from, int to) {
@@ -139,5 +141,45 @@ public class LoopsTest {
       Check.equal(65_537L, countDown(65_536, 0));
       Check.equal(0L, countDown(Integer.MIN_VALUE, 0));
     }
+  }
+
+  static int searchGrid(int[] cells, int wanted) {
+    int visited = 0;
+    rows:
+    for (int row = 0; row < 3; row++) {
+      for (int column = 0; column <= row; column++) {
+        try {
+          if (cells[3 * row + column] == wanted) break rows;
+          if (cells[3 * row + column] < 0) continue rows;
+        } catch (ArrayIndexOutOfBoundsException beyond) {
+          visited += 100;
+        }
+        visited++;
+      }
+    }
+    return visited;
+  }
+
+  static void shortLoopsKeepTheirExitsAndHandlers() {
+    int[] cells = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+    for (int i = 0; i < WARM_UP; i++) {
+      Check.equal(6, searchGrid(cells, 9));
+      Check.equal(2, searchGrid(cells, 4));
+    }
+    Check.equal(4, searchGrid(new int[] {0, 0, 0, -1, 0, 0, 0, 0, 0}, 9));
+    Check.equal(306, searchGrid(new int[5], 9));
+  }
+
+  static void storeAround(LoopsTest target, int divisor) {
+    target.total = 1;
+    target.total = 2;
+    target.total = 30 / divisor;
+  }
+
+  static void aStoreBeforeAThrowIsMade() {
+    LoopsTest target = new LoopsTest();
+    for (int i = 0; i < WARM_UP; i++) storeAround(target, 3);
+    Check.thrown(ArithmeticException.class, () -> storeAround(target, 0));
+    Check.equal(2, target.total);
   }
 }

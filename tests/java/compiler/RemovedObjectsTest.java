@@ -1,6 +1,8 @@
 // flags: -Xbatch -XX:CompileThresholdScaling=0.05 -XX:+VerifyIR
 // modes: default
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Field;
+import java.util.List;
 import java.util.Optional;
 import support.Check;
 
@@ -19,7 +21,7 @@ public class RemovedObjectsTest {
     byte count;
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws ReflectiveOperationException {
     valuesInALoopAreNotAllocated();
     nestedObjectsComeBackWithTheirIdentityAndLocks();
     anObjectWithTwoNamesKeepsItsIdentity();
@@ -27,6 +29,9 @@ public class RemovedObjectsTest {
     anObjectThatEscapedKeepsLaterStores();
     aBoxThatOnlyStatesHoldIsNotAllocated();
     aRemovedBoxComesBackFromItsCache();
+    aCycleOfObjectsGoesAndComesBack();
+    aShortStreamAllocatesNothing();
+    aFinalFieldThatReflectionChangesIsReadAgain();
   }
 
   static Optional<Complex> stepUnlessOdd(int i) {
@@ -145,5 +150,69 @@ public class RemovedObjectsTest {
     Check.same(Character.valueOf((char) 90), small[1]);
     Object[] large = sumBoxed(new int[] {1}, 1000, true);
     Check.equal(new Object[] {1000L, (char) 9990}, large);
+  }
+
+  static Holder ring(int count, boolean escapes) {
+    Holder first = new Holder();
+    Holder second = new Holder();
+    first.held = second;
+    second.held = first;
+    for (int each : new int[] {count, 2}) second.count += each;
+    return escapes ? first : null;
+  }
+
+  static void aCycleOfObjectsGoesAndComesBack() {
+    Runnable rings = () -> {
+      for (int i = 0; i < 100_000; i++) ring(i, false);
+    };
+    rings.run();
+    allocatesUnderAMegabyte(rings);
+    Holder first = ring(40, true);
+    Holder second = (Holder) first.held;
+    Check.same(first, second.held);
+    Check.equal((byte) 42, second.count);
+  }
+
+  static int longestPlusOne(List<String> words) {
+    return words.stream().mapToInt(String::length).map(length -> length + 1).max().orElse(0);
+  }
+
+  static void aShortStreamAllocatesNothing() {
+    List<String> words = List.of("a", "few", "words");
+    Runnable streams = () -> {
+      for (int i = 0; i < 50_000; i++) Check.that(longestPlusOne(words) == 6, "the longest, plus one");
+    };
+    streams.run();
+    allocatesUnderAMegabyte(streams);
+  }
+
+  static final class Sealed {
+    final Object content;
+
+    Sealed(Object content) {
+      this.content = content;
+    }
+  }
+
+  static Object replacement;
+
+  static void tamper(Sealed sealed, Field field) throws IllegalAccessException {
+    synchronized (field) {
+      field.set(sealed, replacement == null ? field.get(sealed) : replacement);
+    }
+  }
+
+  static Object sealAndOpen(Field field) throws IllegalAccessException {
+    Sealed sealed = new Sealed(new Holder());
+    tamper(sealed, field);
+    return sealed.content;
+  }
+
+  static void aFinalFieldThatReflectionChangesIsReadAgain() throws ReflectiveOperationException {
+    Field field = Sealed.class.getDeclaredField("content");
+    field.setAccessible(true);
+    for (int i = 0; i < WARM_UP; i++) Check.that(sealAndOpen(field) instanceof Holder, "unchanged");
+    replacement = "changed";
+    Check.equal("changed", sealAndOpen(field));
   }
 }

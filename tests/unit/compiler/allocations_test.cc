@@ -52,6 +52,23 @@ TEST(EscapeAnalysis, AnObjectHeldOnlyByARemovedOneGoesToo) {
       return 5)"));
 }
 
+TEST(EscapeAnalysis, ObjectsThatHoldOneAnotherGoTogether) {
+  EXPECT_EQ(after({remove_allocations}, R"(
+    b0:
+      v0 = int parameter 0
+      v1 = ref new class:Point [@0 ]
+      v2 = ref new class:Point [@1 v1 ]
+      store field:L:12 v1, v2
+      store field:L:12 v2, v1
+      guard not_equal v0, 7 else unreached [@2 v1 ]
+      return)"),
+            ir(R"(
+    b0:
+      v0 = int parameter 0
+      guard not_equal v0, 7 else unreached [@2 v1 ] { v1 12:v2 } { v2 12:v1 }
+      return)"));
+}
+
 TEST(EscapeAnalysis, AnObjectThatIsPassedToACallStays) {
   std::string text = ir(R"(
     b0:

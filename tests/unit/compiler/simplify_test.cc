@@ -196,5 +196,62 @@ TEST(Selects, APredictableBranchStays) {
   EXPECT_EQ(after({convert_branches_to_selects}, text), text);
 }
 
+TEST(Stores, OneThatIsOverwrittenUnseenOrChangesNothingGoes) {
+  EXPECT_EQ(after({simplify_alone, remove_dead_stores}, R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = ref parameter 1
+      v2 = int load field:I:12 v0
+      store field:I:12 v2, v0
+      store field:I:8 1, v0
+      store field:I:8 2, v0
+      v3 = int load field:I:8 v1
+      store field:I:8 3, v0
+      guard not_equal v3, 7 else unreached [@1 v0 ]
+      store field:I:8 4, v0
+      return)"),
+            ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = ref parameter 1
+      store field:I:8 2, v0
+      v2 = int load field:I:8 v1
+      store field:I:8 3, v0
+      guard not_equal v2, 7 else unreached [@1 v0 ]
+      store field:I:8 4, v0
+      return)"));
+}
+
+TEST(Fences, ThoseBeforePublicationOrAnotherFenceGo) {
+  EXPECT_EQ(after({remove_fences}, R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = ref new class:Point [@0 ]
+      store field:I:8:ordered 1, v1
+      fence 1
+      store field:L:12 v1, v0
+      store field:I:8:ordered 2, v1
+      fence 1
+      store field:I:16:ordered 3, v0
+      fence 1
+      v2 = int load field:I:8:ordered v0
+      store field:I:8:ordered 4, v1
+      fence 1
+      return)"),
+            ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = ref new class:Point [@0 ]
+      store field:I:8 1, v1
+      store field:L:12 v1, v0
+      store field:I:8:ordered 2, v1
+      store field:I:16:ordered 3, v0
+      fence 1
+      v2 = int load field:I:8:ordered v0
+      store field:I:8:ordered 4, v1
+      fence 1
+      return)"));
+}
+
 }  // namespace
 }  // namespace bromo::ir

@@ -49,12 +49,17 @@ class EscapeAnalysis {
     for (const LocalObject* object : objects_.all) {
       if (object->node->is(kPhi)) connect(*object);
     }
-    for (LocalObject* object : objects_.all) object->layout = root_of(object->layout);
+    for (LocalObject* object : objects_.all) {
+      object->layout = root_of(object->layout);
+      object->layout->has_phi |= object->node->is(kPhi);
+    }
     for_each_node(graph_, [&](const Node* user) { note_uses(*user); });
     for (const LocalObject* object : objects_.all) {
       if (!object->node->is(kPhi) || object->layout->escapes) continue;
       object->layout->escapes = !takes_over_its_inputs(*object->node);
     }
+    limit_slots();
+    spread_escapes();
     keep_those_that_stay();
     return objects_;
   }
@@ -94,9 +99,14 @@ class EscapeAnalysis {
     for (uint32_t i = 0; i < user.inputs.size(); i++) {
       const LocalObject* object = objects_.find(user.input(i));
       if (object == nullptr || object->layout->escapes) continue;
+      if (user.is(kStore) && i == 0 && objects_.find(user.base()) != nullptr) {
+        nesting_stores_.push_back(arena_, &user);
+        continue;
+      }
       Layout& layout = *object->layout;
       layout.escapes =
           user.is(kPhi) ? objects_.find(&user) == nullptr : lets_escape(user, i, layout);
+      if (user.is(kLoad)) layout.loaded_offsets.push_back(arena_, user.access.offset);
       if (layout.escapes || !user.is(kStore)) continue;
       uint32_t slot = layout.slot_at(user.access.offset);
       if (slot == layout.slots.size()) {
@@ -141,13 +151,52 @@ class EscapeAnalysis {
     return false;
   }
 
-  void keep_those_that_stay() {
+  void limit_slots() {
     uint32_t wanted = 0;
     for (const LocalObject* object : objects_.all) {
       Layout& layout = *object->layout;
       layout.escapes |= wanted + layout.slots.size() > kMaxSlots;
       if (!layout.escapes) wanted += layout.slots.size();
     }
+  }
+
+  // Whether a path through `storing` meets one that is not, while the object may be live.
+  bool meets_other_paths(const Block* storing, const LocalObject& object) const {
+    const Block* home = object.node->block;
+    auto has_stored = [&](const Block* from) { return storing->dominates(from); };
+    return storing != home && std::ranges::any_of(graph_.blocks, [&](const Block* block) {
+             return block != home && home->dominates(block) &&
+                    (block == storing || !has_stored(block)) &&
+                    std::ranges::any_of(block->predecessors, has_stored);
+           });
+  }
+
+  // Then only frame states read the stored object from there, and it never comes to be in a phi.
+  bool keeps_it_hidden(const Node& store) const {
+    const LocalObject& holder = *objects_.find(store.base());
+    const Layout& layout = *holder.layout;
+    if (layout.escapes || layout.has_phi || objects_.find(store.input(0))->layout->has_phi ||
+        layout.loaded_offsets.contains(store.access.offset)) {
+      return false;
+    }
+    return std::ranges::none_of(
+        layout.slots[layout.slot_at(store.access.offset)].storing_blocks,
+        [&](const Block* block) { return meets_other_paths(block, holder); });
+  }
+
+  void spread_escapes() {
+    auto escapes = [&](const Node* node) -> bool& { return objects_.find(node)->layout->escapes; };
+    for (const Node* store : nesting_stores_) {
+      if (!escapes(store->input(0))) escapes(store->input(0)) = !keeps_it_hidden(*store);
+    }
+    for (bool has_spread = true; std::exchange(has_spread, false);) {
+      for (const Node* store : nesting_stores_) {
+        if (escapes(store->base())) has_spread |= !std::exchange(escapes(store->input(0)), true);
+      }
+    }
+  }
+
+  void keep_those_that_stay() {
     objects_.all.erase_if([&](LocalObject* object) {
       if (object->layout->escapes) {
         objects_.by_node[object->node->id] = nullptr;
@@ -162,6 +211,7 @@ class EscapeAnalysis {
   Graph& graph_;
   Arena& arena_;
   LocalObjects objects_;
+  ArenaVector<const Node*> nesting_stores_;  // Of one of them in another.
 };
 
 }  // namespace

@@ -4,6 +4,8 @@
 // Objects of one class may also meet in a phi, as in `sum = sum.plus(x)`, if none is used by its
 // old name afterwards. The phi then counts as an object itself, to which the fields move. So two of
 // these nodes that are live at once are never the same object.
+//
+// One may be stored in a field of another that nothing loads, so a cycle of them can go too.
 #pragma once
 
 #include <optional>
@@ -31,6 +33,8 @@ struct Layout {
   Class* cls;
   int32_t length;  // As in VirtualObject.
   ArenaVector<Slot> slots;
+  ArenaVector<int32_t> loaded_offsets;
+  bool has_phi = false;
   bool escapes = false;
   Layout* merged_into = nullptr;
 };

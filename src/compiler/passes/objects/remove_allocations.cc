@@ -7,7 +7,7 @@
 //   return v2
 //
 // Paths that the profile never saw are guards by now, so an escape on them costs nothing. An object
-// that is stored in another escapes only until that one is gone, so the pass goes in rounds.
+// that is loaded from another escapes only until that one is gone, so the pass goes in rounds.
 #include "compiler/ir/uses.h"
 #include "compiler/passes/objects/escape_analysis.h"
 #include "compiler/passes/passes.h"
@@ -146,7 +146,7 @@ class Remover {
 
   void describe_objects(Node& node) {
     ArenaVector<VirtualObject> described;
-    for_each_value(*node.state, [&](Node* value) {
+    auto describe = [&](Node* value) {
       const LocalObject* object = objects_.find(value);
       if (object == nullptr || std::ranges::count(described, value, &VirtualObject::identity) > 0) {
         return;
@@ -157,7 +157,11 @@ class Remover {
         fields[i] = {layout.slots[i].offset, layout.slots[i].type, values_[object->first_slot + i]};
       }
       described.push_back(arena_, {value, layout.cls, layout.length, fields});
-    });
+    };
+    for_each_value(*node.state, describe);
+    for (uint32_t i = 0; i < described.size(); i++) {  // NOLINT(modernize-loop-convert): it grows.
+      for (const VirtualObject::Field& field : described[i].fields) describe(field.value);
+    }
     if (described.empty()) return;
     for (const VirtualObject& earlier : node.state->objects) described.push_back(arena_, earlier);
     node.state = arena_.make<FrameState>(*node.state);

@@ -28,6 +28,8 @@ using enum Opcode;
 // The copies together must be made at most this share as often as the original.
 constexpr float kMostCopies = 0.85F;
 constexpr uint32_t kMaxRegions = 4;
+// Keeps the time for a huge method near its size.
+constexpr uint32_t kMaxLiveBlocks = 256;
 
 struct Candidate {
   Node* object;
@@ -53,7 +55,7 @@ class Sinker {
       return false;
     }
     find_where_live();
-    if (!find_regions()) return false;
+    if (live_blocks_.size() > kMaxLiveBlocks || !find_regions()) return false;
     for (Block* top : regions_) copy_into(top);
     return true;
   }
@@ -62,7 +64,7 @@ class Sinker {
   void find_where_live() {
     is_live_at_start_.resize(graph_.blocks.size());
     std::vector<Block*> pending(candidate_.using_blocks.begin(), candidate_.using_blocks.end());
-    while (!pending.empty()) {
+    while (!pending.empty() && live_blocks_.size() <= kMaxLiveBlocks) {
       Block* block = pending.back();
       pending.pop_back();
       if (block == object_->block || is_live_at_start_[block->id]) continue;

@@ -56,6 +56,9 @@ Flags compare_integers(CodeWriter& out, const Comparison& comparison) {
   RegisterOrMemory first = out.operand(left);
   if (right->is(Opcode::kClassConstant)) {
     out.compare_class(first, *right->cls);
+  } else if (right->is(Opcode::kObjectConstant)) {
+    out.cmp(out.reg(left), qword[RegExp(MacroAssembler::kPlaceholder)]);
+    out.relocate(Relocation::Kind::kRootSlot, static_cast<const void*>(right->root));
   } else if (!is_immediate(*right)) {
     is_bit_test(condition) ? out.test(out.operand(right), out.reg(left))
                            : out.cmp(first, out.operand(right));
@@ -166,6 +169,8 @@ void add_test_inputs(Selector& select, const Node& test) {
     select.in_register(left).in_register(right);
   } else if (is_embedded(*right)) {
     select.register_or_memory(left);
+  } else if (right->is(Opcode::kObjectConstant)) {
+    select.in_register(left);
   } else {
     select.in_register(left).register_or_memory(right);
   }
