@@ -120,7 +120,7 @@ LONG_LOOPS = [
     "int K = 0x80000000 + S; for (; K > 0x80000000; K--)",
     "int K = -0x7ff00000; for (; K < 0x7ff00000; K += S > 99 ? 0x100000 : 0x7ff00000)",
     "int K = -0x7ff00000; for (; K < (S > 99 ? 0x7ff00000 : -0x7fc00000); K += 0x100000)",
-    "int K = 0; for (; K < S * 50; K += 50)", "int K = S * 64; for (; K >= i; K -= 64)",
+    "int K = 0; for (; K < S * 50; K += 50)", "int K = S * 64; for (; K >= (i & 63); K -= 64)",
     "int K = 0x7fffff00 - 99 * S; for (; K <= 0x7fffff00; K += 99)",
     "int K = 0x80000040 + 64 * S; for (; K > 0x80000040; K -= 64)",
     "int K = 0; for (; K != S; K++)", "long K = -S; for (; K < S; K += 2)",
