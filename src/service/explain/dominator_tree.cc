@@ -2,8 +2,9 @@
 #include "service/explain/dominator_tree.h"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
+#include <utility>
+
+#include "gc/memory/heap_memory.h"
 
 namespace bromo {
 namespace {
@@ -11,29 +12,45 @@ namespace {
 using Index = DominatorTree::Index;
 
 constexpr uint32_t kLargestFoldedWords = 16 * kKB / kObjectAlignment;
+constexpr ptrdiff_t kLookAhead = 8;
 
-// From a shared object to its node, by open addressing.
+// With millions of shared objects, growing these lists would take much of the time.
+// Room that is not used costs only addresses.
+template <typename T>
+std::vector<T> with_room_for(size_t count) {
+  std::vector<T> list;
+  list.reserve(count + count / 8);
+  return list;
+}
+
+// From a shared object to its node. Each group of the set gets a run of entries when it is first
+// asked about, so neighbours in the heap are neighbours here.
 class NodeTable {
  public:
-  explicit NodeTable(size_t count) : entries_(std::bit_ceil(count + count / 2 + 1)) {}
+  NodeTable(const ObjectSet& shared, size_t count)
+      : shared_(shared), nodes_(with_room_for<Index>(count)) {
+    nodes_.emplace_back();  // So that no run starts at zero.
+    if (!run_starts_.reserve(gc::heap_range()))
+      fatal("no address space is left to examine the heap");
+  }
+  ~NodeTable() { run_starts_.release(); }
+  NodeTable(const NodeTable&) = delete;
+  NodeTable& operator=(const NodeTable&) = delete;
 
   // DominatorTree::kTop until it is set.
-  Index& operator[](CompressedRef object) {
-    constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-    for (size_t i = to_number(object) * kGoldenRatio >> 32;; i++) {
-      Entry& entry = entries_[i & (entries_.size() - 1)];
-      if (entry.object == CompressedRef::kNull) entry.object = object;
-      if (entry.object == object) return entry.node;
+  Index& operator[](const Object* object) {
+    uint32_t& start = run_starts_[address_of(object)];
+    if (start == 0) {
+      start = static_cast<uint32_t>(nodes_.size());
+      nodes_.resize(nodes_.size() + shared_.group_size(object), DominatorTree::kTop);
     }
+    return nodes_[start + shared_.rank_in_group(object)];
   }
 
  private:
-  struct Entry {
-    CompressedRef object = CompressedRef::kNull;
-    Index node = DominatorTree::kTop;
-  };
-
-  std::vector<Entry> entries_;
+  const ObjectSet& shared_;
+  gc::SideTable<uint32_t, kReferenceShift + 6> run_starts_;
+  std::vector<Index> nodes_;
 };
 
 // The search tree's edges that have been linked so far, with path compression.
@@ -68,7 +85,15 @@ class LinkedForest {
 // The depth-first search that makes the nodes, and lists the edges that are not in its tree.
 class DominatorTree::Search {
  public:
-  Search(DominatorTree& tree, size_t shared_count) : tree_(tree), nodes_of_shared_(shared_count) {}
+  Search(DominatorTree& tree, size_t shared_count)
+      : tree_(tree),
+        nodes_of_shared_(tree.shared_, shared_count),
+        open_(with_room_for<OpenNode>(shared_count)),
+        unfollowed_(with_room_for<CompressedRef>(shared_count)),
+        targets_(with_room_for<Index>(shared_count)),
+        cross_edges_(with_room_for<Edge>(shared_count)) {
+    tree.nodes_ = with_room_for<Node>(shared_count);
+  }
 
   std::vector<Edge> run(std::span<const Root> roots) && {
     tree_.nodes_.push_back({});
@@ -80,6 +105,8 @@ class DominatorTree::Search {
       } else {
         const CompressedRef next = unfollowed_.back();
         unfollowed_.pop_back();
+        if (std::ssize(unfollowed_) > kLookAhead)
+          __builtin_prefetch(decompress(unfollowed_.end()[-kLookAhead]));
         follow(next);
       }
     }
@@ -96,7 +123,7 @@ class DominatorTree::Search {
     Object* object = decompress(reference);
     const Index node = tree_.size();
     if (tree_.shared_.contains(object)) {
-      Index& known = nodes_of_shared_[reference];
+      Index& known = nodes_of_shared_[object];
       if (known != kTop) return targets_.push_back(known);
       known = node;
     }
@@ -104,7 +131,10 @@ class DominatorTree::Search {
     tree_.nodes_.push_back({reference, open_.back().node, words});
     open_.push_back(
         {node, static_cast<uint32_t>(unfollowed_.size()), static_cast<uint32_t>(targets_.size())});
-    for_each_successor(object, [&](Object* target) { unfollowed_.push_back(compress(target)); });
+    for_each_successor(object, [&](Object* target) {
+      if (words <= kLargestFoldedWords) __builtin_prefetch(target);
+      unfollowed_.push_back(compress(target));
+    });
   }
 
   // A folded node leaves its cross edges in `targets_`, where they become its parent's.
@@ -136,8 +166,7 @@ class DominatorTree::Search {
 
 DominatorTree::DominatorTree(std::span<const Root> roots) {
   std::vector<Edge> cross_edges = Search(*this, find_shared(roots)).run(roots);
-  std::ranges::sort(cross_edges, std::greater(), &Edge::to);
-  const std::vector<Index> semidominators = find_semidominators(cross_edges);
+  const std::vector<Index> semidominators = find_semidominators(std::move(cross_edges));
   for (Index node = 1; node < size(); node++) {
     Index& above = nodes_[node].above;
     while (above > semidominators[node]) above = nodes_[above].above;
@@ -149,38 +178,38 @@ DominatorTree::DominatorTree(std::span<const Root> roots) {
 
 size_t DominatorTree::find_shared(std::span<const Root> roots) {
   ObjectSet reached;
+  Worklist pending;
   size_t count = 0;
-  std::vector<CompressedRef> pending;
   const auto reach = [&](Object* object) {
-    if (reached.add(object)) {
-      pending.push_back(compress(object));
-    } else if (shared_.add(object)) {
-      count++;
-    }
+    if (reached.add(object)) return pending.add(object);
+    if (shared_.add(object)) count++;
   };
   for (const Root& root : roots) {
     reach(root.object);
     if (shared_.add(root.object)) count++;
   }
-  while (!pending.empty()) {
-    Object* object = decompress(pending.back());
-    pending.pop_back();
-    for_each_successor(object, reach);
-  }
+  while (Object* object = pending.take()) for_each_successor(object, reach);
   return count;
 }
 
-// The edges come in falling order of their targets.
-std::vector<Index> DominatorTree::find_semidominators(std::span<const Edge> cross_edges) const {
-  std::vector<Index> semidominators(size());
-  std::ranges::transform(nodes_, semidominators.begin(), &Node::above);
-  LinkedForest forest(semidominators);
-  auto edge = cross_edges.begin();
+// Each target's edges are chained first, which is quicker than sorting them.
+std::vector<Index> DominatorTree::find_semidominators(std::vector<Edge> cross_edges) const {
+  constexpr Index kNoEdge = UINT32_MAX;
+  std::vector<Index> semidominators(size(), kNoEdge);
+  std::vector<Index>& first_edges = semidominators;  // Each entry until its node's turn comes.
+  for (Index edge = 0; edge < cross_edges.size(); edge++) {
+    Index& target_and_then_next = cross_edges[edge].to;
+    target_and_then_next = std::exchange(first_edges[target_and_then_next], edge);
+  }
+  std::vector<Index> parents(size());
+  std::ranges::transform(nodes_, parents.begin(), &Node::above);
+  LinkedForest forest(std::move(parents));
   for (Index node = size() - 1; node != kTop; node--) {
-    for (; edge != cross_edges.end() && edge->to == node; ++edge) {
-      semidominators[node] = std::min(semidominators[node], forest.lowest_above(edge->from));
+    Index lowest = nodes_[node].above;
+    for (Index edge = first_edges[node]; edge != kNoEdge; edge = cross_edges[edge].to) {
+      lowest = std::min(lowest, forest.lowest_above(cross_edges[edge].from));
     }
-    forest.link(node, semidominators[node]);
+    forest.link(node, semidominators[node] = lowest);
   }
   return semidominators;
 }
@@ -188,19 +217,17 @@ std::vector<Index> DominatorTree::find_semidominators(std::span<const Edge> cros
 // Each unshared object is met through its one referrer, and each shared one as a node.
 void DominatorTree::for_each_retained(Index node, FunctionRef<void(Object*)> visit) const {
   std::vector<bool> is_retained(size());
-  std::vector<CompressedRef> pending;
+  Worklist pending;
   for (Index other = node; other < size(); other++) {
     is_retained[other] = other == node || is_retained[dominator(other)];
     if (other == node || (is_retained[other] && shared_.contains(object(other)))) {
-      pending.push_back(nodes_[other].object);
+      pending.add(object(other));
     }
   }
-  while (!pending.empty()) {
-    Object* next = decompress(pending.back());
-    pending.pop_back();
+  while (Object* next = pending.take()) {
     visit(next);
     for_each_successor(next, [&](Object* target) {
-      if (!shared_.contains(target)) pending.push_back(compress(target));
+      if (!shared_.contains(target)) pending.add(target);
     });
   }
 }

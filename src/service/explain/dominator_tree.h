@@ -43,7 +43,7 @@ class DominatorTree {
   };
 
   size_t find_shared(std::span<const Root> roots);
-  std::vector<Index> find_semidominators(std::span<const Edge> cross_edges) const;
+  std::vector<Index> find_semidominators(std::vector<Edge> cross_edges) const;
 
   ObjectSet shared_;  // Roots, and objects with several referrers.
   std::vector<Node> nodes_;

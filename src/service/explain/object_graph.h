@@ -2,7 +2,9 @@
 // All of it is for a stopped world.
 #pragma once
 
+#include <array>
 #include <string>
+#include <vector>
 
 #include "gc/barrier.h"
 #include "gc/memory/object_slots.h"
@@ -57,8 +59,35 @@ class ObjectSet {
     return true;
   }
 
+  // The members within 64 addresses make a group.
+  uint32_t group_size(const Object* object) const {
+    return std::popcount(bits_[address_of(object)]);
+  }
+  uint32_t rank_in_group(const Object* object) const {
+    return std::popcount(bits_[address_of(object)] & (bits_.bit(address_of(object)) - 1));
+  }
+
  private:
   gc::Bitmap<kReferenceShift> bits_;
+};
+
+// Objects that are still to be visited, in any order. Each is prefetched some turns ahead, since a
+// walk of a large heap mostly waits for memory.
+class Worklist {
+ public:
+  void add(Object* object) { stack_.push_back(compress(object)); }
+  // Null once it is empty.
+  Object* take() {
+    for (; entered_ - left_ < ring_.size() && !stack_.empty(); stack_.pop_back()) {
+      __builtin_prefetch(ring_[entered_++ % ring_.size()] = decompress(stack_.back()));
+    }
+    return left_ == entered_ ? nullptr : ring_[left_++ % ring_.size()];
+  }
+
+ private:
+  std::vector<CompressedRef> stack_;
+  std::array<Object*, 16> ring_{};
+  size_t entered_ = 0, left_ = 0;
 };
 
 }  // namespace bromo

@@ -1,6 +1,7 @@
 #include "service/explain/retention.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <unordered_map>
 
@@ -83,8 +84,11 @@ class HolderSearch {
 std::vector<ClassShare> contents_of(const DominatorTree& tree, Index holder) {
   using Entry = std::pair<const Class*, ClassShare>;
   std::unordered_map<const Class*, ClassShare> by_class;
+  std::array<std::pair<const Class*, ClassShare*>, 256> recent{};  // In front of the map.
   tree.for_each_retained(holder, [&](Object* object) {
-    ClassShare& share = by_class[object->cls()];
+    auto& [cls, known] = recent[object->cls()->hash % recent.size()];
+    if (cls != object->cls()) known = &by_class[cls = object->cls()];
+    ClassShare& share = *known;
     share.count++;
     share.bytes += size_of(object);
   });
