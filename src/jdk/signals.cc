@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "base/options.h"
+#include "base/uptime.h"
 #include "jdk/java_threads.h"
 #include "jdk/jni/vm_entry.h"
 #include "objects/jdk_members.h"
@@ -19,11 +20,13 @@ namespace {
 void* const kRefused = pointer_at<void>(~Address{0});
 void* const kJavaHandler = pointer_at<void>(2);
 
+constexpr int64_t kStartUpNanos = 100 * kNanosPerMilli;
+
 constinit JavaMethod dispatch{"jdk/internal/misc/Signal", "dispatch", "(I)V"};
 
 std::array<std::atomic<uint32_t>, NSIG> pending;
 Parker any_pending;
-void (*quit_handler)(Thread&);
+DispatcherTasks tasks;
 
 void count_signal(int signal) {
   int saved_errno = errno;
@@ -54,25 +57,30 @@ void run_dispatcher(Thread& thread) {
   if (!options().reduce_signal_usage) {
     for (int signal : {SIGHUP, SIGINT, SIGTERM, SIGQUIT}) unblock(signal);
   }
+  os::Deadline start_up_end = os::deadline_after(kStartUpNanos);
   while (true) {
     for (int signal = 1; signal < NSIG; signal++) {
       for (uint32_t count = pending[signal].exchange(0); count > 0; count--) {
         HandleScope scope(thread);
-        signal == SIGQUIT ? quit_handler(thread) : (void)dispatch.call(thread, signal);
+        signal == SIGQUIT ? tasks.on_quit(thread) : (void)dispatch.call(thread, signal);
         if (!thread.has_pending_exception()) continue;
         fmt::print(stderr, "Bromo warning: {} while dispatching SIG{}\n",
                    thread.take_exception()->cls()->external_name(), sigabbrev_np(signal));
       }
     }
     SafeScope safe(thread);
-    any_pending.park();
+    any_pending.park(start_up_end);
+    if (start_up_end && os::monotonic_nanos() >= *start_up_end) {
+      start_up_end.reset();
+      tasks.after_start_up();
+    }
   }
 }
 
 }  // namespace
 
-Result<void> start_signal_dispatcher(Thread& thread, void (*on_quit)(Thread&)) {
-  quit_handler = on_quit;
+Result<void> start_signal_dispatcher(Thread& thread, DispatcherTasks given) {
+  tasks = given;
   if (!options().reduce_signal_usage) ::signal(SIGQUIT, count_signal);
   return start_service_thread(thread, "Signal Dispatcher", run_dispatcher);
 }

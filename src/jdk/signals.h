@@ -5,7 +5,12 @@
 
 namespace bromo {
 
-// Starts the thread that runs the handlers, and `on_quit` for SIGQUIT.
-Result<void> start_signal_dispatcher(Thread& thread, void (*on_quit)(Thread&));
+struct DispatcherTasks {
+  void (*on_quit)(Thread&);  // For SIGQUIT.
+  void (*after_start_up)();  // Once, after a time that a short program does not last.
+};
+
+// Starts the thread that runs the handlers.
+Result<void> start_signal_dispatcher(Thread& thread, DispatcherTasks given);
 
 }  // namespace bromo

@@ -21,7 +21,6 @@ void prepare_for_tools() {
 
 Result<void> start_services(Thread& thread) {
   if (options().print_flags_final) write_fully(STDOUT_FILENO, describe_flags(options_in_force()));
-  if (options().use_perf_data) start_counters();
   // jps and jcmd list themselves, and may do so before the first sample.
   if (given_property("jdk.module.main") == "jdk.jcmd") publish_counters(thread);
   if (std::ranges::none_of(options().arguments, is_management_property)) return {};

@@ -23,6 +23,7 @@
 #include "objects/exceptions.h"
 #include "service/jvmti/agents.h"
 #include "service/services.h"
+#include "service/tools/counters.h"
 #include "threads/monitor.h"
 #include "vm/faults.h"
 #include "vm/wiring.h"
@@ -98,7 +99,7 @@ Result<void> boot(Thread& thread) {
   BROMO_TRY(bootstrap_classes(thread));
   BROMO_TRY(boot_class_library(thread));
   prepare_for_tools();
-  BROMO_TRY(start_signal_dispatcher(thread, answer_quit_signal));
+  BROMO_TRY(start_signal_dispatcher(thread, {answer_quit_signal, start_counters}));
   start_agents(thread);
   return start_services(thread);
 }

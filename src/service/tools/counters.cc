@@ -25,7 +25,6 @@ namespace {
 
 using enum CounterUnit;
 
-constexpr std::chrono::milliseconds kFirstDelay{100};
 constexpr std::chrono::milliseconds kSamplePeriod{200};
 constexpr size_t kCauseCapacity = 80;
 
@@ -174,12 +173,10 @@ void create_file_once(Thread& thread) {
 }
 
 void publish_now_and_then(Thread& thread) {
-  for (auto delay = kFirstDelay;; delay = kSamplePeriod) {
-    {
-      const SafeScope safe(thread);
-      std::this_thread::sleep_for(delay);
-    }
+  while (true) {
     publish_counters(thread);
+    const SafeScope safe(thread);
+    std::this_thread::sleep_for(kSamplePeriod);
   }
 }
 
@@ -196,7 +193,9 @@ void publish_counters(Thread& thread) {
   published_file->mark_ready();
 }
 
-void start_counters() { start_vm_thread("Counters", publish_now_and_then); }
+void start_counters() {
+  if (options().use_perf_data) start_vm_thread("Counters", publish_now_and_then);
+}
 
 void remove_counters() {
   const std::lock_guard lock(file_mutex);

@@ -5,7 +5,7 @@
 
 namespace bromo {
 
-// Starts a thread that publishes them. It waits a moment first, so a short program makes no file.
+// Starts a thread that publishes them, unless they are turned off.
 void start_counters();
 // Brings the file up to date, and makes it if need be.
 void publish_counters(Thread& thread);
