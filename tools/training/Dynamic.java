@@ -56,8 +56,12 @@ class Dynamic {
     field.set(Dynamic.class.getDeclaredConstructor().newInstance(), List.of());
     Supplier<?> proxy = (Supplier<?>) Proxy.newProxyInstance(Dynamic.class.getClassLoader(),
         new Class<?>[] {Supplier.class}, (self, method, arguments) -> method.getName());
-    return total + field.getAnnotation(Label.class).value().length() + proxy.get().hashCode()
-        + (Integer) Dynamic.class.getMethod("twice", int.class).invoke(null, seed);
+    // Over all rounds, often enough that the library makes its own accessors.
+    for (int i = 0; i < 20; i++) {
+      total += (Integer) Dynamic.class.getMethod("twice", int.class).invoke(null, seed);
+      total += ((List<?>) field.get(Dynamic.class.getDeclaredConstructor().newInstance())).size();
+    }
+    return total + field.getAnnotation(Label.class).value().length() + proxy.get().hashCode();
   }
 
   static int handles(int seed) throws Throwable {
