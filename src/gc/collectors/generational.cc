@@ -121,6 +121,7 @@ void GenerationalCollector::apply_sizes(size_t old_needed) {
     old_capacity = sizes_.max - young;
   }
   old_->set_capacity(old_capacity);
+  old_->release_beyond(old_capacity);
   // A heap that is nearly full needs all of eden.
   bool is_roomy = old_->used() + old_needed + young <= old_capacity;
   YoungLayout plain = layout_of(young);
@@ -148,8 +149,11 @@ Chunk GenerationalCollector::allocate_young(size_t size, size_t preferred) {
   return eden_.allocate(size, preferred);
 }
 
+// It makes up for a young generation that has shrunk, so that the heap keeps its initial size.
 size_t GenerationalCollector::old_limit() const {
-  return std::min(old_sizer_.limit() + large_allowance_, old_->capacity());
+  size_t young = eden_.capacity() + from_->capacity() + to_->capacity();
+  size_t least = sizes_.initial - std::min(sizes_.initial, young);
+  return std::min(std::max(old_sizer_.limit() + large_allowance_, least), old_->capacity());
 }
 
 Chunk GenerationalCollector::allocate_old(size_t size, Effort spent) {

@@ -19,6 +19,8 @@ public class CollectorTest {
     g1FreesHumongousArraysInYoungPauses();
     tenuringDistributionIsLogged();
     parallelPromotesAtOnceWhatKeepsSurvivingUnlessTuned();
+    theHeapKeepsItsInitialSizeWhenTheYoungGenerationShrinks();
+    g1KeepsTheYoungSizeThatIsGiven();
   }
 
   static void stopTheWorldCollectorsCopyAndCompact() throws Exception {
@@ -63,12 +65,28 @@ public class CollectorTest {
   }
 
   static void parallelPromotesAtOnceWhatKeepsSurvivingUnlessTuned() throws Exception {
-    for (String flag : new String[] {"-XX:MaxNewSize=4m", "-Xmn4m"}) {
-      Child child = Child.java(
-          "-XX:+UseParallelGC", "-Xms8m", flag, "-Xlog:gc+age=debug", "CollectorTest$Hoard");
-      boolean hasAdapted = child.expect(0).output().contains("new threshold 0");
-      Check.equal(!flag.startsWith("-Xmn"), hasAdapted);
-    }
+    Check.that(adaptsWith("-XX:+UseAdaptiveSizePolicy"), "adapts");
+    Check.that(!adaptsWith("-XX:-UseAdaptiveSizePolicy"), "does not adapt if told not to");
+    Check.that(!adaptsWith("-Xmn4m"), "does not adapt with -Xmn");
+  }
+
+  static boolean adaptsWith(String flag) throws Exception {
+    Child child = Child.java("-XX:+UseParallelGC", "-Xms8m", "-XX:MaxNewSize=4m", flag,
+        "-Xlog:gc+age=debug", "CollectorTest$Hoard");
+    return child.expect(0).output().contains("new threshold 0");
+  }
+
+  // Every collection is far below this goal, so the young generation shrinks.
+  static void theHeapKeepsItsInitialSizeWhenTheYoungGenerationShrinks() throws Exception {
+    Child.java("-Xms24m", "-XX:GCTimeRatio=0", "CollectorTest$Shrink").expect(0, "23 MB in total");
+  }
+
+  // Of the eight regions, the survivors take one. A cycle is due whenever none is running.
+  static void g1KeepsTheYoungSizeThatIsGiven() throws Exception {
+    Child child = Child.java("-XX:+UseG1GC", "-Xmx1g", "-Xmn8m", "-Xlog:gc+heap",
+        "-XX:InitiatingHeapOccupancyPercent=0", "CollectorTest$Churn");
+    String log = child.expect(0, "Eden regions").output();
+    Check.that(!Pattern.compile("Eden regions: .*\\([0-6]\\)").matcher(log).find(), log);
   }
 
   static String churn(String... flags) throws Exception {
@@ -108,6 +126,16 @@ public class CollectorTest {
     public static void main(String[] args) {
       byte[][] kept = new byte[20_000][];
       for (int i = 0; i < kept.length; i++) kept[i] = new byte[1000];
+    }
+  }
+
+  static class Shrink {
+    public static void main(String[] args) {
+      MemoryPoolMXBean eden = ManagementFactory.getMemoryPoolMXBeans().stream()
+          .filter(pool -> pool.getName().contains("Eden")).findAny().orElseThrow();
+      while (eden.getUsage().getCommitted() > 4 << 20) Humongous.latest = new byte[10_000];
+      // Less one survivor space.
+      System.out.println((Runtime.getRuntime().totalMemory() >> 20) + " MB in total");
     }
   }
 

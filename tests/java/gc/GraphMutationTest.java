@@ -1,3 +1,4 @@
+// flags: -Xmx24m -XX:+VerifyHeap -XX:StressPromotionFailure=7 -XX:ParallelGCThreads=8
 // flags: -Xmx24m -XX:+VerifyHeap -XX:StressPromotionFailure=7 -XX:+UseSerialGC
 // flags: -Xmx24m -XX:+VerifyHeap -XX:StressPromotionFailure=7 -XX:ParallelGCThreads=8 -XX:+UseParNewGC
 // flags: -Xmx24m -XX:+VerifyHeap -XX:StressPromotionFailure=7 -XX:ParallelGCThreads=8 -XX:+UseParallelGC

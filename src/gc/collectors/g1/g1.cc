@@ -250,7 +250,6 @@ void G1Collector::collect_full(const WorldStopped& pause, const Request& request
   survivors_.restart(0);
   old_.restart(SIZE_MAX);
   policy_.record_live(record.so_far(), old_committed() + request.size, is_for_room);
-  if (request.cause == GcCause::kIdle) policy_.shrink_young();
   restart_allocation();
   release_spare_regions();
 }

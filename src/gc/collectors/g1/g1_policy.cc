@@ -64,6 +64,8 @@ size_t G1Policy::eden_budget(Cycle cycle) const {
   if (is_mixed_ && young_pause_nanos_.value() > goals_.pause_nanos / 2) young /= 2;
   // Only a pause can start a cycle.
   if (cycle == Cycle::kDue) young /= 4;
+  // Neither is a reason to go below -Xmn.
+  young = std::max(young, regions_.regions_for(std::min(options().new_size, young_sizer_.size())));
   double rate = survival_rate_.value() * kSurvivalMargin;
   size_t survivors = regions_.count(RegionKind::kSurvivor);
   auto room = static_cast<size_t>(
@@ -91,8 +93,6 @@ void G1Policy::record_pause(const PauseSample& sample, size_t old_used) {
   young_pause_nanos_.add(nanos);
   young_sizer_.record(sample.time, old_used);
 }
-
-void G1Policy::shrink_young() { young_sizer_.resize(sizes_.young_initial); }
 
 uint32_t G1Policy::marking_worker_count() const {
   bool is_urgent =

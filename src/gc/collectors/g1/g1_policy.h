@@ -34,7 +34,6 @@ class G1Policy {
   size_t young_size() const { return young_sizer_.size(); }
 
   void record_pause(const PauseSample& sample, size_t old_used);
-  void shrink_young();
 
   size_t marking_threshold() const { return marking_threshold_; }
   // A cycle that the program is about to outrun takes every processor.
