@@ -1,4 +1,4 @@
-"""tidy.py BUILD [FOLDER...]: runs clang-tidy on the files of a configured build.
+"""tidy.py BUILD [PATH...]: runs clang-tidy on the files of a configured build.
 
 clang-tidy spends most of its time in the standard library's headers, so the files of each folder
 are checked together as one translation unit. Files whose private names clash are set apart.
@@ -25,9 +25,11 @@ class Lump:
     files: list[str]
 
 
-def read_lumps(build: Path) -> list[Lump]:
+def read_lumps(build: Path, paths: list[str]) -> list[Lump]:
     groups = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text("utf-8")):
+        if not any(path in entry["file"] for path in paths):
+            continue
         command = shlex.split(entry["command"])
         folder = Path(entry["file"]).resolve().relative_to(ROOT).parts[:2]
         groups[folder, tuple(command[:command.index("-o")])].append(entry["file"])
@@ -59,9 +61,10 @@ def set_apart(lump: Lump, errors: str) -> list[Lump]:
 
 
 def main() -> None:
-    build, *folders = sys.argv[1:]
-    lumps = [lump for lump in read_lumps(Path(build))
-             if any(folder in lump.files[0] for folder in folders or [""])]
+    build, *paths = sys.argv[1:]
+    lumps = read_lumps(Path(build), paths or [""])
+    if not lumps:
+        sys.exit(f"The build has no file in {' '.join(paths)}")
     lumps.sort(key=lambda lump: -len(lump.files))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         findings = {finding for found in pool.map(check, lumps) for finding in found}
