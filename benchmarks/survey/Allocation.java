@@ -8,6 +8,11 @@ public class Allocation {
   private final Object[] lasting = new Object[200_000];
   private int next;
 
+  /** Goes through the young generation a few times, since the first use of a page is slow. */
+  public Allocation() {
+    for (int i = 0; i < 3000; i++) arrays();
+  }
+
   private static Node tree(int depth) {
     return depth == 0 ? null : new Node(tree(depth - 1), tree(depth - 1));
   }

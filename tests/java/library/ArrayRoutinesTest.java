@@ -36,7 +36,9 @@ public class ArrayRoutinesTest {
 
   static void checkedCopyStopsAtTheFirstStranger(int length) {
     Object[] from = new Object[length + 2];
-    for (int i = 0; i < from.length; i++) from[i] = i % 5 == 0 ? null : i % 3 == 0 ? (Object) 1L : 1;
+    for (int i = 0; i < from.length; i++) {
+      from[i] = i % 5 == 0 ? null : i % 3 == 0 ? (Object) 1L : (Object) 1;
+    }
     from[length] = "stranger";
     Number[] to = new Number[from.length];
     Check.thrown(ArrayStoreException.class, () -> System.arraycopy(from, 0, to, 0, to.length));

@@ -1,3 +1,4 @@
+// releases: 17 21 25
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
