@@ -1,5 +1,6 @@
 // The Parser's fields, arrays, allocation and type tests.
 #include "compiler/builder/parser.h"
+#include "compiler/ir/marks.h"
 #include "compiler/simplify/metadata.h"
 #include "compiler/simplify/types.h"
 #include "runtime/runtime_calls.h"
@@ -68,7 +69,7 @@ void Parser::access_field(Instruction instruction) {
   store(emit_, Place::of_field(object, *field),
         field->type == BasicType::kBoolean ? emit_.narrow(field->type, value) : value);
   if (field->flags.is_volatile()) {
-    emit_.add(graph_.new_node(Opcode::kFence, Type::kVoid))->bits = 1;  // See remove_fences.cc.
+    emit_.add(graph_.new_node(Opcode::kFence, Type::kVoid))->bits = kFenceOfStore;
   }
 }
 

@@ -70,7 +70,16 @@ bool is_tested_by_method(const SeenTarget& target, const Method& resolved) {
 void Parser::call_seen_classes(Invocation& call, Method& resolved, Class& required) {
   if (!emit_.is_reachable()) return;
   float frequency = emit_.block()->frequency;
-  SeenReceivers seen = profile_.receivers_at(bci_, frequency / entry_frequency_);
+  // A branch at the end of the block has counted it. The frequency may be only a guess.
+  Instruction last(method_.shape->code.span(), current_block().last);
+  float runs = 0;
+  if (last.info().flow == Flow::kNextOrBranch) {
+    for (uint32_t cell : {Profile::kTaken, Profile::kNotTaken}) {
+      runs += static_cast<float>(profile_.count_at(last.bci(), cell));
+    }
+  }
+  SeenReceivers seen = profile_.receivers_at(
+      bci_, runs > 0 ? runs / profile_.invocations() : frequency / entry_frequency_);
   SeenTargets targets = group_by_target(seen, resolved, required, emit_.info_of(call.arguments[0]));
 
   auto is_not_worth_a_test = [&](const SeenTarget& target) {

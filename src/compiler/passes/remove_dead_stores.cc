@@ -3,7 +3,9 @@
 //   store v1, counter.total
 //   store v2, counter.total      =>     store v2, counter.total
 //
-// A node with a state counts as seeing everything, since the interpreter may take over there.
+// A node with a state counts as seeing everything, since the interpreter may take over there. So
+// does a store of a reference: it may publish an object, with what its final fields lead to
+// (JLS 17.5).
 #include <vector>
 
 #include "compiler/passes/passes.h"
@@ -32,6 +34,7 @@ bool is_overwritten(const Node& node, std::vector<const Node*>& later) {
   if (std::ranges::any_of(later, [&](const Node* store) { return is_same_place(*store, node); })) {
     return true;
   }
+  if (node.access.type == BasicType::kReference && !node.input(0)->is_null()) later.clear();
   if (later.size() < kMaxLaterStores) later.push_back(&node);
   return false;
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "compiler/ir/marks.h"
 #include "compiler/passes/passes.h"
 
 namespace bromo::ir {
@@ -25,8 +26,7 @@ void note_publications(const Node& user, Objects& unpublished) {
   }
 }
 
-// The builder marks those, since a fence that the program asks for orders other stores too.
-bool is_fence_of_store(const Node& node) { return node.is(kFence) && node.bits == 1; }
+bool is_fence_of_store(const Node& node) { return node.is(kFence) && node.bits == kFenceOfStore; }
 
 bool is_followed_by_fence(std::span<Node*> rest) {
   auto next =
@@ -34,19 +34,28 @@ bool is_followed_by_fence(std::span<Node*> rest) {
   return next != rest.end() && (*next)->is(kFence);
 }
 
-bool remove_from(Block& block, Objects& unpublished) {
+bool remove_before_publication(Block& block, Objects& unpublished) {
   bool has_changed = false;
   for (uint32_t i = 0; i < block.nodes.size(); i++) {
     Node* node = block.nodes[i];
     note_publications(*node, unpublished);
     if (node->is(kNew) && unpublished.size() < kMaxUnpublished) unpublished.push_back(node);
     if (!node->is(kStore) || !is_fence_of_store(*block.nodes[i + 1])) continue;
-    if (std::ranges::count(unpublished, node->base()) > 0) {
-      node->access.flags &= ~Access::kOrdered;
-    } else if (!is_followed_by_fence(block.nodes.span().subspan(i + 2))) {
-      continue;
-    }
+    if (std::ranges::count(unpublished, node->base()) == 0) continue;
+    node->access.flags &= ~Access::kOrdered;
     block.nodes.erase_at(i + 1);
+    has_changed = true;
+  }
+  return has_changed;
+}
+
+// This comes second, so that the fence that it relies on stays.
+bool remove_before_other_fence(Block& block) {
+  bool has_changed = false;
+  for (uint32_t i = block.nodes.size(); i-- > 0;) {
+    if (!is_fence_of_store(*block.nodes[i])) continue;
+    if (!is_followed_by_fence(block.nodes.span().subspan(i + 1))) continue;
+    block.nodes.erase_at(i);
     has_changed = true;
   }
   return has_changed;
@@ -62,7 +71,8 @@ bool remove_fences(Graph& graph) {
     if (block->predecessors.size() == 1 && block->phis.empty()) {
       unpublished = unpublished_at_end[block->predecessors.front()->id];
     }
-    has_changed |= remove_from(*block, unpublished);
+    has_changed |= remove_before_publication(*block, unpublished);
+    has_changed |= remove_before_other_fence(*block);
   }
   return has_changed;
 }

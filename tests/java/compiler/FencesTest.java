@@ -38,7 +38,9 @@ public class FencesTest {
   static void race(int[] seen, boolean isFirst) {
     READY.incrementAndGet();
     while (READY.get() < 2) Thread.yield();
-    for (int i = 0; i < ROUNDS; i++) seen[i] = isFirst ? raiseFirst(FLAGS[i]) : raiseSecond(FLAGS[i]);
+    for (int i = 0; i < ROUNDS; i++) {
+      seen[i] = isFirst ? raiseFirst(FLAGS[i]) : raiseSecond(FLAGS[i]);
+    }
   }
 
   static void ofTwoThreadsThatRaiseFlagsOneSeesTheOthers() throws InterruptedException {

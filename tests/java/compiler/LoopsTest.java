@@ -9,7 +9,7 @@ public class LoopsTest {
 
   int total;
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws InterruptedException {
     storesBeforeABadIndexAreMade();
     aLoopThatNeverRunsChecksNothing();
     unrolledLoopsRunEachIterationOnce();
@@ -20,6 +20,7 @@ public class LoopsTest {
     aLoopInStripsRunsEachIterationOnce();
     shortLoopsKeepTheirExitsAndHandlers();
     aStoreBeforeAThrowIsMade();
+    aLoopThatWrapsForEverLetsTheWorldStop();
   }
 
   static void fill(int[] array, int from, int to) {
@@ -181,5 +182,21 @@ public class LoopsTest {
     for (int i = 0; i < WARM_UP; i++) storeAround(target, 3);
     Check.thrown(ArithmeticException.class, () -> storeAround(target, 0));
     Check.equal(2, target.total);
+  }
+
+  static int hashRange(int first, int last) {
+    int hash = 0;
+    for (int i = first; i <= last; i++) hash = 31 * hash + i;
+    return hash;
+  }
+
+  static void aLoopThatWrapsForEverLetsTheWorldStop() throws InterruptedException {
+    for (int i = 0; i < WARM_UP; i++) hashRange(0, 300);
+    Thread endless = new Thread(() -> hashRange(Integer.MAX_VALUE - 5, Integer.MAX_VALUE));
+    endless.setDaemon(true);
+    endless.start();
+    Thread.sleep(100);
+    System.gc();
+    Check.that(endless.isAlive(), "the loop goes on");
   }
 }

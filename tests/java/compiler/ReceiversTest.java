@@ -48,6 +48,7 @@ public class ReceiversTest {
 
   public static void main(String[] args) {
     eachCommonTargetIsInlined();
+    aCallInALoopsHeaderKnowsItsFirstClass();
     aClassThatWasNeverSeenSelectsItsOwnMethod();
   }
 
@@ -66,12 +67,30 @@ public class ReceiversTest {
   // The argument of a call that is not inlined would have to be allocated.
   static void eachCommonTargetIsInlined() {
     for (int i = 0; i < WARM_UP; i++) Check.equal(22, byClass(USUAL) + byInterface(USUAL));
+    allocatesNothing(() -> byClass(USUAL));
+    allocatesNothing(() -> byInterface(USUAL));
+  }
+
+  static void allocatesNothing(Runnable work) {
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
-    for (int i = 0; i < 10_000; i++) byClass(USUAL);
-    for (int i = 0; i < 10_000; i++) byInterface(USUAL);
+    for (int i = 0; i < 10_000; i++) work.run();
     long allocated = threads.getCurrentThreadAllocatedBytes() - before;
     Check.that(allocated < 100_000, "allocated " + allocated + " bytes");
+  }
+
+  static int inHeader(int count) {
+    int sides = 0;
+    int i = 0;
+    do {
+      sides += USUAL[i % USUAL.length].sides(new int[1]);
+    } while (++i < count);
+    return sides;
+  }
+
+  static void aCallInALoopsHeaderKnowsItsFirstClass() {
+    for (int i = 0; i < WARM_UP; i++) Check.equal(110, inHeader(60));
+    allocatesNothing(() -> inHeader(60));
   }
 
   static void aClassThatWasNeverSeenSelectsItsOwnMethod() {

@@ -180,7 +180,7 @@ public class RemovedObjectsTest {
   static void aShortStreamAllocatesNothing() {
     List<String> words = List.of("a", "few", "words");
     Runnable streams = () -> {
-      for (int i = 0; i < 50_000; i++) Check.that(longestPlusOne(words) == 6, "the longest, plus one");
+      for (int i = 0; i < 50_000; i++) Check.that(longestPlusOne(words) == 6, "five and one");
     };
     streams.run();
     allocatesUnderAMegabyte(streams);

@@ -239,6 +239,40 @@ TEST(Unswitching, EachSideGetsALoopAndTheirValuesMeet) {
       return v5)"));
 }
 
+TEST(Unswitching, ALaterLoadStaysBehindTheTestOfItsArraysLength) {
+  std::string result = after({unswitch_loops, simplify_alone, hoist_invariants}, R"(
+    b0:
+      v0 = int parameter 0
+      v1 = ref parameter 1
+      jump -> b1
+    b1: <- b0 b3 b4
+      v2 = int phi 0, v5, v6
+      poll [@0 v0, v2 ]
+      v3 = ref load element:L:12 v1, v2
+      v4 = int array_length v3
+      branch less v2, 1000 chance 0.99 -> b2, b5
+    b2:
+      branch equal v0, 0 -> b3, b4
+    b3:
+      v5 = int add v2, 3
+      jump -> b1
+    b4:
+      v6 = int add v2, 5
+      jump -> b1
+    b5:
+      jump -> b6
+    b6: <- b5 b7
+      poll [@1 v0 ]
+      branch greater v4, 50 chance 0.99 -> b7, b8
+    b7:
+      v7 = int load element:I:216 v3
+      store field:I:8 v7, v1
+      jump -> b6
+    b8:
+      return)");
+  EXPECT_LT(result.find("branch greater"), result.find("load element:I:216")) << result;
+}
+
 TEST(Peeling, AnInvariantGuardRunsOnlyInTheFirstIteration) {
   EXPECT_EQ(after({peel_loops, simplify_alone}, counted_loop(kFill)), ir(R"(
     b0:

@@ -253,5 +253,31 @@ TEST(Fences, ThoseBeforePublicationOrAnotherFenceGo) {
       return)"));
 }
 
+TEST(Fences, OneStaysIfTheNextGoes) {
+  std::string result = after({remove_fences}, R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = ref new class:Point [@0 ]
+      store field:I:8:ordered 1, v0
+      fence 1
+      store field:I:8:ordered 2, v1
+      fence 1
+      v2 = int load field:I:12:ordered v0
+      return v2)");
+  EXPECT_NE(result.find("ordered 1, v0\n  fence"), std::string::npos) << result;
+}
+
+TEST(Stores, OneBeforeAPublicationStays) {
+  std::string text = ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = ref new class:Point [@0 ]
+      store field:I:8 1, v1
+      store field:L:12 v1, v0
+      store field:I:8 2, v1
+      return)");
+  EXPECT_EQ(after({remove_dead_stores}, text), text);
+}
+
 }  // namespace
 }  // namespace bromo::ir

@@ -5,9 +5,12 @@
 //
 // A load is safe only after the tests of its operands, and the IR has no edges that say which those
 // are. So a test that stays in the loop pins its operands, and no guarded node that uses a pinned
-// value, however indirectly, moves past it.
+// value, however indirectly, moves past it. The phis after a copied loop hide how values are
+// related, such as an array and its length, so no guarded node moves from a loop that could use one
+// of those.
 #include <utility>
 
+#include "compiler/ir/marks.h"
 #include "compiler/passes/loops/loops.h"
 #include "compiler/passes/passes.h"
 #include "compiler/simplify/memory.h"
@@ -23,14 +26,30 @@ constexpr float kLeastShareForGuards = 0.25F;
 // How far the simplifier looks through arithmetic when it decides a test, with room to spare.
 constexpr int kMaxDerivation = 4;
 
+bool has_phi_of_copies(const Block* block) {
+  return std::ranges::any_of(block->phis,
+                             [](const Node* phi) { return phi->bits == kPhiOfCopies; });
+}
+
+// By Block::id: whether the block or one that dominates it has such a phi.
+std::span<bool> find_blocks_after_copies(const Graph& graph) {
+  std::span<bool> is_after = graph.arena().array<bool>(graph.blocks.size());
+  for (const Block* block : graph.blocks) {
+    is_after[block->id] =
+        has_phi_of_copies(block) || (block->dominator != nullptr && is_after[block->dominator->id]);
+  }
+  return is_after;
+}
+
 class Hoister {
  public:
-  Hoister(Graph& graph, const Loop& loop, std::span<const Loop*> pinned,
+  Hoister(Graph& graph, const Loop& loop, bool is_after_copy, std::span<const Loop*> pinned,
           std::span<const Loop*> pinned_length)
       : graph_(graph),
         loop_(loop),
         writes_(Writes::of(loop)),
         may_move_guards_(may_speculate(loop, TrapReason::kHoistedCheck)),
+        sees_copies_(is_after_copy || std::ranges::any_of(loop.blocks, has_phi_of_copies)),
         pinned_(pinned),
         pinned_length_(pinned_length) {}
 
@@ -86,7 +105,7 @@ class Hoister {
       return false;
     }
     if (node.is(kGuard)) return can_move_guard(node);
-    if (node.has(kGuarded) && uses_pinned(node)) return false;
+    if (node.has(kGuarded) && (sees_copies_ || uses_pinned(node))) return false;
     if (!node.is(kLoad)) return node.has(kPure);
     if (node.access.kind == Access::Kind::kElement && is_length_pinned(node.base())) return false;
     return can_be_reused(node.access);
@@ -118,6 +137,7 @@ class Hoister {
   const Loop& loop_;
   Writes writes_;
   bool may_move_guards_;
+  bool sees_copies_;
   FrameState* entry_state_ = nullptr;
   // By Node::id: the last loop in which the value, or the length of the array, was pinned.
   std::span<const Loop*> pinned_;
@@ -129,11 +149,15 @@ class Hoister {
 bool hoist_invariants(Graph& graph) {
   ArenaVector<const Loop*> pinned;
   ArenaVector<const Loop*> pinned_length;
+  std::span<bool> is_after_copy = find_blocks_after_copies(graph);
   bool has_changed = false;
   for (uint32_t i = graph.loops.size(); i-- > 0;) {
     pinned.resize(graph.arena(), graph.node_count());
     pinned_length.resize(graph.arena(), graph.node_count());
-    has_changed |= Hoister(graph, *graph.loops[i], pinned.span(), pinned_length.span()).run();
+    const Loop& loop = *graph.loops[i];
+    has_changed |=
+        Hoister(graph, loop, is_after_copy[loop.header->id], pinned.span(), pinned_length.span())
+            .run();
   }
   return has_changed;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/ir/control_flow.h"
+#include "compiler/ir/marks.h"
 #include "compiler/ir/renamer.h"
 #include "compiler/passes/loops/loops.h"
 #include "compiler/passes/passes.h"
@@ -42,6 +43,7 @@ class ValuesAfterLoop {
     Node*& phi = phis_[{block->id, value->id}];
     if (phi == nullptr) {
       phi = graph_.new_phi(block, value->type);
+      phi->bits = kPhiOfCopies;
       phi->range = value->range;
       phi->info = value->info;
       unfilled_.emplace_back(phi, value);

@@ -2,8 +2,10 @@
 // loads that `hoist_invariants` could not move: once the copy has passed them, `simplify` drops
 // them from the loop, and nothing has been guessed.
 //
-//   for (i = 0; i < n; i++) s += p.x;   =>   if (0 < n) { x = p.x; s += x; for (i = 1; ...) s += x;
-//   }
+//   for (i = 0; i < n; i++)          if (0 < n) {
+//     s += p.x;                =>      x = p.x; s += x;
+//                                      for (i = 1; i < n; i++) s += x;
+//                                    }
 //
 // It does this to one loop, the busiest.
 #include "compiler/passes/loops/loop_copy.h"

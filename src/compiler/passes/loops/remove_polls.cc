@@ -40,22 +40,47 @@ class PollRemover {
   }
 
   bool run() {
-    if (!is_known_to_be_short()) {
-      bool may_guess = may_speculate(loop_, TrapReason::kManyIterations);
-      if (can_be_mined() && (!may_guess || iterations_per_entry(loop_) >= kManyIterations)) {
-        mine_strips();
-      } else if (may_guess && loop_.blocks.size() <= kTightLoop) {
-        require_short();
-      } else {
-        return false;
-      }
-    }
+    bool may_wrap = !counted_.limit->range.is_within(safe_limits());
+    if (may_wrap && !may_speculate(loop_, TrapReason::kLoopLimit)) return false;
+    bool is_short = is_known_to_be_short();
+    bool may_guess = may_speculate(loop_, TrapReason::kManyIterations);
+    bool is_mined = !is_short && can_be_mined() &&
+                    (!may_guess || iterations_per_entry(loop_) >= kManyIterations);
+    if (!is_short && !is_mined && (!may_guess || loop_.blocks.size() > kTightLoop)) return false;
+
+    if (may_wrap) require_safe_limit();
+    if (is_mined) mine_strips();
+    if (!is_short && !is_mined) require_short();
     loop_.header->nodes.erase_at(0);
     return true;
   }
 
  private:
   bool counts_until_equal() const { return counted_.condition == Condition::kNotEqual; }
+
+  // With any other, the counter could wrap around instead of passing it, and the loop never end.
+  IntRange safe_limits() const {
+    bool is_inclusive = counted_.condition == Condition::kLessOrEqual ||
+                        counted_.condition == Condition::kGreaterOrEqual;
+    int64_t overshoot = std::abs(counted_.stride->bits) - (is_inclusive ? 0 : 1);
+    if (counted_.is_ascending) return {INT32_MIN, static_cast<int32_t>(INT32_MAX - overshoot)};
+    return {static_cast<int32_t>(INT32_MIN + overshoot), INT32_MAX};
+  }
+
+  void require(Test test, TrapReason reason) {
+    Node* guard = graph_.new_test(kGuard, Type::kVoid, test);
+    guard->trap = {reason};
+    guard->state = state_at_entry(graph_, loop_);
+    graph_.insert_before_end(loop_.preheader(), guard);
+  }
+
+  void require_safe_limit() {
+    auto [least, most] = safe_limits();
+    require(counted_.is_ascending
+                ? Test{Condition::kLessOrEqual, counted_.limit, graph_.int_constant(most)}
+                : Test{Condition::kGreaterOrEqual, counted_.limit, graph_.int_constant(least)},
+            TrapReason::kLoopLimit);
+  }
 
   bool is_known_to_be_short() const {
     return !counts_until_equal() && int64_t{high_->range.max} - low_->range.min <= kStripLength;
@@ -72,9 +97,7 @@ class PollRemover {
         {add(before, kConvert, Type::kLong, {high_}), add(before, kConvert, Type::kLong, {low_})});
     Test is_short{counts_until_equal() ? Condition::kBelow : Condition::kLess, distance,
                   graph_.long_constant(kStripLength)};
-    Node* guard = graph_.insert_before_end(before, graph_.new_test(kGuard, Type::kVoid, is_short));
-    guard->trap = {TrapReason::kManyIterations};
-    guard->state = state_at_entry(graph_, loop_);
+    require(is_short, TrapReason::kManyIterations);
   }
 
   // Each new strip runs the header again with the same values.
@@ -153,7 +176,9 @@ bool remove_polls(Graph& graph) {
   for (const Loop* loop : graph.loops) {
     if (loop->has_inner_loop || !loop->header->nodes.front()->is(kPoll)) continue;
     std::optional<CountedLoop> counted = CountedLoop::of(*loop);
-    if (!counted || !counted->stride->is(kConstant) || has_frequent_call(*loop)) continue;
+    if (!counted || !counted->stride->is(kConstant) || counted->stride->is_number(0) ||
+        has_frequent_call(*loop))
+      continue;
     has_changed |= PollRemover(graph, *loop, *counted).run();
   }
   if (has_changed) analyze_control_flow(graph);

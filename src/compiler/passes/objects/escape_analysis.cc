@@ -12,6 +12,7 @@ namespace {
 using enum Opcode;
 
 constexpr int32_t kMaxArrayLength = 32;
+constexpr int32_t kLengthOfBox = 1;  // See VirtualObject::length.
 // Each block keeps a value for each slot.
 constexpr uint32_t kMaxSlots = 512;
 
@@ -68,7 +69,7 @@ class EscapeAnalysis {
   void consider(Node* node) {
     Layout* layout = nullptr;
     if (node->is(kBox)) {
-      layout = arena_.make<Layout>(Layout{node->input(0)->cls, 1});
+      layout = arena_.make<Layout>(Layout{node->input(0)->cls, kLengthOfBox});
       layout->slots.push_back(arena_,
                               {static_cast<uint32_t>(node->access.offset), node->access.type});
     } else if (std::optional<Layout> removable = Layout::of(*node)) {
@@ -226,7 +227,7 @@ std::optional<Layout> Layout::of(const Node& node) {
   return Layout{cls, length->range.min};
 }
 
-bool Layout::is_box() const { return length != 0 && !cls->is_array(); }
+bool Layout::is_box() const { return length == kLengthOfBox && !cls->is_array(); }
 
 // Others may hold a cached box too, so what depends on a box's identity needs the real one.
 bool lets_escape(const Node& user, uint32_t position, const Layout& layout) {
