@@ -5,6 +5,7 @@
 #include "gc/barrier.h"
 #include "gc/heap.h"
 #include "objects/exceptions.h"
+#include "objects/finalization.h"
 #include "objects/jdk_members.h"
 
 namespace bromo {
@@ -106,6 +107,7 @@ Result<Handle<>> clone_object(Thread& thread, Handle<> original) {
 }
 
 Result<void> register_finalizer(Thread& thread, Handle<> object) {
+  if (!is_finalization_enabled()) return {};
   return finalizer_register.call(thread, object);
 }
 

@@ -44,6 +44,16 @@ constexpr ModuleOption kModuleOptions[] = {
     {"--module-path=", "jdk.module.path", false},
     {"--upgrade-module-path=", "jdk.module.upgrade.path", false},
     {"--limit-modules=", "jdk.module.limitmods", false},
+    {"--illegal-native-access=", "jdk.module.illegal.native.access", false},
+};
+
+// One of a few words follows these. The library reads it from the property, if there is one.
+struct ChoiceOption {
+  std::string_view name, words, property;
+};
+constexpr ChoiceOption kChoiceOptions[] = {
+    {"--sun-misc-unsafe-memory-access", "allow warn debug deny", "sun.misc.unsafe.memory.access"},
+    {"--finalization", "enabled disabled"},
 };
 
 struct Refusal {
@@ -109,7 +119,7 @@ class Parser {
         lists_word(kOptionsWithoutEffect, option) || parse_size_policy(option) ||
         parse_flag(option) || parse_sizes(option) || parse_execution(option) ||
         parse_loading(option) || parse_assertions(option) || parse_logging(option) ||
-        parse_agent(option)) {
+        parse_agent(option) || parse_choice(option)) {
       return;
     }
     note_unrecognized(fmt::format("Unrecognized option: {}", option));
@@ -173,6 +183,17 @@ class Parser {
       return true;
     }
     return false;
+  }
+
+  bool parse_choice(std::string_view option) {
+    const auto [name, word] = split_once(option, '=');
+    const auto* choice = std::ranges::find(kChoiceOptions, name, &ChoiceOption::name);
+    if (choice == std::end(kChoiceOptions)) return false;
+    if (!lists_word(choice->words, word)) {
+      fail(fmt::format("Invalid value '{}' for {}. Use one of: {}", word, name, choice->words));
+    }
+    if (!choice->property.empty()) set_property(std::string(choice->property), word);
+    return true;
   }
 
   void add_patch(std::string_view patch) {

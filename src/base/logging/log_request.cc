@@ -29,19 +29,20 @@ static_assert(std::size(kDecoratorNames) == to_number(LogDecorator::kCount));
 
 // Tags that launch scripts select on HotSpot. They are accepted though nothing logs to them.
 constexpr std::string_view kSilentTags = R"(
-add alloc annotation arguments attach barrier biasedlocking blocks bot breakpoint bytecode cds
-census classhisto cleanup codecache compaction condy constantpool constraints container coops cpu
-cset data datacreation dcmd decoder defaultmethods director dump dynamic ergo event exit fingerprint
-free freelist handshake hashtables humongous ihop iklass indy install interpreter itables jfr jvmci
-jvmti lambda library liveness loader logging malloc map mark marking membername memops metadata
-metaspace methodcomparator methodhandles mirror mmu module monitorinflation monitormismatch
-nestmates nmethod nmt normalize numa objecttagging obsolete oldobject oom oopmap oops oopstorage os
-owner pagesize parser patch path perf periodic plab placeholders preorder preview promotion
-protectiondomain ptrqueue purge record redefine ref refine region reloc remset sampling scavenge
-sealed setting smr stackbarrier stackmap stacktrace stackwalk startup startuptime state stats
-streaming stringdedup stringtable subclass survivor suspend sweep symboltable system table task
-thread throttle time timer tlab tracking trimnative unshareable update valuebasedclasses
-verification verify vmmutex vmoperation vmthread vtables vtablestubs workgang
+add alloc annotation aot arguments attach barrier biasedlocking blocks bot breakpoint bytecode cds
+census classhisto cleanup codecache compaction condy constantpool constraints container
+continuations coops cpu cset data datacreation dcmd decoder defaultmethods director downcall dump
+dynamic ergo event exit finalizer fingerprint foreign free freelist handshake hashtables humongous
+ihop iklass indy install interpreter itables jfr jvmci jvmti lambda library liveness loader logging
+malloc map mark marking membername memops metadata metaspace methodcomparator methodhandles mirror
+mmu module monitorinflation monitormismatch native nestmates nmethod nmt normalize numa
+objecttagging obsolete oldobject oom oopmap oops oopstorage os owner pagesize parser patch path perf
+periodic plab placeholders preempt preorder preview promotion protectiondomain ptrqueue purge record
+redefine ref refine region reloc remset sampling scavenge sealed setting smr stackbarrier stackmap
+stacktrace stackwalk startup startuptime state stats streaming stringdedup stringtable subclass
+survivor suspend sweep symboltable system table task thread throttle time timer tlab tracking trim
+trimnative unshareable upcall update valuebasedclasses verification verify vmmutex vmoperation
+vmthread vtables vtablestubs workgang
 )";
 
 bool has_tag(std::string_view tag_set, std::string_view tag) {

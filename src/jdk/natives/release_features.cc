@@ -4,11 +4,12 @@
 #include "base/jdk_release.h"
 #include "base/options.h"
 #include "jdk/jni/vm_entry.h"
+#include "objects/finalization.h"
 
 namespace bromo {
 
 BROMO_EXPORT jboolean JVM_IsPreviewEnabled() { return options().enable_preview; }
-BROMO_EXPORT jboolean JVM_IsFinalizationEnabled(JNIEnv* env) { return JNI_TRUE; }
+BROMO_EXPORT jboolean JVM_IsFinalizationEnabled(JNIEnv* env) { return is_finalization_enabled(); }
 BROMO_EXPORT jboolean JVM_IsForeignLinkerSupported() { return JNI_TRUE; }
 BROMO_EXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
 BROMO_EXPORT jboolean JVM_IsContainerized() { return options().use_container_support; }
