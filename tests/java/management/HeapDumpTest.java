@@ -1,3 +1,4 @@
+// releases: 17 25
 // modes: default
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.IOException;

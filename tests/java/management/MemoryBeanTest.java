@@ -1,3 +1,4 @@
+// releases: 17 25
 // flags: -XX:+UseSerialGC -Xms64m -Xmx64m
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GcInfo;

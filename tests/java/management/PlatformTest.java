@@ -1,3 +1,4 @@
+// releases: 17 25
 // modes: default
 // flags: -Xmx48m -XX:NewRatio=3
 import com.sun.management.HotSpotDiagnosticMXBean;
@@ -69,7 +70,7 @@ public class PlatformTest {
         dump.append(java.util.Objects.requireNonNull(lines.readLine(), dump::toString));
       }
       Check.contains("Full thread dump", dump.toString());
-      Check.contains("\"main\" #1 prio=5", dump.toString());
+      Check.contains("\"main\" #" + Thread.currentThread().getId() + " prio=5", dump.toString());
       Check.contains("(a java.lang.Class for PlatformTest$Quitter)", lines.readLine());
     } finally {
       child.destroy();

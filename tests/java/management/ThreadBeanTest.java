@@ -1,3 +1,4 @@
+// releases: 17 25
 import java.lang.management.ManagementFactory;
 import java.lang.management.MonitorInfo;
 import java.lang.management.ThreadInfo;
@@ -72,7 +73,7 @@ public class ThreadBeanTest {
     });
     await(() -> waiter.getState() == Thread.State.WAITING && infoOf(waiter).getLockOwnerId() < 0);
     ThreadInfo info = infoOf(waiter);
-    Check.equal("wait", info.getStackTrace()[0].getMethodName());
+    Check.contains("wait", info.getStackTrace()[0].getMethodName());
     Check.equal(System.identityHashCode(lock), info.getLockInfo().getIdentityHashCode());
     Check.equal(0, info.getLockedMonitors().length);
     Check.equal(1, BEAN.getThreadInfo(waiter.getId(), 1).getStackTrace().length);

@@ -1,3 +1,4 @@
+// releases: 17 25
 // modes: default
 // flags: -Dtools=own
 // flags: -Dtools=stock
@@ -124,7 +125,7 @@ public class ToolsTest {
     static final Semaphore STARTED = new Semaphore(0);
 
     @Override
-    @SuppressWarnings("deprecation")
+    @SuppressWarnings({"deprecation", "removal"})
     protected void finalize() throws InterruptedException {
       STARTED.release();
       Thread.sleep(Long.MAX_VALUE);
