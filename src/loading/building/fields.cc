@@ -60,6 +60,12 @@ bool is_contended(const Field& field) {
          !field.is_static();
 }
 
+// Libraries find a hidden field of the JDK at the offset that it has in a copy of its class, so an
+// injected field must not move it. Only a ClassLoader's comes first, where the collector reads it.
+bool is_placed_last(const Field& field) {
+  return field.is_injected && field.holder->name != "java/lang/ClassLoader";
+}
+
 uint32_t first_free_offset(const Class& cls) {
   if (cls.name == "java/lang/Class") return Mirror::kFirstFieldOffset;
   return cls.super != nullptr ? cls.super->fields_end : Object::kHeaderSize;
@@ -70,7 +76,10 @@ void lay_out_instance_fields(Class& cls) {
   bool is_padded =
       cls.is_trusted && (cls.shape->annotations & to_number(VmAnnotation::kContended)) != 0;
   if (is_padded) packer.pad();
-  packer.place(cls.fields, [](Field& field) { return !field.is_static() && !is_contended(field); });
+  packer.place(cls.fields, [](Field& field) {
+    return !field.is_static() && !is_contended(field) && !is_placed_last(field);
+  });
+  packer.place(cls.fields, is_placed_last);
   if (std::ranges::any_of(cls.fields, is_contended)) {
     packer.pad();
     packer.place(cls.fields, is_contended);
