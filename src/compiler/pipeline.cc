@@ -82,6 +82,10 @@ class Pipeline {
       try_pass("simplify", simplify, &facts_);
       hoist();
     }
+    if (try_pass("narrow_counters", narrow_counters)) {
+      try_pass("simplify", simplify, &facts_);
+      hoist();
+    }
     try_pass("remove_range_checks", remove_range_checks);
     try_pass("remove_dead_code", remove_dead_code);
     try_pass("vectorize_loops", vectorize_loops);

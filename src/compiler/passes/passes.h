@@ -29,6 +29,7 @@ bool convert_branches_to_selects(Graph& graph);
 bool hoist_invariants(Graph& graph);
 bool unswitch_loops(Graph& graph);
 bool peel_loops(Graph& graph);
+bool narrow_counters(Graph& graph);
 bool remove_range_checks(Graph& graph);
 bool vectorize_loops(Graph& graph);
 bool remove_polls(Graph& graph);

@@ -48,6 +48,15 @@ bool is_rotation(const Node* high, const Node* low) {
          (left->is(kNeg) && left->input(0) == right);
 }
 
+// Whether the value is a multiple of a power of two that is greater than `mask`.
+bool is_multiple_above(const Node* value, int64_t mask) {
+  constexpr int kLargestShift = 30;
+  if ((!value->is(kShl) && !value->is(kMul)) || !value->input(1)->is(kConstant)) return false;
+  int64_t operand = value->input(1)->bits;
+  int64_t shift = value->is(kShl) ? operand : std::countr_zero(static_cast<uint64_t>(operand));
+  return shift > 0 && shift <= kLargestShift && mask >> shift == 0;
+}
+
 }  // namespace
 
 Node* Emitter::simplify(Node& node) {
@@ -87,6 +96,9 @@ Node* Emitter::simplify_with_constant(Node& node, Node* left, int64_t right) {
     case kDiv:
       if (right == -1) return unary(kNeg, node.type, left);
       return right == 1 ? left : right == 0 && node.is(kMul) ? constant : nullptr;
+    case kMulHigh:  // The product of two ints fits in a long.
+      if (!is_widened_int(left) || right != static_cast<int32_t>(right)) return nullptr;
+      return binary(kShr, binary(kMul, left, node.input(1)), 63);
     case kRem:
       return right == 1 || right == -1 ? graph_.constant(node.type, 0) : nullptr;
     case kAnd:
@@ -227,6 +239,14 @@ std::optional<Test> Emitter::simplify(Test test) {
   if (left->is(kTest) && condition <= kNotEqual && (right->bits == 0 || right->bits == 1)) {
     Test inner = Test::of(*left);
     return (condition == kEqual) == (right->bits == 1) ? inner : inner.negated();
+  }
+  // A test of alignment: `(base + (i << 2)) & 3` is `base & 3`.
+  if ((condition == kNoCommonBits || condition == kCommonBits) && left->is(kAdd)) {
+    for (int side : {0, 1}) {
+      if (is_multiple_above(left->input(side), right->bits)) {
+        return Test{condition, left->input(1 - side), right};
+      }
+    }
   }
   if (right->bits != 0) return std::nullopt;
   if (left->is(kCompare) && condition <= kLessOrEqual) return test_of_operands(*left, condition);

@@ -13,15 +13,6 @@ FrameState* header_state(const Loop& loop) {
   return first->is(Opcode::kPoll) ? first->state : nullptr;
 }
 
-// The test that must hold for control to stay in the loop.
-std::optional<Test> test_to_stay(const Loop& loop, const Node& node) {
-  if (node.is(Opcode::kGuard) && node.trap.reason == TrapReason::kUnreached) return Test::of(node);
-  if (!node.is(Opcode::kBranch)) return std::nullopt;
-  if (!loop.contains(node.block->successors[1])) return Test::of(node);
-  if (!loop.contains(node.block->successors[0])) return Test::of(node).negated();
-  return std::nullopt;
-}
-
 std::optional<CountedLoop> counted_by(const Loop& loop, Node* exit, Test test) {
   if (is_invariant(loop, test.left)) test = test.commuted();
   if (!is_invariant(loop, test.right) || is_invariant(loop, test.left)) return std::nullopt;
@@ -45,6 +36,14 @@ std::optional<CountedLoop> counted_by(const Loop& loop, Node* exit, Test test) {
 bool runs_in_every_iteration(const Loop& loop, const Block* block) {
   return std::ranges::all_of(loop.header->predecessors.span().subspan(1),
                              [&](const Block* latch) { return block->dominates(latch); });
+}
+
+std::optional<Test> test_to_stay(const Loop& loop, const Node& node) {
+  if (node.is(Opcode::kGuard) && node.trap.reason == TrapReason::kUnreached) return Test::of(node);
+  if (!node.is(Opcode::kBranch)) return std::nullopt;
+  if (!loop.contains(node.block->successors[1])) return Test::of(node);
+  if (!loop.contains(node.block->successors[0])) return Test::of(node).negated();
+  return std::nullopt;
 }
 
 bool may_speculate(const Loop& loop, TrapReason reason) {

@@ -13,6 +13,9 @@ inline float iterations_per_entry(const Loop& loop) {
   return loop.header->frequency / loop.preheader()->frequency;
 }
 
+// The test that must hold for control to stay in the loop.
+std::optional<Test> test_to_stay(const Loop& loop, const Node& node);
+
 // Whether a check that was moved in front of the loop has not failed there before.
 bool may_speculate(const Loop& loop, TrapReason reason);
 // The interpreter's state just before the loop. It comes from the poll that starts the header.

@@ -19,6 +19,7 @@ using enum Condition;
 // With fewer, checking the two ends costs as much as it saves.
 constexpr float kLeastIterations = 4;
 constexpr int kMaxExpressionDepth = 6;
+constexpr int kLargestShift = 24;
 constexpr float kEnteredProbability = 0.9F;
 
 class Predicator {
@@ -61,10 +62,30 @@ class Predicator {
     return is_invariant(loop_, right) && is_linear(left, scales, depth + 1);
   }
 
+  // A widened linear int, scaled at most once by a small constant, plus invariants. It may wrap,
+  // but it moves less than 2^63 in all. So if it is an index at both ends, it is one in between.
+  bool is_linear_long(const Node* value, bool is_scaled = false, int depth = 0) const {
+    if (depth == kMaxExpressionDepth || is_invariant(loop_, value)) return false;
+    if (value->is(kConvert))
+      return value->input(0)->type == Type::kInt && is_linear(value->input(0));
+    if (value->is(kShl) || value->is(kMul)) {
+      const Node* scale = value->input(1);
+      int64_t largest = value->is(kShl) ? kLargestShift : int64_t{1} << kLargestShift;
+      return !is_scaled && scale->is(kConstant) && scale->bits > 0 && scale->bits <= largest &&
+             is_linear_long(value->input(0), true, depth + 1);
+    }
+    if (!value->is(kAdd) && !value->is(kSub)) return false;
+    bool is_left_invariant = is_invariant(loop_, value->input(0));
+    return (is_left_invariant || is_invariant(loop_, value->input(1))) &&
+           is_linear_long(value->input(is_left_invariant ? 1 : 0), is_scaled, depth + 1);
+  }
+
   bool is_on_linear_value(const Node& node) const {
-    if (node.input(0)->type != Type::kInt || node.condition > kBelow) return false;
+    if (!is_integral(node.input(0)->type) || node.condition > kBelow) return false;
     Test test = oriented(node);
-    return is_invariant(loop_, test.right) && is_linear(test.left);
+    if (!is_invariant(loop_, test.right)) return false;
+    if (test.left->type == Type::kInt) return is_linear(test.left);
+    return test.condition == kBelow && is_linear_long(test.left);
   }
 
   // After `if (i > 0)`, the guard for `a[i - 1]` need not hold at both ends.
@@ -99,7 +120,9 @@ class Predicator {
   Node* convert(Type type, Node* value) {
     return graph_.append(block_, graph_.new_node(kConvert, type, {value}));
   }
-  Node* widen(Node* value) { return convert(Type::kLong, value); }
+  Node* widen(Node* value) {
+    return value->type == Type::kLong ? value : convert(Type::kLong, value);
+  }
 
   void require(Test test) {
     Node* guard = graph_.append(block_, graph_.new_test(kGuard, Type::kVoid, test));
@@ -160,6 +183,10 @@ class Predicator {
       return add(kAdd, first, add(kMul, repeats_, widen(stride_of(loop_, value))));
     }
     Node* left = value_at(value->input(0), is_last);
+    if (value->is(kConvert)) {
+      require_int(left);
+      return left;
+    }
     if (value->is(kShl))
       return add(kShl, left, graph_.int_constant(value->input(1)->range.min & 31));
     return add(value->opcode, left, value_at(value->input(1), is_last));
@@ -167,7 +194,7 @@ class Predicator {
 
   void check_ends(Test test) {
     bool is_unsigned = test.condition == kBelow;
-    if (is_unsigned) require({kGreaterOrEqual, test.right, graph_.int_constant(0)});
+    if (is_unsigned) require({kGreaterOrEqual, test.right, graph_.constant(test.right->type, 0)});
     for (bool is_last : {false, true}) {
       Node* value = value_at(test.left, is_last);
       if (!is_unsigned && test.left != counted_.counter) require_int(value);
