@@ -86,7 +86,7 @@ namespace bromo::ir {
   X(kUnlock, "unlock", kFences)           /* object, which is on top of the lock stack */          \
   X(kCount, "count", kEffect)             /* Adds one to the 32 bits at `cell` */                 \
   X(kTally, "tally", kEffect)             /* int: adds it to `cell`, and gives the sum */          \
-  X(kProfileClass, "profile_class", kEffect) /* object or null: updates the cells at `cell` */      \
+  X(kProfileClass, "profile_class", kEffect) /* object or null: updates the cells at `cell` */     \
   X(kProfileReceiver, "profile_receiver", kEffect) /* Likewise, and counts classes if many */      \
                                                                                                    \
   /* Calls take one input per argument, and have a state. A call with an exception edge is its     \
