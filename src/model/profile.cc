@@ -73,12 +73,11 @@ Profile* Profile::of(Method& method) {
 
 std::string_view name_of(TrapReason reason) {
   static constexpr char kNames[][20] = {
-      "null_check",       "range_check",     "division_by_zero",
-      "class_cast",       "array_store",     "negative_array_size",
-      "unlinked",         "uninitialized",   "unreached",
-      "unexpected_class", "unexpected_null", "hoisted_check",
-      "loop_limit",       "intrinsic",       "unbalanced_lock",
-      "long_loop",        "many_iterations", "exception"};
+      "null_check",      "range_check",         "division_by_zero", "class_cast",
+      "array_store",     "negative_array_size", "unlinked",         "uninitialized",
+      "unreached",       "unexpected_class",    "unexpected_null",  "hoisted_check",
+      "loop_limit",      "intrinsic",           "unbalanced_lock",  "long_loop",
+      "many_iterations", "changed_final",       "exception"};
   static_assert(std::size(kNames) == to_number(TrapReason::kException) + 1);
   return kNames[to_number(reason)];
 }

@@ -67,6 +67,7 @@ enum class TrapReason : uint8_t {
   kUnbalancedLock,
   kLongLoop,        // It has run long enough to be worth vectorising.
   kManyIterations,  // The loop is too long to run without a poll. Recorded at its header.
+  kChangedFinal,    // A final field of a new object no longer holds what was put there.
   // An exception arrived at a call with no exception edge. Recorded in each inlined scope.
   kException,
 };

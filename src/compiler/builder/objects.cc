@@ -83,8 +83,8 @@ Node* Parser::load_field(Node* object, Field& field) {
   auto stored = building_.final_values.find({object, &field});
   if (stored == building_.final_values.end() || !emit_.is_reachable()) return loaded;
   auto [value, block] = stored->second;
-  if (!emit_.is_dominated_by(block) || has_trapped(TrapReason::kUnexpectedClass)) return loaded;
-  guard({kEqual, loaded, value}, TrapReason::kUnexpectedClass);
+  if (!emit_.is_dominated_by(block) || has_trapped(TrapReason::kChangedFinal)) return loaded;
+  guard({kEqual, loaded, value}, TrapReason::kChangedFinal);
   return value;
 }
 
