@@ -68,7 +68,7 @@ bool is_kept_interpreted(const Method& method) {
   return data != nullptr && data->keep_count > 0;
 }
 
-void deoptimize_all_frames(const WorldStopped& pause, Thread& thread) {
+void deoptimize_all_frames(Thread& thread) {
   for (Frame frame = Frame::top(thread); frame.is_valid(); frame = frame.caller()) {
     if (frame.kind() == CodeKind::kCompiled) mark_for_deoptimization(frame);
   }

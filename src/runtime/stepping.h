@@ -38,7 +38,7 @@ inline void set_traced(Thread& thread, bool is_on) {
   thread.call_diversion = is_on ? stubs.prepare_entry : 0;
 }
 inline bool is_traced(const Thread& thread) { return thread.call_diversion != 0; }
-void deoptimize_all_frames(const WorldStopped& pause, Thread& thread);
+void deoptimize_all_frames(Thread& thread);
 
 // The interpreter jumps through `current`, which is a copy of `plain` until someone watches. Then
 // each entry is code that calls runtime::run_watchers and jumps through `plain`.

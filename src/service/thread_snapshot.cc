@@ -87,8 +87,6 @@ ThreadSnapshot take_platform_snapshot(Thread& thread, const Thread& subject,
     return take_snapshot(thread, subject.thread_object, subject, owners, request);
   ThreadSnapshot snapshot =
       take_snapshot(thread, subject.thread_object, ThreadView(*mount).thread(), owners, request);
-  snapshot.status = ThreadStatus::kWaiting;
-  snapshot.is_in_native = false;
   snapshot.awaited_lock = snapshot.lock_owner = thread.handle(subject.current_thread_object);
   snapshot.carried.push_back(
       take_snapshot(thread, subject.current_thread_object, subject, owners, request));

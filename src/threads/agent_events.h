@@ -46,10 +46,10 @@ class AgentEvents {
   virtual void thread_ending(Thread& thread) = 0;
 
   // These are about the virtual thread that the thread carries. It is mounted when it starts.
-  virtual void virtual_thread_started(Thread& thread) {}
-  virtual void virtual_thread_ending(Thread& thread) {}
-  virtual void mounted(Thread& thread) {}
-  virtual void unmounting(Thread& thread) {}  // Reaches no safepoint.
+  virtual void virtual_thread_started(Thread& thread) = 0;
+  virtual void virtual_thread_ending(Thread& thread) = 0;
+  virtual void mounted(Thread& thread) = 0;
+  virtual void unmounting(Thread& thread) = 0;  // Reaches no safepoint.
 
   virtual TransformedFile transform(Thread& thread, Loader& loader, std::string_view name,
                                     Handle<> protection_domain, std::span<const uint8_t> bytes) = 0;

@@ -30,6 +30,7 @@ struct Mount {
   Thread* carrier;
   Mount* outer;
   Object* continuation;
+  Object* virtual_thread;  // Null unless it is one that has started and not yet ended.
   size_t frozen_size;
   // What the carrier had when the continuation was entered.
   Object** handle_top;

@@ -132,7 +132,10 @@ void Thread::for_each_root(RootVisitor visit) {
                         &scoped_value_cache, &awaited_monitor, &asynchronous_exception}) {
     visit_if_set(slot);
   }
-  for (Mount* each = mount; each != nullptr; each = each->outer) visit(&each->continuation);
+  for (Mount* each = mount; each != nullptr; each = each->outer) {
+    visit(&each->continuation);
+    visit_if_set(&each->virtual_thread);
+  }
   for (Object** slot = handle_base_; slot < handle_top; slot++) visit_if_set(slot);
   for (Address& entry : std::span(locks, lock_count)) visit_lock(entry, visit);
   for (Address& entry : jni_locks) visit_lock(entry, visit);

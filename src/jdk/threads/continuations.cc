@@ -33,11 +33,13 @@ int32_t pin_in_scope(Thread& thread, Handle<> scope) {
 }
 
 void report_start(Thread& thread, Handle<> virtual_thread) {
+  thread.mount->virtual_thread = virtual_thread.get();
   if (agent_events != nullptr) agent_events->virtual_thread_started(thread);
 }
 
 void report_end(Thread& thread, Handle<> virtual_thread) {
   if (agent_events != nullptr) agent_events->virtual_thread_ending(thread);
+  thread.mount->virtual_thread = nullptr;
 }
 
 // Agents hear of mounts from the code that moves the frames, and there is no Flight Recorder.

@@ -18,7 +18,10 @@ Pin yield(Thread& thread) {
 Suspension resume(Thread& thread) {
   Mount& mount = *thread.mount;
   FrozenTop top = thaw_top(mount);
-  if (agent_events != nullptr && mount.is_virtual_thread) agent_events->mounted(thread);
+  if (mount.is_virtual_thread) {
+    mount.virtual_thread = thread.current_thread_object;
+    if (agent_events != nullptr) agent_events->mounted(thread);
+  }
   if (top.waiter != nullptr) resume_waiter(thread, top);
   return top.suspension;
 }

@@ -13,13 +13,13 @@ Result<Pin> Freezer::prepare() {
   HandleScope scope(thread_);
   do {
     if (!packer_.pack(thread_, suspension_, waiter_)) return Pin::kNativeFrame;
-  } while (!is_ready() && !BROMO_TRY(allocate()));
+  } while (!find_room() && !BROMO_TRY(allocate()));
   return Pin::kNone;
 }
 
-bool Freezer::is_ready() const {
-  StackChunk tail = StackChunk::tail_of(thread_.mount->continuation);
-  return packer_.code_without_keeper().empty() && tail && tail.suits(packer_.data());
+bool Freezer::find_room() {
+  tail_ = StackChunk::tail_of(thread_.mount->continuation);
+  return packer_.code_without_keeper().empty() && tail_ && tail_.suits(packer_.data());
 }
 
 // Makes what is missing, and says whether what was packed is still good.
@@ -31,16 +31,16 @@ Result<bool> Freezer::allocate() {
   }
   uint32_t pauses = pause_count();
   BROMO_TRY(add_chunk(thread_, Handle<>(&thread_.mount->continuation), packer_.data()));
-  return pause_count() == pauses && is_ready();
+  return pause_count() == pauses && find_room();
 }
 
 void Freezer::commit() {
   const Mount& mount = *thread_.mount;
-  StackChunk::tail_of(mount.continuation).push(packer_.data());
+  tail_.push(packer_.data());
   if (options().verify_continuations) [[unlikely]]
     verify_frozen_frames(thread_);
   thread_.lock_count = mount.lock_count;
-  if (agent_events != nullptr && mount.is_virtual_thread) agent_events->unmounting(thread_);
+  if (agent_events != nullptr && mount.virtual_thread != nullptr) agent_events->unmounting(thread_);
 }
 
 }  // namespace bromo

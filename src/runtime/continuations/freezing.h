@@ -19,12 +19,13 @@ class Freezer {
   void commit();
 
  private:
-  bool is_ready() const;
+  bool find_room();
   Result<bool> allocate();
 
   Thread& thread_;
   Suspension suspension_;
   Waiter* waiter_;
+  StackChunk tail_{nullptr};  // Once it suits.
   Packer& packer_ = Packer::of_current_thread();
 };
 

@@ -11,6 +11,7 @@
 // Slots go in groups of 64: a mask of those that hold references, and then the others.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -26,9 +27,12 @@ enum class Suspension : uint8_t { kYield, kInterpretedLock, kCompiledLock, kWait
 struct TopRecord {
   uint32_t stack_slots : 31;  // What all the frames take on a stack.
   uint32_t is_top : 1;        // Clear in a FrameRecord, since code lies in low memory.
-  uint32_t lock_count : 30;
+  uint32_t lock_count : 26;
+  uint32_t frames_to_thaw : 4;  // At once, when it resumes.
   uint32_t suspension : 2;
 };
+
+inline constexpr uint32_t kMostFrozenLocks = (1 << 26) - 1;
 
 struct FrameRecord {
   uint32_t return_address;  // Where the frame goes on.
@@ -66,10 +70,11 @@ struct FrozenReader {
 
   // As many groups as it takes.
   void read_slots(uint64_t* slots, size_t count) {
-    uint64_t mask = 0;
-    for (size_t i = 0; i < count; i++, mask >>= 1) {
-      if (i % kSlotsPerMask == 0) mask = read_word();
-      slots[i] = (mask & 1) != 0 ? address_of(read_reference()) : read_word();
+    for (uint64_t* const end = slots + count; slots != end;) {
+      uint64_t* const group_end = slots + std::min<size_t>(end - slots, kSlotsPerMask);
+      for (uint64_t mask = read_word(); slots != group_end; mask >>= 1) {
+        *slots++ = (mask & 1) != 0 ? address_of(read_reference()) : read_word();
+      }
     }
   }
 

@@ -15,6 +15,13 @@ namespace {
 
 constexpr size_t kRegisterWords = sizeof(SavedRegisters) / kSlotSize;
 
+// A frame that is thawed for nothing must be frozen again, and one that is left costs a detour. So
+// each resumption tries one fewer than were on the stack, which settles near the number in use.
+uint32_t frames_to_thaw_after(uint32_t frozen_count) {
+  constexpr uint32_t kMost = 8;
+  return std::clamp(frozen_count - 1, 1U, kMost);
+}
+
 template <typename T>
 void grow(std::vector<T>& buffer, size_t size) {
   if (buffer.size() < size) buffer.resize(size);
@@ -23,8 +30,13 @@ void grow(std::vector<T>& buffer, size_t size) {
 }  // namespace
 
 Packer& Packer::of_current_thread() {
-  thread_local const std::unique_ptr<Packer> kPacker = std::make_unique<Packer>();
-  return *kPacker;
+  // The owner needs a test for its construction at each use, and the pointer does not.
+  [[gnu::tls_model("initial-exec")]] static thread_local Packer* packer = nullptr;
+  if (packer == nullptr) [[unlikely]] {
+    static thread_local const std::unique_ptr<Packer> kOwner = std::make_unique<Packer>();
+    packer = kOwner.get();
+  }
+  return *packer;
 }
 
 bool Packer::pack(const Thread& thread, Suspension suspension, Waiter* waiter) {
@@ -32,15 +44,19 @@ bool Packer::pack(const Thread& thread, Suspension suspension, Waiter* waiter) {
   Address sp = thread.exit_frame + kCallerSp;
   std::span locks(thread.locks + mount.lock_count, thread.locks + thread.lock_count);
   start((mount.gap_start() - sp) / kSlotSize, locks.size());
-  out_.write_word(
-      TopRecord{.stack_slots = static_cast<uint32_t>((address_of(&mount) - sp) / kSlotSize),
-                .is_top = 1,
-                .lock_count = static_cast<uint32_t>(locks.size()),
-                .suspension = to_number(suspension)});
+  uint64_t& top = *out_.word++;
   if (suspension != Suspension::kYield) out_.write_word(waiter);
   pack_locks(locks);
   if (suspension == Suspension::kCompiledLock) pack_registers(Frame::top(thread));
-  return pack_frames(thread);
+  std::optional<uint32_t> frame_count = pack_frames(thread);
+  if (!frame_count) return false;
+  top = std::bit_cast<uint64_t>(
+      TopRecord{.stack_slots = static_cast<uint32_t>((address_of(&mount) - sp) / kSlotSize),
+                .is_top = 1,
+                .lock_count = static_cast<uint32_t>(locks.size()),
+                .frames_to_thaw = frames_to_thaw_after(*frame_count),
+                .suspension = to_number(suspension)});
+  return true;
 }
 
 // A frame's record, first mask and keeper take no more than its link to its caller did.
@@ -63,11 +79,14 @@ void Packer::pack_registers(const Frame& frame) {
   pack_slots(frame, address_of(&SavedRegisters::below(frame.callee_fp())), frame.callee_fp());
 }
 
-bool Packer::pack_frames(const Thread& thread) {
+// Returns how many there are, or nothing if one of them pins.
+std::optional<uint32_t> Packer::pack_frames(const Thread& thread) {
+  uint32_t count = 0;
   const Mount& mount = *thread.mount;
   const uint64_t key_of_pause = uint64_t{pause_count()} << 32;
   Address callee_fp = thread.exit_frame;
   for (Address fp = 0; (fp = *pointer_at<Address>(callee_fp)) != mount.fp(); callee_fp = fp) {
+    count++;
     auto return_address = *pointer_at<uint32_t>(callee_fp + kReturnAddress);
     Address sp = callee_fp + kCallerSp;
     auto slot_count = static_cast<uint32_t>((fp - sp) / kSlotSize);
@@ -86,10 +105,10 @@ bool Packer::pack_frames(const Thread& thread) {
     } else if (frame.kind() == CodeKind::kInterpreter || frame.kind() == CodeKind::kNative) {
       pack_interpreted_frame(frame, mount.lock_count);
     } else {
-      return false;
+      return std::nullopt;
     }
   }
-  return true;
+  return count;
 }
 
 void Packer::pack_compiled_frame(const Frame& frame, KnownSite& site, uint64_t key) {

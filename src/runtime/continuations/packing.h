@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "runtime/continuations/stack_chunk.h"
@@ -39,7 +40,7 @@ class Packer {
   void start(size_t stack_slots, size_t lock_count);
   void pack_locks(std::span<const Address> entries);
   void pack_registers(const Frame& frame);
-  bool pack_frames(const Thread& thread);
+  std::optional<uint32_t> pack_frames(const Thread& thread);
   void pack_compiled_frame(const Frame& frame, KnownSite& site, uint64_t key);
   void pack_interpreted_frame(const Frame& frame, uint32_t carrier_lock_count);
   void pack_slots(const Frame& frame, Address low, Address high);

@@ -1,6 +1,7 @@
 #include "runtime/continuations/pinning.h"
 
 #include "base/jdk_release.h"
+#include "runtime/continuations/frozen_form.h"
 #include "threads/frame.h"
 
 namespace bromo {
@@ -8,7 +9,8 @@ namespace {
 
 // A lock that the carrier took would count as re-entered, and such an entry cannot move alone.
 bool can_take_locks_along(const Mount& mount) {
-  return jdk_release().unmounts_with_monitors && mount.is_virtual_thread && mount.lock_count == 0;
+  return jdk_release().unmounts_with_monitors && mount.is_virtual_thread && mount.lock_count == 0 &&
+         mount.carrier->lock_count <= kMostFrozenLocks;
 }
 
 // The counts are the thread's, as they were when it last ran this continuation's own frames.

@@ -14,8 +14,6 @@ using namespace frame_layout;
 
 namespace {
 
-// A frame that is thawed for nothing must be frozen again, so each resumption starts with few.
-constexpr uint16_t kFirstFramesPerThaw = 3;
 constexpr uint16_t kMostFramesPerThaw = 48;
 constexpr uint64_t kThawsPerStressDeoptimization = 16;
 
@@ -35,10 +33,10 @@ void adapt_to_carrier(const Mount& mount, const Frame& frame) {
   }
 }
 
-void thaw_frames(Mount& mount, StackChunk chunk, FrozenReader reader) {
+void thaw_frames(Mount& mount, StackChunk chunk, FrozenReader reader, uint32_t count) {
   const Address last_fp = address_of(&mount) - kCallerSp;
   Address fp = mount.gap_start() - kCallerSp;
-  int count = options().stress_continuations ? 1 : mount.frames_per_thaw;
+  if (options().stress_continuations) count = 1;
   for (; count > 0 && fp != last_fp; count--) {
     while (chunk.is_at_end(reader)) {
       chunk = chunk.parent();
@@ -68,21 +66,21 @@ FrozenTop thaw_top(Mount& mount) {
   FrozenTop top = read_top(reader);
   BROMO_CHECK(top.stack_size != 0);
   mount.frozen_size = top.stack_size;
-  mount.frames_per_thaw = kFirstFramesPerThaw;
+  mount.frames_per_thaw = 1;
   if (options().verify_continuations) [[unlikely]]
     poison_gap(mount);
 
   Thread& thread = *mount.carrier;
   thread.exit_frame = mount.gap_start() - kCallerSp;
   unpack_locks_and_registers(reader, top, thread, thread.exit_frame);
-  thaw_frames(mount, chunk, reader);
+  thaw_frames(mount, chunk, reader, top.frames_to_thaw);
   return top;
 }
 
 void thaw_more(Mount& mount) {
   mount.frames_per_thaw = std::min<uint16_t>(2 * mount.frames_per_thaw, kMostFramesPerThaw);
   StackChunk chunk = StackChunk::tail_of(mount.continuation);
-  thaw_frames(mount, chunk, chunk.reader());
+  thaw_frames(mount, chunk, chunk.reader(), mount.frames_per_thaw);
 }
 
 }  // namespace bromo

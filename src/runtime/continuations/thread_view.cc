@@ -34,6 +34,7 @@ ThreadView::ThreadView(const Mount& mount) {
   thread_.exit_frame = mount.fp();
   thread_.mount = mount.outer;
   thread_.thread_object = carrier.thread_object;
+  thread_.status = ThreadStatus::kWaiting;
   thread_.os_id = carrier.os_id;
   thread_.blocked_count = carrier.blocked_count;
   thread_.waited_count = carrier.waited_count;

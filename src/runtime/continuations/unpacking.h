@@ -19,6 +19,7 @@ inline constexpr size_t kRoomBelowFrames = frame_layout::kCallerSp + sizeof(Save
 struct FrozenTop {
   size_t stack_size = 0;  // Zero if the continuation is running, or has no frames.
   uint32_t lock_count = 0;
+  uint32_t frames_to_thaw = 0;
   Suspension suspension = Suspension::kYield;
   Waiter* waiter = nullptr;
 };
@@ -28,7 +29,8 @@ inline FrozenTop read_top(FrozenReader& reader) {
   auto record = reader.read_word<TopRecord>();
   if (record.is_top == 0) return {};
   auto suspension = static_cast<Suspension>(record.suspension);
-  return {size_t{record.stack_slots} * frame_layout::kSlotSize, record.lock_count, suspension,
+  return {size_t{record.stack_slots} * frame_layout::kSlotSize, record.lock_count,
+          record.frames_to_thaw, suspension,
           suspension == Suspension::kYield ? nullptr : reader.read_word<Waiter*>()};
 }
 

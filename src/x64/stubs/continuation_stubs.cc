@@ -71,6 +71,18 @@ class StubGenerator : MacroAssembler {
     call(rax);
   }
 
+  // To a caller that the processor's stack of return addresses cannot predict.
+  void return_by_jump() {
+    pop(scratch);
+    jmp(scratch);
+  }
+
+  void restore_carrier() {
+    copy(qword[BROMO_THREAD(mount)], qword[BROMO_MOUNT(outer)]);
+    copy(qword[BROMO_THREAD(handle_top)], qword[BROMO_MOUNT(handle_top)]);
+    copy(qword[BROMO_THREAD(pin_count)], qword[BROMO_MOUNT(pin_count)]);
+  }
+
   void return_or_throw() {
     Label thrown;
     leave();
@@ -88,6 +100,7 @@ class StubGenerator : MacroAssembler {
     sub(rsp, sizeof(Mount));
     mov(qword[BROMO_MOUNT(carrier)], r15);
     mov(qword[BROMO_MOUNT(continuation)], rdi);
+    mov(qword[BROMO_MOUNT(virtual_thread)], 0);
     mov(qword[BROMO_MOUNT(frozen_size)], 0);
     mov(byte[BROMO_MOUNT(is_virtual_thread)], dl);
     copy(qword[BROMO_MOUNT(outer)], qword[BROMO_THREAD(mount)]);
@@ -116,8 +129,7 @@ class StubGenerator : MacroAssembler {
     pop(rbp);
     cmp(qword[BROMO_THREAD(pending_exception)], 0);
     jne(thrown, T_SHORT);
-    pop(scratch);
-    jmp(scratch);
+    return_by_jump();
     L(thrown);
     jump_to_stub(stubs.unwind);
   }
@@ -149,7 +161,7 @@ class StubGenerator : MacroAssembler {
     je(wait);
     xor_(eax, eax);
     leave();
-    ret();
+    return_by_jump();
     L(compiled_lock);
     restore_registers(*this);
     ret();
@@ -168,10 +180,11 @@ class StubGenerator : MacroAssembler {
     L(leave_innermost_);
     mov(rbp, qword[BROMO_THREAD(mount)]);
     sub(rbp, Mount::frame_offset());
+    restore_carrier();
+    leave();
+    return_by_jump();
     L(leave_);
-    copy(qword[BROMO_THREAD(mount)], qword[BROMO_MOUNT(outer)]);
-    copy(qword[BROMO_THREAD(handle_top)], qword[BROMO_MOUNT(handle_top)]);
-    copy(qword[BROMO_THREAD(pin_count)], qword[BROMO_MOUNT(pin_count)]);
+    restore_carrier();
     L(pinned);
     return_or_throw();
   }

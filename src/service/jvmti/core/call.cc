@@ -4,7 +4,6 @@
 
 #include "classfile/attributes.h"
 #include "jdk/jni/local_references.h"
-#include "objects/java_thread.h"
 #include "objects/jdk_members.h"
 
 namespace bromo::jvmti {
@@ -53,15 +52,14 @@ Call::~Call() {
 }
 
 jvmtiError Call::inspect(ThreadArgument target, FunctionRef<jvmtiError(Thread&)> inspect) {
-  if (target.get() == thread.thread_object) return inspect(thread);
+  if (target.get() == subject_of(thread).get()) return inspect(thread);
   return change(target, [&](const WorldStopped&, Thread& stopped) { return inspect(stopped); });
 }
 
 jvmtiError Call::change(ThreadArgument target,
                         FunctionRef<jvmtiError(const WorldStopped&, Thread&)> change) {
   const WorldStopped pause(thread);
-  Thread* alive = java_thread::thread_of(target.get());
-  return alive != nullptr ? change(pause, *alive) : JVMTI_ERROR_THREAD_NOT_ALIVE;
+  return with_subject(pause, target, [&](Thread& stopped) { return change(pause, stopped); });
 }
 
 bool is_class_object(Handle<> object) {

@@ -23,6 +23,7 @@
 #include "jdk/jni/vm_entry.h"
 #include "service/jvmti/core/environment.h"
 #include "service/jvmti/core/ids.h"
+#include "service/jvmti/core/subjects.h"
 #include "threads/safepoint.h"
 
 // Returns from the enclosing function unless the expression is JVMTI_ERROR_NONE.
@@ -129,8 +130,7 @@ Parameter convert_argument(C argument) {
   } else if constexpr (std::is_same_v<Parameter, Field&>) {
     return *reinterpret_cast<Field*>(argument);
   } else if constexpr (std::is_same_v<Parameter, ThreadArgument>) {
-    return {argument != nullptr ? to_handle(argument)
-                                : Handle<>(&Thread::current()->thread_object)};
+    return {argument != nullptr ? to_handle(argument) : subject_of(*Thread::current())};
   } else if constexpr (std::is_base_of_v<Handle<>, Parameter>) {
     return {to_handle(argument)};
   } else if constexpr (std::is_reference_v<Parameter>) {

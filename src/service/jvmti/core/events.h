@@ -4,6 +4,7 @@
 #include "base/function_ref.h"
 #include "jdk/jni/vm_entry.h"
 #include "service/jvmti/core/environment.h"
+#include "service/jvmti/core/subjects.h"
 
 namespace bromo::jvmti {
 
@@ -65,7 +66,7 @@ void post_to(Environment& env, Thread& thread, Callback Callbacks::* member, Arg
     const Callback callback = env.callbacks.*member;
     const AgentScope in_agent(thread);
     if (callback != nullptr) callback(&env, env_of(thread), converted...);
-  }(reference_to(thread, thread.thread_object), event_argument(thread, args)...);
+  }(reference_to(thread, subject_of(thread).get()), event_argument(thread, args)...);
 }
 
 template <typename Callback, typename Callbacks, typename... Args>

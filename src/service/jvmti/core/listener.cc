@@ -77,6 +77,28 @@ class Listener : public AgentEvents {
     post(thread, JVMTI_EVENT_THREAD_END, &Callbacks::ThreadEnd);
   }
 
+  void virtual_thread_started(Thread& thread) override {
+    mounted(thread);
+    post(thread, kVirtualThreadStartEvent, &AllCallbacks::virtual_thread_start);
+  }
+
+  void virtual_thread_ending(Thread& thread) override {
+    post(thread, kVirtualThreadEndEvent, &AllCallbacks::virtual_thread_end);
+    forget_virtual_thread(thread);
+    unmounting(thread);
+  }
+
+  void mounted(Thread& thread) override {
+    switch_to_virtual_thread(thread);
+    update_tracing_after_switch(thread);
+    wait_while_suspended(thread);
+  }
+
+  void unmounting(Thread& thread) override {
+    switch_to_carrier(thread);
+    update_tracing_after_switch(thread);
+  }
+
   TransformedFile transform(Thread& thread, Loader& loader, std::string_view name,
                             Handle<> protection_domain, std::span<const uint8_t> bytes) override {
     return transform_class_file(thread, {loader, name, protection_domain, bytes});

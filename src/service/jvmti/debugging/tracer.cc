@@ -25,6 +25,12 @@ bool must_be_interpreted(const Thread& thread) {
   return (enabled_events(thread) & relevant) != 0 || (state != nullptr && state->action);
 }
 
+void apply_tracing(Thread& thread) {
+  const bool is_interpreted = must_be_interpreted(thread);
+  set_traced(thread, is_interpreted || thread.is_suspended);
+  if (is_interpreted) deoptimize_all_frames(thread);
+}
+
 EventValue event_value(Thread& thread, BasicType type, uint64_t bits) {
   if (type == BasicType::kReference) return {.object = thread.handle(pointer_at<Object>(bits))};
   return {type == BasicType::kVoid ? 0 : bits};
@@ -146,10 +152,13 @@ std::vector<Environment*> take_requests(ThreadState& state, int32_t height) {
 
 void update_tracing(const WorldStopped& pause, Thread& thread) {
   if (thread.thread_object == nullptr) return;
-  const bool is_interpreted = must_be_interpreted(thread);
-  set_traced(thread, is_interpreted || thread.is_suspended);
+  apply_tracing(thread);
   if (is_traced(thread)) watch_instructions(pause, on_instruction, Watched::kChosenCode);
-  if (is_interpreted) deoptimize_all_frames(pause, thread);
+}
+
+void update_tracing_after_switch(Thread& thread) {
+  apply_tracing(thread);
+  thread.update_poll_limit();
 }
 
 void update_all_tracing(const WorldStopped& pause) {

@@ -23,6 +23,8 @@ void update_tracing(const WorldStopped& pause, Thread& thread);
 void update_all_tracing(const WorldStopped& pause);
 // For a thread that is starting.
 void update_own_tracing(Thread& thread);
+// For the caller, once it stands for another thread. See core/subjects.h.
+void update_tracing_after_switch(Thread& thread);
 
 // Undone by release_to_compiler.
 void watch_method(const WorldStopped& pause, Method& method);

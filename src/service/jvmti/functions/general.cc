@@ -8,6 +8,7 @@
 #include "jdk/jni/functions.h"
 #include "jdk/natives/properties.h"
 #include "objects/java_thread.h"
+#include "objects/virtual_thread.h"
 #include "service/jvmti/core/call.h"
 #include "service/jvmti/debugging/watches.h"
 #include "service/jvmti/functions/groups.h"
@@ -172,6 +173,7 @@ jvmtiError get_own_cpu_time(Environment& env, jlong& nanos) {
 }
 
 jvmtiError get_cpu_time(Call& call, ThreadArgument target, jlong& nanos) {
+  if (virtual_thread::is_virtual(target.get())) return kUnsupportedOperationError;
   const Thread* alive = java_thread::thread_of(target.get());
   if (alive == nullptr) return JVMTI_ERROR_THREAD_NOT_ALIVE;
   nanos = thread_cpu_nanos(alive->os_id, CpuClock::kTotal);

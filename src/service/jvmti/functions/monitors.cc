@@ -74,6 +74,7 @@ jvmtiError get_usage(Call& call, ObjectArgument object, jvmtiMonitorUsage& usage
   std::vector<Object*> awaiting;
   std::vector<Object*> awaiting_notification;
   for (const Thread* each : pause.threads()) {
+    if (carried_virtual_thread(*each)) continue;  // The function is about platform threads.
     if (each->awaited_monitor == object.get()) {
       awaiting.push_back(each->thread_object);
       if (each->status != ThreadStatus::kBlocked) awaiting_notification.push_back(awaiting.back());

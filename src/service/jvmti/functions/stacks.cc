@@ -5,7 +5,6 @@
 #include "classfile/descriptor.h"
 #include "classfile/instruction.h"
 #include "loading/loader.h"
-#include "objects/java_thread.h"
 #include "runtime/stepping.h"
 #include "service/jvmti/core/call.h"
 #include "service/jvmti/core/thread_state.h"
@@ -44,19 +43,26 @@ jvmtiError get_trace(Call& call, ThreadArgument target, jint start, jint max_cou
 }
 
 // One block, as the agent frees only that: the infos, and then their frames.
-jvmtiStackInfo* give_traces(Call& call, std::span<Object* const> thread_objects, jint max_count) {
+jvmtiStackInfo* give_traces(Call& call, const WorldStopped& pause,
+                            std::span<Object* const> thread_objects, jint max_count) {
   std::vector<Trace> traces;
+  std::vector<jint> states;
   size_t size = thread_objects.size() * sizeof(jvmtiStackInfo);
   for (Object* object : thread_objects) {
-    const Thread* alive = java_thread::thread_of(object);
-    traces.push_back(alive == nullptr ? Trace() : read_trace(JavaFrames(*alive), max_count));
+    traces.emplace_back();
+    states.push_back(lifeless_state_bits(object));
+    with_subject(pause, Handle<>(&object), [&](Thread& stopped) {
+      traces.back() = read_trace(JavaFrames(stopped), max_count);
+      states.back() = thread_state_bits(stopped);
+      return kOk;
+    });
     size += traces.back().size() * sizeof(jvmtiFrameInfo);
   }
   auto* infos = static_cast<jvmtiStackInfo*>(allocate_bytes(size));
   auto* frames = reinterpret_cast<jvmtiFrameInfo*>(infos + traces.size());
   for (size_t i = 0; i < traces.size(); i++) {
     call.give(infos[i].thread, thread_objects[i]);
-    infos[i].state = thread_state_bits(thread_objects[i]);
+    infos[i].state = states[i];
     infos[i].frame_count = static_cast<jint>(traces[i].size());
     infos[i].frame_buffer = frames;
     frames = std::ranges::copy(traces[i], frames).out;
@@ -71,7 +77,7 @@ jvmtiError get_all_traces(Call& call, jint max_count, jvmtiStackInfo*& infos, ji
   for (const Thread* each : pause.threads()) {
     if (is_live_java_thread(*each)) objects.push_back(each->thread_object);
   }
-  infos = give_traces(call, objects, max_count);
+  infos = give_traces(call, pause, objects, max_count);
   thread_count = static_cast<jint>(objects.size());
   return kOk;
 }
@@ -85,7 +91,7 @@ jvmtiError get_listed_traces(Call& call, jint thread_count, const jthread& first
     if (!is_thread_object(to_handle(each))) return JVMTI_ERROR_INVALID_THREAD;
     objects.push_back(to_handle(each).get());
   }
-  infos = give_traces(call, objects, max_count);
+  infos = give_traces(call, pause, objects, max_count);
   return kOk;
 }
 
@@ -156,7 +162,7 @@ bool is_plain_call(const JavaFrames& callee, const JavaFrames& caller) {
 }
 
 jvmtiError request_action(const WorldStopped& pause, Thread& target, FrameAction action) {
-  if (state_of(target).action) return JVMTI_ERROR_OPAQUE_FRAME;
+  if (has_frozen_frames(target) || state_of(target).action) return JVMTI_ERROR_OPAQUE_FRAME;
   state_of(target).action = std::move(action);
   update_tracing(pause, target);
   return kOk;

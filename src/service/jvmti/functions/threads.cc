@@ -4,10 +4,12 @@
 
 #include <list>
 
+#include "base/jdk_release.h"
 #include "jdk/threads/blocking.h"
 #include "jdk/threads/start.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
+#include "objects/virtual_thread.h"
 #include "service/jvmti/core/call.h"
 #include "service/jvmti/core/events.h"
 #include "service/jvmti/core/thread_state.h"
@@ -21,9 +23,11 @@ namespace {
 constexpr std::string_view kThread = "java/lang/Thread";
 constinit JavaField<> context_loader{kThread, "contextClassLoader"};
 constinit JavaField<bool> is_interrupted{kThread, "interrupted"};
+constinit JavaMethod get_thread_group{kThread, "getThreadGroup", "()Ljava/lang/ThreadGroup;"};
+constinit JavaMethod interrupt_thread{kThread, "interrupt", "()V"};
 
 jvmtiError get_current(Call& call, jthread& result) {
-  call.give(result, call.thread.thread_object);
+  call.give(result, subject_of(call.thread).get());
   return kOk;
 }
 
@@ -33,15 +37,21 @@ jvmtiError get_all(Call& call, jint& count, jthread*& threads) {
 }
 
 jvmtiError get_state(Call& call, ThreadArgument target, jint& state) {
-  state = thread_state_bits(target.get());
+  state = lifeless_state_bits(target.get());
+  while_alive(call.thread, target, [&](Thread& alive) { state = thread_state_bits(alive); });
   return kOk;
 }
 
 jvmtiError get_info(Call& call, ThreadArgument target, jvmtiThreadInfo& info) {
   info.name = copy_text(java_thread::name(target.get()));
-  info.priority = java_thread::priority(target.get());
-  info.is_daemon = java_thread::is_daemon(target.get());
-  call.give(info.thread_group, java_thread::group(target.get()));
+  const bool is_virtual = virtual_thread::is_virtual(target.get());
+  info.priority = is_virtual ? JVMTI_THREAD_NORM_PRIORITY : java_thread::priority(target.get());
+  info.is_daemon = is_virtual || java_thread::is_daemon(target.get());
+  call.give(
+      info.thread_group,
+      is_virtual
+          ? get_thread_group.call<Handle<>>(call.thread, Handle<>(target)).value_or(nullptr).get()
+          : java_thread::group(target.get()));
   call.give(info.context_class_loader, context_loader.get(target.get()));
   return kOk;
 }
@@ -74,34 +84,72 @@ jvmtiError set_many_suspended(Call& call, jint count, const jthread& first,
     jvmtiError* result = &first_result;
     for (jthread each : std::span(&first, count)) {
       const Handle<> object = to_handle(each);
-      if (!is_thread_object(object)) {
-        *result++ = JVMTI_ERROR_INVALID_THREAD;
-      } else if (Thread* target = java_thread::thread_of(object.get())) {
-        *result++ = set_suspended(pause, *target, kIsSuspended);
-      } else {
-        *result++ = JVMTI_ERROR_THREAD_NOT_ALIVE;
-      }
+      const auto change = [&](Thread& target) {
+        return set_suspended(pause, target, kIsSuspended);
+      };
+      *result++ = is_thread_object(object) ? with_subject(pause, object, change)
+                                           : JVMTI_ERROR_INVALID_THREAD;
     }
   }
   wait_while_suspended(call.thread);
   return kOk;
 }
 
-// A virtual thread that is bound to a platform thread is listed, and suspended, as that thread.
-jvmtiError change_all_virtual_threads(Call& call, jint except_count, const jthread* excepted) {
+void set_virtual_threads_suspended(const WorldStopped& pause, bool is_suspended) {
+  set_unmounted_suspended(pause, is_suspended);
+  for (Thread* each : pause.threads()) {
+    if (carried_virtual_thread(*each)) set_suspended(pause, *each, is_suspended);
+  }
+}
+
+// The excepted threads are changed with the rest, and then put back as they were.
+void set_suspended_except(const WorldStopped& pause, bool is_suspended,
+                          std::span<const jthread> excepted) {
+  std::vector<Handle<>> unlike;
+  for (jthread each : excepted) {
+    with_subject(pause, to_handle(each), [&](Thread& target) {
+      if (target.is_suspended != is_suspended) unlike.push_back(to_handle(each));
+      return kOk;
+    });
+  }
+  set_virtual_threads_suspended(pause, is_suspended);
+  for (Handle<> each : unlike) {
+    with_subject(pause, each,
+                 [&](Thread& target) { return set_suspended(pause, target, !is_suspended); });
+  }
+}
+
+template <bool kIsSuspended>
+jvmtiError set_all_virtual_suspended(Call& call, jint except_count, const jthread* first_excepted) {
   if (except_count < 0) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
-  return except_count > 0 && excepted == nullptr ? JVMTI_ERROR_NULL_POINTER : kOk;
+  if (except_count > 0 && first_excepted == nullptr) return JVMTI_ERROR_NULL_POINTER;
+  const std::span excepted(first_excepted, except_count);
+  for (jthread each : excepted) {
+    const Handle<> object = to_handle(each);
+    if (!object || !virtual_thread::is_virtual(object.get())) return JVMTI_ERROR_INVALID_THREAD;
+  }
+  set_suspended_except(WorldStopped(call.thread), kIsSuspended, excepted);
+  wait_while_suspended(call.thread);
+  return kOk;
 }
 
 jvmtiError stop(Call& call, ThreadArgument target, ObjectArgument exception) {
   return call.change(target, [&](const WorldStopped&, Thread& stopped) {
-    stopped.asynchronous_exception = exception.get();
-    wake(stopped);
+    if (has_frozen_frames(stopped)) return JVMTI_ERROR_OPAQUE_FRAME;
+    // A stand-in for a carrier would forget it.
+    Thread& running =
+        carried_virtual_thread(stopped) ? stopped : *java_thread::thread_of(target.get());
+    running.asynchronous_exception = exception.get();
+    wake(running);
     return kOk;
   });
 }
 
 jvmtiError interrupt(Call& call, ThreadArgument target) {
+  if (virtual_thread::is_virtual(target.get())) {
+    BROMO_JVMTI_TRY(while_alive(call.thread, target, [](Thread&) {}));
+    return interrupt_thread.call_virtual(call.thread, target).ok() ? kOk : JVMTI_ERROR_INTERNAL;
+  }
   Thread* alive = java_thread::thread_of(target.get());
   if (alive == nullptr) return JVMTI_ERROR_THREAD_NOT_ALIVE;
   is_interrupted.set(target.get(), true);
@@ -138,6 +186,7 @@ void run_agent_function(Thread& thread) {
 jvmtiError run_agent_thread(Call& call, ThreadArgument target, jvmtiStartFunction function,
                             const void* argument, jint priority) {
   if (function == nullptr) return JVMTI_ERROR_NULL_POINTER;
+  if (virtual_thread::is_virtual(target.get())) return kUnsupportedOperationError;
   if (java_thread::status(target.get()) != ThreadStatus::kNew) return JVMTI_ERROR_INVALID_THREAD;
   if (priority < JVMTI_THREAD_MIN_PRIORITY || priority > JVMTI_THREAD_MAX_PRIORITY) {
     return JVMTI_ERROR_INVALID_PRIORITY;
@@ -180,6 +229,14 @@ std::vector<Object*> live_thread_objects(Thread& thread) {
 }
 
 jvmtiError while_alive(Thread& caller, Handle<> target, FunctionRef<void(Thread&)> use) {
+  const auto use_stopped = [&](Thread& stopped) {
+    use(stopped);
+    return kOk;
+  };
+  if (target.get() == subject_of(caller).get() && is_live_java_thread(caller))
+    return use_stopped(caller);
+  if (jdk_release().has_virtual_threads)
+    return with_subject(WorldStopped(caller), target, use_stopped);
   jvmtiError result = JVMTI_ERROR_THREAD_NOT_ALIVE;
   for_each_thread(caller, [&](Thread& each) {
     if (each.thread_object != target.get() || !is_live_java_thread(each)) return;
@@ -190,13 +247,18 @@ jvmtiError while_alive(Thread& caller, Handle<> target, FunctionRef<void(Thread&
 }
 
 // The values of Thread.threadStatus are JVMTI's own.
-jint thread_state_bits(Object* thread_object) {
-  jint state = to_number(java_thread::status(thread_object));
-  const Thread* alive = java_thread::thread_of(thread_object);
-  if (alive == nullptr) return state;
-  if (alive->is_suspended) state |= JVMTI_THREAD_STATE_SUSPENDED;
-  if (java_thread::is_interrupted(thread_object)) state |= JVMTI_THREAD_STATE_INTERRUPTED;
+jint thread_state_bits(Thread& thread) {
+  jint state = to_number(thread.status.load());
+  if (thread.is_suspended) state |= JVMTI_THREAD_STATE_SUSPENDED;
+  if (java_thread::is_interrupted(subject_of(thread).get()))
+    state |= JVMTI_THREAD_STATE_INTERRUPTED;
   return state;
+}
+
+jint lifeless_state_bits(Object* thread_object) {
+  const bool is_virtual = virtual_thread::is_virtual(thread_object);
+  return to_number(is_virtual ? virtual_thread::status(thread_object)
+                              : java_thread::status(thread_object));
 }
 
 void add_thread_functions(Table& table) {
@@ -209,8 +271,10 @@ void add_thread_functions(Table& table) {
   bind<set_many_suspended<true>, kCanSuspend>(table.SuspendThreadList);
   bind<set_many_suspended<false>, kCanSuspend>(table.ResumeThreadList);
   constexpr uint64_t kCanSuspendVirtual = kCanSuspend | kCanSupportVirtualThreads;
-  bind<change_all_virtual_threads, kCanSuspendVirtual>(suspend_all_virtual_threads_slot(table));
-  bind<change_all_virtual_threads, kCanSuspendVirtual>(resume_all_virtual_threads_slot(table));
+  bind<set_all_virtual_suspended<true>, kCanSuspendVirtual>(
+      suspend_all_virtual_threads_slot(table));
+  bind<set_all_virtual_suspended<false>, kCanSuspendVirtual>(
+      resume_all_virtual_threads_slot(table));
   bind<stop, kCanSignalThread>(table.StopThread);
   bind<interrupt, kCanSignalThread>(table.InterruptThread);
   bind<run_agent_thread>(table.RunAgentThread);

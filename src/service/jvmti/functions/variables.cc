@@ -74,6 +74,7 @@ jvmtiError read(Call& call, ThreadArgument target, Variable variable,
 jvmtiError write(Call& call, ThreadArgument target, Variable variable, uint64_t bits,
                  Handle<> object) {
   return call.change(target, [&](const WorldStopped& pause, Thread& owner) {
+    if (has_frozen_frames(owner)) return JVMTI_ERROR_OPAQUE_FRAME;
     JavaFrames frames(owner);
     FrameValue old;
     BROMO_JVMTI_TRY(find(owner, frames, variable, object.get(), old));

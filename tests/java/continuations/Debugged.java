@@ -1,0 +1,34 @@
+import java.util.concurrent.locks.LockSupport;
+
+/** The program of DebuggingTest. */
+public class Debugged {
+  static volatile boolean isDone;
+  static volatile long progress;
+
+  static void parkWith(String marker) {
+    while (!isDone) LockSupport.park();
+  }
+
+  static void makeProgress() {
+    while (!isDone) {
+      progress++;
+      LockSupport.parkNanos(1_000_000);
+    }
+  }
+
+  static void stepThrough() throws InterruptedException {
+    int value = 1;
+    Thread.sleep(5);
+    value += 10;
+    System.out.println("value " + value);
+  }
+
+  public static void main(String[] args) throws Exception {
+    Thread parked = Thread.ofVirtual().name("parked").start(() -> parkWith("marker"));
+    Thread busy = Thread.ofVirtual().name("busy").start(Debugged::makeProgress);
+    while (parked.getState() != Thread.State.WAITING || progress == 0) Thread.sleep(1);
+    Tasks.start(Thread.ofVirtual().name("stepped"), Debugged::stepThrough).finish();
+    isDone = true;
+    busy.join();
+  }
+}
