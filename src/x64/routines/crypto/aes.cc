@@ -1,5 +1,5 @@
-// AES (FIPS 197) by the CPU's own instructions: single blocks, ECB, CBC, and the counter mode that GCM
-// builds on. The modes serve other ciphers too, and decline for those.
+// AES (FIPS 197) by the CPU's own instructions: single blocks, ECB, CBC, and the counter mode that
+// GCM builds on. The modes serve other ciphers too, and decline for those.
 #include <sys/platform/x86.h>
 #include <tmmintrin.h>
 #include <wmmintrin.h>

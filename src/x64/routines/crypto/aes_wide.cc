@@ -89,8 +89,9 @@ void decrypt_chained(const RoundKeys& keys, Stream& stream, Vector& previous) {
 void crypt_counted(const RoundKeys& keys, Stream& stream, Counter& counter) {
   const Wide big_endian =
       _mm512_broadcast_i32x4(_mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
-  Wide counters = _mm512_add_epi64(_mm512_broadcast_i32x4(_mm_set_epi64x(counter.high, counter.low)),
-                                   _mm512_setr_epi64(0, 0, 1, 0, 2, 0, 3, 0));
+  Wide counters =
+      _mm512_add_epi64(_mm512_broadcast_i32x4(_mm_set_epi64x(counter.high, counter.low)),
+                       _mm512_setr_epi64(0, 0, 1, 0, 2, 0, 3, 0));
   for (; stream.blocks_left() >= kBatch; counter.low += kBatch) {
     Batch batch;
     for (Wide& part : batch.parts) {

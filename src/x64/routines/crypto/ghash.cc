@@ -51,7 +51,9 @@ Vector multiply(Vector left, Vector right) {
   return product.reduce();
 }
 
-Vector byte_reversal() { return _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15); }
+Vector byte_reversal() {
+  return _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+}
 
 Vector load_block(const uint8_t* at) { return _mm_shuffle_epi8(load_vector(at), byte_reversal()); }
 
@@ -103,8 +105,8 @@ Vector absorb_widely(Vector state, Vector key, const uint8_t* at, int32_t blocks
       if (i == 0) left ^= _mm512_zextsi128_si512(state);
       Wide right = _mm512_loadu_si512(falling_powers + i);
       low ^= _mm512_clmulepi64_epi128(left, right, 0x00);
-      middle ^= _mm512_clmulepi64_epi128(left, right, 0x01) ^
-                _mm512_clmulepi64_epi128(left, right, 0x10);
+      middle ^=
+          _mm512_clmulepi64_epi128(left, right, 0x01) ^ _mm512_clmulepi64_epi128(left, right, 0x10);
       high ^= _mm512_clmulepi64_epi128(left, right, 0x11);
     }
     SumOfProducts sum;

@@ -64,8 +64,8 @@ class Column {
     add(static_cast<Limb>(product), static_cast<Limb>(product >> 64), 0);
   }
   // Adds left[i] * right[column - i], for each i from `first` that is below `end`.
-  [[gnu::always_inline]] void add_products(const Limbs& left, const Limbs& right, int64_t column, int64_t first,
-                    int64_t end) {
+  [[gnu::always_inline]] void add_products(const Limbs& left, const Limbs& right, int64_t column,
+                                           int64_t first, int64_t end) {
 #pragma clang loop unroll_count(2)
     for (int64_t i = first; i < end; i++) add_product(left[i], right[column - i]);
   }
@@ -118,7 +118,8 @@ Limb subtract(Limbs& from, const Limbs& amount) {
   return borrow;
 }
 
-// As multiply_and_reduce_widely does: left * right / 2^(64 * size), plus some multiple of `modulus`.
+// As multiply_and_reduce_widely does: left * right / 2^(64 * size), plus some multiple of
+// `modulus`.
 void multiply_and_reduce(const Limbs& left, const Limbs& right, const Limbs& modulus, Limb inverse,
                          Limbs& limbs) {
   int64_t size = modulus.size();
@@ -238,7 +239,8 @@ void multiply_magnitudes(std::span<const uint32_t> left, std::span<const uint32_
                          uint32_t* product) {
   Limbs limbs((std::ssize(left) + 1) / 2 + (std::ssize(right) + 1) / 2);
   if (!multiply_widely(left, right, limbs.all())) {
-    with_limbs(left, right, [&](const Limbs& first, const Limbs& second) { multiply(first, second, limbs); });
+    with_limbs(left, right,
+               [&](const Limbs& first, const Limbs& second) { multiply(first, second, limbs); });
   }
   limbs.store({product, left.size() + right.size()});
 }
