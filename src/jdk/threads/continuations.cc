@@ -67,6 +67,11 @@ Builtins virtual_thread_builtins() { return kVirtualThreadBuiltins; }
 
 BROMO_EXPORT jboolean JVM_IsContinuationsSupported() { return JNI_TRUE; }
 
+BROMO_EXPORT void JVM_RegisterContinuationMethods(JNIEnv* env, jclass continuation) {
+  VmEntry vm(env);
+  vm.finish(StackChunk::find_layout(vm.thread, to_class(continuation)));
+}
+
 BROMO_EXPORT jobject JVM_TakeVirtualThreadListToUnblock(JNIEnv* env, jclass) {
   VmEntry vm(env);
   return vm.local(virtual_thread::link_for_unblocking(take_woken_virtual_threads(vm.thread)));
@@ -82,7 +87,6 @@ BROMO_EXPORT void JVM_VirtualThreadEnd(JNIEnv* env, jobject virtual_thread) {
   report_end(vm.thread, to_handle(virtual_thread));
 }
 
-BROMO_EXPORT void JVM_RegisterContinuationMethods(JNIEnv* env) {}
 BROMO_EXPORT void JVM_VirtualThreadMount(JNIEnv* env) {}
 BROMO_EXPORT void JVM_VirtualThreadUnmount(JNIEnv* env) {}
 BROMO_EXPORT void JVM_VirtualThreadHideFrames(JNIEnv* env) {}

@@ -15,13 +15,6 @@ namespace {
 
 constexpr size_t kRegisterWords = sizeof(SavedRegisters) / kSlotSize;
 
-// A frame that is thawed for nothing must be frozen again, and one that is left costs a detour. So
-// each resumption tries one fewer than were on the stack, which settles near the number in use.
-uint32_t frames_to_thaw_after(uint32_t frozen_count) {
-  constexpr uint32_t kMost = 8;
-  return std::clamp(frozen_count - 1, 1U, kMost);
-}
-
 template <typename T>
 void grow(std::vector<T>& buffer, size_t size) {
   if (buffer.size() < size) buffer.resize(size);
@@ -66,6 +59,15 @@ void Packer::start(size_t stack_slots, size_t lock_count) {
   grow(references_, most);
   out_ = {words_.data(), references_.data()};
   code_without_keeper_.clear();
+}
+
+// A frame that is thawed for nothing must be frozen again, and one that is left costs a detour. So
+// a resumption thaws as many as were on the stack, and now and then tries one fewer.
+uint32_t Packer::frames_to_thaw_after(uint32_t frozen_count) {
+  constexpr uint32_t kMost = 8;
+  constexpr uint32_t kPacksPerTrial = 7;  // Prime, so that threads that take turns all get theirs.
+  uint32_t fewer = ++pack_count_ % kPacksPerTrial == 0 ? 1 : 0;
+  return std::max(std::min(frozen_count, kMost) - fewer, 1U);
 }
 
 void Packer::pack_locks(std::span<const Address> entries) {

@@ -38,6 +38,7 @@ class Packer {
   };
 
   void start(size_t stack_slots, size_t lock_count);
+  uint32_t frames_to_thaw_after(uint32_t frozen_count);
   void pack_locks(std::span<const Address> entries);
   void pack_registers(const Frame& frame);
   std::optional<uint32_t> pack_frames(const Thread& thread);
@@ -48,6 +49,7 @@ class Packer {
   std::vector<uint64_t> words_;
   std::vector<CompressedRef> references_;
   FrozenWriter out_{};
+  uint32_t pack_count_ = 0;
   std::vector<uint64_t> masks_;  // Of the slots that were packed last.
   std::vector<CompiledMethod*> code_without_keeper_;
   std::array<KnownSite, 1024> known_sites_;

@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "gc/barrier.h"
 #include "runtime/continuations/frozen_form.h"
 #include "threads/thread.h"
 
@@ -15,18 +16,35 @@ struct FrozenData {
   std::span<const CompressedRef> references;
 };
 
-// Good until the next safepoint.
+// Good until the next safepoint. Every switch uses it, so its fields are read by plain offsets.
 class StackChunk {
  public:
+  // Before the first use.
+  static Result<void> find_layout(Thread& thread, const Class& continuation);
+
   // `object` may be null, and then only the test for that is allowed.
-  explicit StackChunk(Object* object);
-  static StackChunk tail_of(Object* continuation);
+  explicit StackChunk(Object* object) : object_(object) {
+    if (object == nullptr) return;
+    words_ = static_cast<Array*>(load_field(object, layout.words));
+    references_ = static_cast<Array*>(load_field(object, layout.references));
+  }
+  static StackChunk tail_of(Object* continuation) {
+    return StackChunk(load_field(continuation, layout.tail));
+  }
+  static Result<Handle<>> allocate(Thread& thread, int32_t word_count, int32_t reference_count);
 
   explicit operator bool() const { return object_ != nullptr; }
-  StackChunk parent() const;
-  void become_tail_of(Object* continuation) const;
+  StackChunk parent() const { return StackChunk(load_field(object_, layout.parent)); }
+  void set_parent(const StackChunk& parent) const {
+    store_field(object_, layout.parent, parent.object_);
+  }
+  void become_tail_of(Object* continuation) const {
+    store_field(continuation, layout.tail, object_);
+  }
 
-  FrozenData contents() const;
+  FrozenData contents() const {
+    return {{top_word(), words_end()}, {top_reference(), references_end()}};
+  }
   FrozenReader reader() const { return {top_word(), top_reference()}; }
   bool is_at_end(const FrozenReader& reader) const { return reader.word == words_end(); }
 
@@ -34,16 +52,27 @@ class StackChunk {
   bool suits(const FrozenData& more) const;
   void push(const FrozenData& more) const;
   // Drops all that `reader` has passed.
-  void pop_to(const FrozenReader& reader) const;
+  void pop_to(const FrozenReader& reader) const {
+    CompressedRef* reference = top_reference();
+    clear_references(reference, reader.reference - reference);
+    used_words() = static_cast<int32_t>(words_end() - reader.word);
+    used_references() = static_cast<int32_t>(references_end() - reader.reference);
+  }
 
  private:
+  struct Layout {
+    uint32_t tail, parent, words, references, used_words, used_references;
+  };
+  static inline constinit Layout layout{};
+
+  int32_t& used_words() const { return object_->field<int32_t>(layout.used_words); }
+  int32_t& used_references() const { return object_->field<int32_t>(layout.used_references); }
   uint64_t* words_end() const { return words_->data<uint64_t>() + words_->length(); }
-  uint64_t* top_word() const;
+  uint64_t* top_word() const { return words_end() - used_words(); }
   CompressedRef* references_end() const {
     return references_->references() + references_->length();
   }
-  CompressedRef* top_reference() const;
-  void set_top(const uint64_t* word, const CompressedRef* reference) const;
+  CompressedRef* top_reference() const { return references_end() - used_references(); }
 
   Object* object_;
   Array* words_ = nullptr;

@@ -33,7 +33,8 @@ void adapt_to_carrier(const Mount& mount, const Frame& frame) {
   }
 }
 
-void thaw_frames(Mount& mount, StackChunk chunk, FrozenReader reader, uint32_t count) {
+[[gnu::always_inline]] inline void thaw_frames(Mount& mount, StackChunk chunk, FrozenReader reader,
+                                               uint32_t count) {
   const Address last_fp = address_of(&mount) - kCallerSp;
   Address fp = mount.gap_start() - kCallerSp;
   if (options().stress_continuations) count = 1;
@@ -78,9 +79,9 @@ FrozenTop thaw_top(Mount& mount) {
 }
 
 void thaw_more(Mount& mount) {
-  mount.frames_per_thaw = std::min<uint16_t>(2 * mount.frames_per_thaw, kMostFramesPerThaw);
   StackChunk chunk = StackChunk::tail_of(mount.continuation);
   thaw_frames(mount, chunk, chunk.reader(), mount.frames_per_thaw);
+  mount.frames_per_thaw = std::min<uint16_t>(2 * mount.frames_per_thaw, kMostFramesPerThaw);
 }
 
 }  // namespace bromo
