@@ -11,6 +11,7 @@
 #include "base/version.h"
 #include "classfile/attributes.h"
 #include "loading/modules.h"
+#include "model/debug_tables.h"
 #include "objects/java_thread.h"
 #include "service/thread_clocks.h"
 #include "service/thread_snapshot.h"
@@ -51,10 +52,11 @@ std::string describe_lock(Handle<> lock) {
 
 std::string describe_source(TraceEntry entry) {
   if (entry.method->flags.is_native()) return "Native Method";
-  const ClassShape& shape = *entry.method->holder->shape;
+  const Method& method = described_by(*entry.method);
+  const ClassShape& shape = *method.holder->shape;
   const std::optional<std::string_view> file = source_file(shape);
   if (!file) return "Unknown Source";
-  const int line = line_number(shape, *entry.method->shape, entry.bci);
+  const int line = line_number(shape, *method.shape, entry.bci);
   return line < 0 ? std::string(*file) : fmt::format("{}:{}", *file, line);
 }
 

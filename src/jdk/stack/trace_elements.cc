@@ -4,6 +4,7 @@
 #include "jdk/reflection/values.h"
 #include "loading/loader.h"
 #include "loading/modules.h"
+#include "model/debug_tables.h"
 #include "objects/strings.h"
 
 namespace bromo {
@@ -46,7 +47,7 @@ Result<void> describe_class(Thread& thread, Handle<> element, Class& cls) {
 
 Result<void> describe_frame(Thread& thread, Handle<> element, TraceEntry entry) {
   HandleScope scope(thread);
-  const Method& method = *entry.method;
+  const Method& method = described_by(*entry.method);
   BROMO_TRY(describe_class(thread, element, *method.holder));
   element_method_name.set(element, BROMO_TRY(intern_string(thread, method.name())));
   element_line.set(element, method.flags.is_native()

@@ -59,6 +59,7 @@ public class RedefinitionTest {
       inlinedCopiesInRunningCodeAreDropped();
       Check.equal("ver-A/ver-B", runningFrameFinishesItsOldBody());
       illegalChangesAreRefusedAndChangeNothing();
+      unchangedRunningMethodHasTheNewSourceFile();
       retransformationStartsFromTheLoadedBytes();
       Agent.instrumentation.retransformClasses(Object.class, String.class, Thread.class);
       System.out.println("done");
@@ -98,6 +99,15 @@ public class RedefinitionTest {
     static String runningFrameFinishesItsOldBody() throws Exception {
       redefine("ver-A", "ver-A");
       return Subject.around(() -> redefine("ver-A", "ver-B"));
+    }
+
+    static void unchangedRunningMethodHasTheNewSourceFile() throws Exception {
+      redefine("ver-A", "ver-A");
+      Subject.around(() -> {
+        redefine("Test.java", "Next.java");
+        Check.equal("RedefinitionNext.java", new Throwable().getStackTrace()[1].getFileName());
+        return null;
+      });
     }
 
     static void illegalChangesAreRefusedAndChangeNothing() {

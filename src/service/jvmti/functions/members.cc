@@ -1,6 +1,7 @@
 // Fields and methods.
 
 #include "classfile/attributes.h"
+#include "model/debug_tables.h"
 #include "model/versions.h"
 #include "service/jvmti/core/call.h"
 #include "service/jvmti/functions/groups.h"
@@ -86,7 +87,8 @@ jvmtiError get_bytecodes(Call& call, Method& method, jint& count, unsigned char*
   return kOk;
 }
 
-jvmtiError get_lines(Call& call, Method& method, jint& count, jvmtiLineNumberEntry*& table) {
+jvmtiError get_lines(Call& call, Method& body, jint& count, jvmtiLineNumberEntry*& table) {
+  const Method& method = described_by(body);
   if (method.flags.is_native()) return JVMTI_ERROR_NATIVE_METHOD;
   std::vector<jvmtiLineNumberEntry> entries;
   for (const LineNumber& each : line_numbers(*method.holder->shape, *method.shape)) {
@@ -106,7 +108,15 @@ char* generic_type_of(const LocalVariable& variable, std::span<const LocalVariab
   return nullptr;
 }
 
-jvmtiError get_variables(Call& call, Method& method, jint& count, jvmtiLocalVariableEntry*& table) {
+// A compiler leaves the table out for a method that has no variables.
+bool describes_variables(const ClassShape& shape) {
+  return std::ranges::any_of(shape.methods, [&](const MethodShape& method) {
+    return !local_variables(shape, method).empty();
+  });
+}
+
+jvmtiError get_variables(Call& call, Method& body, jint& count, jvmtiLocalVariableEntry*& table) {
+  const Method& method = described_by(body);
   if (method.flags.is_native()) return JVMTI_ERROR_NATIVE_METHOD;
   const ClassShape& shape = *method.holder->shape;
   const std::vector<LocalVariable> types = local_variable_types(shape, *method.shape);
@@ -115,7 +125,7 @@ jvmtiError get_variables(Call& call, Method& method, jint& count, jvmtiLocalVari
     entries.push_back({each.original_offset, each.length, copy_text(each.name),
                        copy_text(each.descriptor), generic_type_of(each, types), each.slot});
   }
-  if (entries.empty()) return JVMTI_ERROR_ABSENT_INFORMATION;
+  if (entries.empty() && !describes_variables(shape)) return JVMTI_ERROR_ABSENT_INFORMATION;
   give_array<jvmtiLocalVariableEntry>(count, table, entries);
   return kOk;
 }

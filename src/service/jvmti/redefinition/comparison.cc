@@ -151,15 +151,14 @@ class BodyComparison {
   const ClassShape& b_;
 };
 
-// As sets, since tools that rewrite a class file may list the entries in another order.
-auto debug_tables_of(const ClassShape& shape, const MethodShape& method) {
-  std::set<std::pair<uint16_t, uint16_t>> lines;
-  for (const auto [offset, line] : line_numbers(shape, method)) lines.emplace(offset, line);
-  std::set<std::tuple<uint16_t, uint16_t, std::string_view, std::string_view, uint16_t>> variables;
+// They decide what a frame keeps for a debugger. As a set, since tools that rewrite a class file
+// may list them in another order.
+auto variables_of(const ClassShape& shape, const MethodShape& method) {
+  std::set<std::tuple<uint16_t, uint16_t, std::string_view, uint16_t>> variables;
   for (const auto& [offset, length, name, descriptor, slot] : local_variables(shape, method)) {
-    variables.emplace(offset, length, name, descriptor, slot);
+    variables.emplace(offset, length, descriptor, slot);
   }
-  return std::tuple(lines, variables, source_file(shape));
+  return variables;
 }
 
 }  // namespace
@@ -184,7 +183,7 @@ jvmtiError check_compatibility(const ClassShape& old_shape, const ClassShape& ne
 bool is_same_body(const ClassShape& old_shape, const MethodShape& old_method,
                   const ClassShape& new_shape, const MethodShape& new_method) {
   return BodyComparison(old_shape, new_shape).same_code(old_method, new_method) &&
-         debug_tables_of(old_shape, old_method) == debug_tables_of(new_shape, new_method);
+         variables_of(old_shape, old_method) == variables_of(new_shape, new_method);
 }
 
 }  // namespace bromo::jvmti

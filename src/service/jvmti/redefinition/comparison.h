@@ -11,7 +11,7 @@ namespace bromo::jvmti {
 // Only method bodies, constants and attributes that the VM does not act on may differ.
 jvmtiError check_compatibility(const ClassShape& old_shape, const ClassShape& new_shape);
 
-// Whether neither a program nor a debugger could tell the two bodies apart.
+// Whether they differ at most in their lines and their variables' names: see model/debug_tables.h.
 bool is_same_body(const ClassShape& old_shape, const MethodShape& old_method,
                   const ClassShape& new_shape, const MethodShape& new_method);
 
