@@ -88,6 +88,10 @@ class Pipeline {
     }
     try_pass("remove_range_checks", remove_range_checks);
     try_pass("remove_dead_code", remove_dead_code);
+    while (try_pass("remove_empty_loops", remove_empty_loops)) {
+      try_pass("simplify", simplify, &facts_);
+      try_pass("remove_dead_code", remove_dead_code);
+    }
     try_pass("vectorize_loops", vectorize_loops);
     try_pass("remove_polls", remove_polls);
     try_pass("remove_dead_code", remove_dead_code);

@@ -31,6 +31,7 @@ bool unswitch_loops(Graph& graph);
 bool peel_loops(Graph& graph);
 bool narrow_counters(Graph& graph);
 bool remove_range_checks(Graph& graph);
+bool remove_empty_loops(Graph& graph);
 bool vectorize_loops(Graph& graph);
 bool remove_polls(Graph& graph);
 bool unroll_loops(Graph& graph);

@@ -52,6 +52,24 @@ public abstract class Harness {
     public long weigh(long x) { return l -= x; }
   }
 
+  // Several classes that select one method, for calls with many kinds of receiver.
+
+  static class Twig extends Node {
+    Twig(int i) { super(i, shared); }
+  }
+
+  static class Bud extends Twig {
+    Bud(int i) { super(i); }
+
+    public long weigh(long x) { return x * i; }
+  }
+
+  static class Thorn extends Twig {
+    Thorn(int i) { super(i); }
+
+    public int apply(int x) { return x - i; }
+  }
+
   record Scale(int factor) implements Shape {
     public int apply(int x) { return x * factor; }
   }
@@ -148,7 +166,16 @@ public abstract class Harness {
 
   static long opaqueIsEscaped(Object object) { return object == escaped ? 1 : 2; }
 
-  void reset(Random random) {
+  static Node nodeOfKind(int kind, int i) {
+    return switch (kind) {
+      case 0 -> new Node(i, shared);
+      case 1 -> new Twig(i);
+      case 2 -> new Bud(i);
+      default -> new Thorn(i);
+    };
+  }
+
+  void reset(Random random, int nodeKinds) {
     si = 0;
     sl = 0;
     sd = 0;
@@ -169,7 +196,7 @@ public abstract class Harness {
     for (int i = 0; i < LENGTH; i++) {
       longs[i] = ints[i] = shorts[i] = bytes[i];
       doubles[i] = floats[i] = i / 4f;
-      nodes[i] = new Node(i, shared);
+      nodes[i] = nodeOfKind(i % nodeKinds, i);
     }
     objects = Arrays.copyOf(nodes, LENGTH, Object[].class);
   }
@@ -216,9 +243,10 @@ public abstract class Harness {
     Random random = new Random(method);
     hash = 0;
     // Some methods see a little of everything from the start, and so keep all their branches.
-    int wildEvery = (getClass().getName().hashCode() + method) % 3 == 0 ? 11 : TAME_CALLS + 1;
+    int variant = Math.floorMod(getClass().getName().hashCode() + method, 12);
+    int wildEvery = variant % 3 == 0 ? 11 : TAME_CALLS + 1;
     for (int call = 0; call < TAME_CALLS * 3 / 2; call++) {
-      if (call % 100 == 0) reset(random);
+      if (call % 100 == 0) reset(random, variant < 6 ? 1 : variant < 9 ? 3 : 4);
       callOnce(method, random, call >= TAME_CALLS || (call + 1) % wildEvery == 0);
       if (call % 100 == 99) mixState();
     }

@@ -63,10 +63,12 @@ TEMPLATES: Dict[str, List[str]] = {
         "Math.addExact({int}, 1)", "{String}.length()", "{String}.hashCode()",
         "{String}.compareTo({String})", "{String}.indexOf({String})",
         '(+({String} + "x").charAt({int} & 1))', "((int) INTS.getAndAdd(ints, {index}, {int}))",
-        "Float.floatToIntBits({float})", "ints[{index}]++", "{Integer}.intValue()"],
+        "Float.floatToIntBits({float})", "ints[{index}]++", "{Integer}.intValue()",
+        "{Node}.apply({int})", "n.apply({int})"],
     "long": integral("long", "Long") + [
         "sl", "({int} & 0xffffffffL)", "Math.multiplyHigh({long}, {long})", "Math.round({double})",
-        "{Shape}.weigh({long})", "bits({double})", "{Long}.longValue()", "{long[]}[0]"],
+        "{Shape}.weigh({long})", "bits({double})", "{Long}.longValue()", "{long[]}[0]",
+        "n.weigh({long})"],
     "float": numeric("float") + binary("float", "/ %"),
     "double": numeric("double") + binary("double", "/") + [
         "sd", "({double} % 3.0)", "Math.sqrt({double})", "Math.floor({double})",

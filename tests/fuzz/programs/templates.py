@@ -16,6 +16,9 @@ SIMPLE = [
     "System.arraycopy({int[]}, {int} & 7, {int[]}, {int} & 7, {int} & 15);",
     "System.arraycopy(nodes, {int} & 7, objects, {int} & 7, {int} & 15);",
     "java.util.Arrays.fill({int[]}, {int} & 3, 5, {int});",
+    "{ int t = {int}, u = {int} % 50; for (; u < (i & 31); u += 3) t -= i; mix(t + 7L * u); }",
+    "{ int t = 0, u = {int} % 50; for (; u >= -3; u -= 2) t += 5; mix(t + 7L * u); }",
+    "{ int t = 0; for (int u = i & 7; u != 9; u++) for (int w = 0; w < 4; w++) t++; mix(t); }",
     "mix(new int[] { {int}, {int}, {int}, 4 }[{int} & 3]);",
 ]
 # Each is safe only because of its own test. `X` is an int, `N` a Node, `O` an Object, `A` an array.

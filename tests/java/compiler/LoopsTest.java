@@ -21,6 +21,7 @@ public class LoopsTest {
     shortLoopsKeepTheirExitsAndHandlers();
     aStoreBeforeAThrowIsMade();
     aLoopThatWrapsForEverLetsTheWorldStop();
+    aLoopThatOnlyCountsLeavesItsLastValues();
   }
 
   static void fill(int[] array, int from, int to) {
@@ -32,6 +33,26 @@ public class LoopsTest {
     int[] array = new int[5];
     Check.thrown(ArrayIndexOutOfBoundsException.class, () -> fill(array, 0, 3));
     Check.equal(new int[] {0, 1, 0, 2, 0}, array);
+  }
+
+  static int countUp(int from, int to) {
+    int total = 0;
+    for (int i = from; i < to; i++) total += 3;
+    return total;
+  }
+
+  static int countDown(int from) {
+    int i = from;
+    while (i >= -5) i -= 11;
+    return i;
+  }
+
+  static void aLoopThatOnlyCountsLeavesItsLastValues() {
+    for (int i = 0; i < WARM_UP; i++) {
+      Check.equal(3 * Math.max(i - 20, 0), countUp(20, i));
+      Check.equal(i < 5 ? i - 10 : (i - 5) % 11 - 16, countDown(i - 10));
+    }
+    Check.equal(-3, countUp(Integer.MIN_VALUE, Integer.MAX_VALUE));
   }
 
   static int sum(int[] array, int count) {
