@@ -139,6 +139,10 @@ class Parser {
   }
 
   bool parse_property(std::string_view option) {
+    if (consume_prefix(option, "-XX:AutoBoxCacheMax=")) {
+      set_property("java.lang.Integer.IntegerCache.high", option);
+      return true;
+    }
     if (!consume_prefix(option, "-D")) return false;
     const auto [key, value] = split_once(option, '=');
     for (const ModuleOption& module : kModuleOptions) {

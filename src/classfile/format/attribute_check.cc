@@ -190,6 +190,10 @@ bool AttributeChecker::check_info(const Rule& rule, ByteReader info, uint32_t le
   if (rule.attribute == Known::kBootstrapMethods) {
     return errors_.fail_in_file("Bad length on BootstrapMethods");
   }
+  return wrong_length(rule, length);
+}
+
+bool AttributeChecker::wrong_length(const Rule& rule, uint32_t length) {
   return errors_.fail_in_file("Wrong {} attribute length {}", rule.name, length);
 }
 
@@ -207,6 +211,7 @@ bool AttributeChecker::check_contents(const Rule& rule, ByteReader& info, uint32
     case Known::kSourceFile:
       return check_text(info, rule.name);
     case Known::kNestHost:
+      if (length != sizeof(CpIndex)) return wrong_length(rule, length);
       return check_class(info, "Nest-host");
     case Known::kExceptions:
       return check_class_list(info, "Exception name");
@@ -219,7 +224,8 @@ bool AttributeChecker::check_contents(const Rule& rule, ByteReader& info, uint32
     case Known::kInnerClasses:
       return check_inner_classes(info);
     case Known::kEnclosingMethod:
-      return check_enclosing_method(info, length);
+      if (length != 2 * sizeof(CpIndex)) return wrong_length(rule, length);
+      return check_enclosing_method(info);
     case Known::kBootstrapMethods:
       if (length < sizeof(uint16_t))
         return errors_.fail_in_file("Short length on BootstrapMethods");
@@ -304,10 +310,7 @@ bool AttributeChecker::check_inner_classes(ByteReader& info) {
          errors_.fail_in_file("Duplicate entry in InnerClasses attribute");
 }
 
-bool AttributeChecker::check_enclosing_method(ByteReader& info, uint32_t length) {
-  constexpr size_t kLength = 4;
-  if (length != kLength)
-    return errors_.fail_in_file("Wrong EnclosingMethod attribute length {}", length);
+bool AttributeChecker::check_enclosing_method(ByteReader& info) {
   if (!is(info.index(), CpTag::kClass)) {
     return errors_.fail_in_file(
         "Invalid or out-of-bounds class index in EnclosingMethod attribute");

@@ -48,6 +48,7 @@ class AttributeChecker {
   const Rule* find_rule(std::string_view name, const AttributeOwner& owner) const;
   bool check_presence(KnownSet present, const AttributeOwner& owner);
   bool check_info(const Rule& rule, ByteReader info, uint32_t length, const AttributeOwner& owner);
+  bool wrong_length(const Rule& rule, uint32_t length);
   bool check_contents(const Rule& rule, ByteReader& info, uint32_t length,
                       const AttributeOwner& owner);
 
@@ -60,7 +61,7 @@ class AttributeChecker {
   bool check_class_list(ByteReader& info, std::string_view role);
   bool check_constant_value(ByteReader& info, std::string_view descriptor);
   bool check_inner_classes(ByteReader& info);
-  bool check_enclosing_method(ByteReader& info, uint32_t length);
+  bool check_enclosing_method(ByteReader& info);
   bool check_bootstrap_methods(ByteReader& info, const uint8_t* end);
   bool check_record(ByteReader& info);
 

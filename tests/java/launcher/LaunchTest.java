@@ -31,6 +31,7 @@ public class LaunchTest {
   static void optionsReachTheProgram() throws Exception {
     Child.java("-Dcolour=grün", "-ea:LaunchTest", "-XX:ActiveProcessorCount=5", "LaunchTest$Show")
         .expect(0, "colour grün", "assertions true", "processors 5");
+    Child.java("-XX:AutoBoxCacheMax=1000", "LaunchTest$Show").expect(0, "one box true");
     Child.java("-ea", "-da:...", "LaunchTest$Show").expect(0, "assertions false");
   }
 
@@ -79,6 +80,7 @@ public class LaunchTest {
 
   static class Show {
     public static void main(String[] args) {
+      System.out.println("one box " + (Integer.valueOf(1000) == Integer.valueOf(1000)));
       System.out.println("colour " + System.getProperty("colour"));
       System.out.println("assertions " + LaunchTest.class.desiredAssertionStatus());
       System.out.println("processors " + Runtime.getRuntime().availableProcessors());

@@ -16,6 +16,7 @@ public class DefinitionTest {
     sealedClassAdmitsOnlyThoseThatItNames();
     superclassMustBeAccessible();
     classCannotBeItsOwnSupertype();
+    attributeOfTheWrongLengthIsNamed();
     nameIsDefinedOncePerLoader();
     missingSuperclassIsNamed();
     subtypingHoldsAtAnyDepth();
@@ -64,6 +65,15 @@ public class DefinitionTest {
     refused(ClassCircularityError.class, "", Code.type("B", "B"));
     refused(ClassCircularityError.class, "",
         Code.type("A", "C"), Code.type("B", "A"), Code.type("C", "B"));
+  }
+
+  static void attributeOfTheWrongLengthIsNamed() {
+    ClassWriter member = Code.type("B", Code.OBJECT);
+    member.visitNestHost("A");
+    byte[] bytes = member.toByteArray();
+    bytes[bytes.length - 3] = 6; // The last attribute now claims more than the file has.
+    Code.fails(ClassFormatError.class, "Wrong NestHost attribute length 6",
+        () -> new Classes().define(bytes));
   }
 
   static void nameIsDefinedOncePerLoader() {
