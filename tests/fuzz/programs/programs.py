@@ -212,5 +212,5 @@ def generate(seed: int) -> str:
               f"long call(int method, {parameters}) {{", "  return switch (method) {"]
     lines += [f"    case {index} -> m{index}({arguments});" for index in range(METHODS)]
     lines += ["    default -> 0;", "  };", "}"]
-    return "\n".join([f"public class P{seed} extends Harness {{",
+    return "\n".join(["import java.util.Objects;", "", f"public class P{seed} extends Harness {{",
                       *("  " + line for line in lines), "}", ""])

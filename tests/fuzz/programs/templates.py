@@ -19,6 +19,9 @@ SIMPLE = [
     "{ int t = {int}, u = {int} % 50; for (; u < (i & 31); u += 3) t -= i; mix(t + 7L * u); }",
     "{ int t = 0, u = {int} % 50; for (; u >= -3; u -= 2) t += 5; mix(t + 7L * u); }",
     "{ int t = 0; for (int u = i & 7; u != 9; u++) for (int w = 0; w < 4; w++) t++; mix(t); }",
+    "for (long u = l % 9; u < (i & 31); u += 2) mix(Objects.checkIndex(u + 8, 38L + (l & 3)));",
+    "for (long u = i & 31; u >= l % 3; u--) mix(longs[(int) Objects.checkIndex(u, 40L)] + u);",
+    "{ long u = l; for (; u < l + 9; u++) sl += Objects.checkIndex(u - l, 7L + i); mix(u); }",
     "mix(new int[] { {int}, {int}, {int}, 4 }[{int} & 3]);",
 ]
 # Each is safe only because of its own test. `X` is an int, `N` a Node, `O` an Object, `A` an array.
