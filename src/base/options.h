@@ -93,6 +93,7 @@ struct Options {
   uint64_t parallel_gc_threads = 0;
   uint64_t concurrent_gc_threads = 0;
   uint64_t gc_time_ratio = 99;
+  bool use_adaptive_size_policy = true;
   uint64_t max_gc_pause_millis = 200;
   uint64_t g1_heap_region_size = 0;
   uint64_t initiating_heap_occupancy_percent = 45;

@@ -34,9 +34,8 @@ inline Object* decompress(CompressedRef reference) {
 // The 8-byte header. A class is aligned to 512 bytes below 2 GB, so its 22-bit id is its address:
 // the header's upper half, masked with kClassMask.
 //
-//   63   62     41 40    10   9    8     7   6   3     2          1         0
-//   0  | class id |  hash  |  -  | self-| for- | age | waiters | contended | locked
-//                                  forwarded warded
+//   63  62    41 40  10    9          8            7      6  3     2         1         0
+//   0 | class id | hash | queued | self-forwarded | forwarded | age | waiters | contended | locked
 namespace header {
 inline constexpr uint64_t kLocked = 1 << 0;
 inline constexpr uint64_t kContended = 1 << 1;   // Threads are parked to enter.

@@ -116,10 +116,9 @@ class Parser {
   void parse_one(std::string_view option) {
     if (!is_from_launcher(option)) options_.arguments.emplace_back(option);
     if (parse_property(option) || parse_module_option(option) || parse_refused(option) ||
-        lists_word(kOptionsWithoutEffect, option) || parse_size_policy(option) ||
-        parse_flag(option) || parse_sizes(option) || parse_execution(option) ||
-        parse_loading(option) || parse_assertions(option) || parse_logging(option) ||
-        parse_agent(option) || parse_choice(option)) {
+        lists_word(kOptionsWithoutEffect, option) || parse_flag(option) || parse_sizes(option) ||
+        parse_execution(option) || parse_loading(option) || parse_assertions(option) ||
+        parse_logging(option) || parse_agent(option) || parse_choice(option)) {
       return;
     }
     note_unrecognized(fmt::format("Unrecognized option: {}", option));
@@ -221,18 +220,6 @@ class Parser {
       return true;
     }
     return false;
-  }
-
-  // Only turning it off has an effect, which is that of a flag that tunes the survivor spaces.
-  bool parse_size_policy(std::string_view option) {
-    if (option == "-XX:-UseAdaptiveSizePolicy") {
-      options_.flags_given.emplace_back("-UseAdaptiveSizePolicy");
-    } else if (option == "-XX:+UseAdaptiveSizePolicy") {
-      std::erase(options_.flags_given, "-UseAdaptiveSizePolicy");
-    } else {
-      return false;
-    }
-    return true;
   }
 
   bool parse_flag(std::string_view option) {

@@ -59,6 +59,7 @@ constexpr Flag kFlags[] = {
     {"ParallelGCThreads", &O::parallel_gc_threads, "Workers in a pause.", {0, 1024}},
     {"ConcGCThreads", &O::concurrent_gc_threads, "Workers that mark while the program runs.", {0, 1024}},
     {"GCTimeRatio", &O::gc_time_ratio, "The goal for running time over collecting time.", {0, UINT32_MAX}},
+    {"UseAdaptiveSizePolicy", &O::use_adaptive_size_policy, "Adapt the survivor spaces and the tenuring threshold."},
     {"MaxGCPauseMillis", &O::max_gc_pause_millis, "The goal for G1's pauses.", {1, INT64_MAX}},
     {"G1HeapRegionSize", &O::g1_heap_region_size, "The size of G1's regions.", {0, 32 * kMB}},
     {"InitiatingHeapOccupancyPercent", &O::initiating_heap_occupancy_percent, "How full the heap is when G1 starts to mark.", {0, 100}},

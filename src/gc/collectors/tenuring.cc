@@ -15,7 +15,7 @@ constexpr double kRoomMargin = 1.5;
 constexpr uint32_t kDirectPromotions = 8;
 
 bool is_tuned_by_flags(const Options& options) {
-  return options.new_size != 0 || is_flag_given("-UseAdaptiveSizePolicy", options) ||
+  return options.new_size != 0 || !options.use_adaptive_size_policy ||
          is_flag_given("SurvivorRatio", options) || is_flag_given("TargetSurvivorRatio", options) ||
          is_flag_given("MaxTenuringThreshold", options);
 }
