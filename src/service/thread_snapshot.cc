@@ -110,7 +110,7 @@ void add_synchronizers(const WorldStopped& pause, std::vector<ThreadSnapshot>& s
   heap::for_each_object(pause, [&](Object* object) {
     Object* owner = synchronizer_owner(object);
     if (owner == nullptr || !by_thread.contains(owner)) return;
-    by_thread[owner]->synchronizers.push_back(pause.requester().handle(object));
+    by_thread[owner]->synchronizers.push_back(pause.requester().handle(load_weak_root(&object)));
   });
 }
 

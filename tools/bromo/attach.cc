@@ -93,6 +93,8 @@ bool is_ready_for_tools(pid_t pid) { return has_loaded_bromo(pid) && handles_qui
 
 AttachedVm::AttachedVm(pid_t pid) : pid_(pid) {
   if (!is_running()) fail("does not exist");
+  const std::string group = process_status(pid, "Tgid");
+  if (group != std::to_string(pid)) fail("is a thread of process " + group);
   if (!open_in_proc(pid, "maps")) fail("belongs to another user");
   if (!has_loaded_bromo(pid)) fail("is not a Bromo VM");
   if (!handles_quit_signal(pid)) fail("is still starting, or runs with -Xrs");

@@ -9,6 +9,7 @@
 
 #include "base/host.h"
 #include "base/logging/log_file.h"
+#include "base/text.h"
 #include "objects/exceptions.h"
 #include "objects/exhaustion.h"
 #include "objects/strings.h"
@@ -107,16 +108,31 @@ std::string as_json(const Report& report) {
   return json.add("holders", holders).add("loaders", groups).add("advice", advice).text() + "\n";
 }
 
+// From a file of /proc whose lines are like "Name:   12 kB".
+std::optional<uint64_t> bytes_listed_in(const std::string& path, std::string_view name) {
+  const std::string text = read_text_file(path).value_or("");
+  const size_t start = text.find(name);
+  if (start == std::string::npos) return std::nullopt;
+  return std::strtoull(&text[start + name.size()], nullptr, 10) * kKB;
+}
+
 // At worst the analysis takes about as much memory as the objects do. It must not bring the kernel
 // to kill the process.
 bool can_afford_analysis() {
-  const MemoryUsage heap = heap::usage();
-  return heap.committed + heap.used < available_memory();
+  const uint64_t needed = heap::usage().used;
+  return needed < bytes_listed_in("/proc/meminfo", "MemAvailable:").value_or(UINT64_MAX) &&
+         needed + bytes_listed_in("/proc/self/status", "VmRSS:").value_or(0) < available_memory();
 }
 
 }  // namespace
 
-std::string explain_memory(Thread& thread, ReportFormat format) {
+Result<std::string> explain_memory(Thread& thread, ReportFormat format) {
+  if (!can_afford_analysis()) {
+    return raise(
+        thread, Throwable::kIllegalState,
+        "The analysis may need {}, more than is spare. Try GC.run first, or GC.class_histogram.",
+        describe_bytes(heap::usage().used));
+  }
   static std::optional<Retention> latest;  // Used only in a pause.
   Report report;
   {

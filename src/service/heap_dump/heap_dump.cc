@@ -287,7 +287,10 @@ Result<int> parse_gzip_level(Thread& thread, std::string_view text) {
 HeapDumpOutcome dump_heap(Thread& thread, const HeapDumpRequest& request) {
   const int64_t start = uptime_nanos();
   // A new file, since an old one may be readable by others.
-  if (request.overwrite) unlink(request.path.c_str());
+  struct stat old = {};
+  if (request.overwrite && lstat(request.path.c_str(), &old) == 0 && S_ISREG(old.st_mode)) {
+    unlink(request.path.c_str());
+  }
   const int file = open(request.path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (file < 0) return failure(request, errno);
   if (request.only_live) heap::collect(thread, GcCause::kInspection);

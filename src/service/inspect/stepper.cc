@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "base/uptime.h"
+#include "gc/barrier.h"
 #include "model/class.h"
 #include "model/class_storage.h"
 #include "objects/exceptions.h"
@@ -114,7 +115,7 @@ void choose_methods(std::string_view label) {
     for (Method& method : cls.methods) {
       if (method.name() != name || method.shape->code.empty()) continue;
       if (method_label(method) != label) continue;
-      stepper().chosen.push_back({&method, global_roots().add(cls.mirror())});
+      stepper().chosen.push_back({&method, global_roots().add(load_weak_root(cls.mirror_slot))});
     }
   });
 }

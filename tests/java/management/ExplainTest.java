@@ -47,6 +47,8 @@ public class ExplainTest {
     try (BufferedReader lines = target.inputReader(); Writer orders = target.outputWriter()) {
       lines.readLine();
       Child.tool("bromo", "explain", pid).expect(0, "Grower.kept", "nothing wrong");
+      String[] tasks = new java.io.File("/proc/" + pid + "/task").list((folder, id) -> !id.equals(pid));
+      Child.tool("bromo", "explain", tasks[0]).expect(1, "is a thread of process " + pid);
       orders.append('\n').flush();
       lines.readLine();
       Child.tool("bromo", "explain", pid).expect(0, "(grew by 3", "-XX:+DisableExplicitGC");

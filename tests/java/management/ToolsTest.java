@@ -113,6 +113,8 @@ public class ToolsTest {
     tool("jcmd", pid, "GC.heap_dump", dump.toString()).expect(0, "Heap dump file created");
     Check.equal("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(dump)));
     tool("jmap", "-dump:file=" + dump, pid).expect(0, "File exists");
+    Child.run(new ProcessBuilder("mkfifo", "pipe")).expect(0);
+    tool("jcmd", pid, "GC.heap_dump", "-overwrite", "pipe").expect(0, "File exists");
     tool("jmap", "-dump:gz=1,file=dump.gz", pid).expect(0, "Heap dump file created");
     try (var unpacked = new GZIPInputStream(Files.newInputStream(Path.of("dump.gz")))) {
       Check.that(new HeapDumpTest.Dump(unpacked.readAllBytes()).firstInstances.containsKey("ToolsTest$Target"), "the compressed dump is whole");

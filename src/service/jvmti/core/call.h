@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "base/function_ref.h"
+#include "gc/barrier.h"
 #include "jdk/jni/vm_entry.h"
 #include "service/jvmti/core/environment.h"
 #include "service/jvmti/core/ids.h"
@@ -63,10 +64,12 @@ class Call {
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
 
-  // `result` becomes a local reference when the call ends.
+  // `result` becomes a local reference when the call ends. The object may have been found by a way
+  // that concurrent marking does not know, such as the list of classes.
   template <typename J>
   void give(J& result, Object* object) {
-    results_.push_back({reinterpret_cast<jobject*>(&result), thread.handle(object)});
+    results_.push_back(
+        {reinterpret_cast<jobject*>(&result), thread.handle(load_weak_root(&object))});
   }
   template <typename J>
   void give_all(jint& count, J*& array, std::span<Object* const> objects) {

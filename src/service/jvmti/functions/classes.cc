@@ -28,7 +28,6 @@ std::vector<Object*> primitive_array_mirrors() {
   return mirrors;
 }
 
-// The pause keeps a concurrent collection from deciding meanwhile that one of them is dead.
 jvmtiError give_classes(Call& call, jint& count, jclass*& classes,
                         FunctionRef<bool(Class&)> is_wanted) {
   const WorldStopped pause(call.thread);
