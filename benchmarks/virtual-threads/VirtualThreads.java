@@ -24,7 +24,7 @@ import jdk.internal.vm.ContinuationScope;
  * the best of several rounds. docs/virtual-threads.md has the command.
  */
 public class VirtualThreads {
-  static final int ROUNDS = 8;
+  static final int ROUNDS = 5;
   static final ContinuationScope SCOPE = new ContinuationScope("benchmark");
   static final Object LOCK = new Object();
   static int turn;
@@ -36,9 +36,9 @@ public class VirtualThreads {
   public static void main(String[] names) throws Exception {
     for (String name : names) {
       switch (name) {
-        case "switch" -> time(name, 1_000_000, count -> switchAtDepth(1, count));
-        case "deep" -> time(name, 1_000_000, count -> switchAtDepth(1000, count));
-        case "yield" -> time(name, 500_000, VirtualThreads::yieldInTurn);
+        case "switch" -> time(name, 2_000_000, count -> switchAtDepth(1, count));
+        case "deep" -> time(name, 2_000_000, count -> switchAtDepth(1000, count));
+        case "yield" -> time(name, 1_000_000, VirtualThreads::yieldInTurn);
         case "start" -> time(name, 200_000, count -> inParallel(count, () -> {}));
         case "wait" -> time(name, 20_000, VirtualThreads::waitInTurn);
         case "http" -> time(name, 20_000, VirtualThreads::serveRequests);

@@ -69,6 +69,7 @@ Thread* choose_contenders(Object* object) {
 void leave_queue(Waiter& waiter) {
   WaitQueues queues(waiter.object.get());
   if (waiter.state != kWoken) queues.remove(waiter);
+  waiter.state = kWoken;
 }
 
 void announce_notification(Waiter& waiter) {

@@ -5,8 +5,22 @@
 #include "runtime/continuations/monitors.h"
 #include "runtime/continuations/thawing.h"
 #include "threads/agent_events.h"
+#include "threads/lock_word.h"
+#include "threads/safepoint.h"
 
 namespace bromo::runtime {
+namespace {
+
+// The thread may have been woken to take a monitor, and the other contenders must not wait for it.
+void stay_suspended(Thread& thread, Waiter* waiter) {
+  if (waiter != nullptr) {
+    lock_word::withdraw(*waiter);
+    lock_word::wake_contender(waiter->object.get());
+  }
+  wait_while_suspended(thread);
+}
+
+}  // namespace
 
 Pin yield(Thread& thread) {
   Freezer freezer(thread, Suspension::kYield);
@@ -21,6 +35,7 @@ Suspension resume(Thread& thread) {
   if (mount.is_virtual_thread) {
     mount.virtual_thread = thread.current_thread_object;
     if (agent_events != nullptr) agent_events->mounted(thread);
+    if (thread.is_suspended) stay_suspended(thread, top.waiter);
   }
   if (top.waiter != nullptr) resume_waiter(thread, top);
   return top.suspension;

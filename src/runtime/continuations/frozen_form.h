@@ -48,12 +48,15 @@ struct FrozenWriter {
   }
   void write_reference(const Object* object) { *reference++ = compress(object); }
 
-  // One group.
+  // One group. The loop works on a copy, which the compiler can keep in registers.
   void write_slots(const uint64_t* slots, size_t count, uint64_t mask) {
-    write_word(mask);
+    FrozenWriter out = *this;
+    out.write_word(mask);
     for (size_t i = 0; i < count; i++, mask >>= 1) {
-      (mask & 1) != 0 ? write_reference(pointer_at<Object>(slots[i])) : write_word(slots[i]);
+      (mask & 1) != 0 ? out.write_reference(pointer_at<Object>(slots[i]))
+                      : out.write_word(slots[i]);
     }
+    *this = out;
   }
 
   uint64_t* word;
@@ -70,12 +73,14 @@ struct FrozenReader {
 
   // As many groups as it takes.
   void read_slots(uint64_t* slots, size_t count) {
+    FrozenReader in = *this;
     for (uint64_t* const end = slots + count; slots != end;) {
       uint64_t* const group_end = slots + std::min<size_t>(end - slots, kSlotsPerMask);
-      for (uint64_t mask = read_word(); slots != group_end; mask >>= 1) {
-        *slots++ = (mask & 1) != 0 ? address_of(read_reference()) : read_word();
+      for (uint64_t mask = in.read_word(); slots != group_end; mask >>= 1) {
+        *slots++ = (mask & 1) != 0 ? address_of(in.read_reference()) : in.read_word();
       }
     }
+    *this = in;
   }
 
   const uint64_t* word;

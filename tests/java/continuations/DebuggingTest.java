@@ -28,6 +28,7 @@ public class DebuggingTest {
   public static void main(String[] args) throws Exception {
     Process process = launch();
     try {
+      if (Runtime.version().feature() >= 25) aSuspendedContenderHoldsUpNoOther();
       ThreadReference stepped = aBreakpointStopsTheVirtualThread();
       anUnmountedThreadShowsItsVariables();
       aSuspendedThreadStaysStillWhileOthersRun();
@@ -54,7 +55,7 @@ public class DebuggingTest {
     String agent =
         "-agentlib:jdwp=transport=dt_socket,includevirtualthreads=y,address=127.0.0.1"
             + address.substring(address.indexOf(':'));
-    Process process = Child.javaCommand("-Djdk.virtualThreadScheduler.parallelism=3", agent, "Debugged").redirectErrorStream(true).start();
+    Process process = Child.javaCommand("-Djdk.virtualThreadScheduler.parallelism=4", agent, "Debugged").redirectErrorStream(true).start();
     vm = connector.accept(arguments);
     requests = vm.eventRequestManager();
     vm.eventQueue().remove();
@@ -77,6 +78,12 @@ public class DebuggingTest {
 
   static ThreadReference threadNamed(String name) {
     return vm.allThreads().stream().filter(each -> each.name().equals(name)).findAny().orElseThrow();
+  }
+
+  /** The program reaches the next breakpoint only if the other contender gets the lock. */
+  static void aSuspendedContenderHoldsUpNoOther() throws Exception {
+    await(requests.createBreakpointRequest(debugged.methodsByName("aboutToRelease").get(0).location()));
+    threadNamed("first").suspend();
   }
 
   static ThreadReference aBreakpointStopsTheVirtualThread() throws Exception {

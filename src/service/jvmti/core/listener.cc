@@ -79,6 +79,7 @@ class Listener : public AgentEvents {
 
   void virtual_thread_started(Thread& thread) override {
     mounted(thread);
+    wait_while_suspended(thread);
     post(thread, kVirtualThreadStartEvent, &AllCallbacks::virtual_thread_start);
   }
 
@@ -91,7 +92,6 @@ class Listener : public AgentEvents {
   void mounted(Thread& thread) override {
     switch_to_virtual_thread(thread);
     update_tracing_after_switch(thread);
-    wait_while_suspended(thread);
   }
 
   void unmounting(Thread& thread) override {
