@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "jdk/natives/builtins.h"
+#include "jdk/stack/frame_values.h"
 #include "runtime/compiled/deoptimization.h"
 #include "threads/frame.h"
 #include "threads/safepoint.h"
@@ -18,16 +19,18 @@ namespace {
 // A @Scoped method calls only a few small ones, so it is near the top of the stack.
 constexpr int kMaxAccessDepth = 10;
 
-bool refers_to(const Frame& frame, const Object* scope) {
-  bool found = false;
-  frame.for_each_reference([&](Object** slot) { found |= *slot == scope; });
-  return found;
+// Compiled code may have the scope as a constant, which is in no slot of its frame.
+bool has_in_local(const Thread& thread, const JavaFrames& activation, const Object* scope) {
+  return std::ranges::count(read_frame_values(thread, activation).locals, scope,
+                            &FrameValue::object) > 0;
 }
 
 bool is_accessing(const Thread& thread, const Object* scope) {
   JavaFrames frames(thread);
   for (int depth = 0; depth < kMaxAccessDepth && !frames.done(); depth++, frames.next()) {
-    if (frames.method().has(VmAnnotation::kScoped)) return refers_to(frames.frame(), scope);
+    if (frames.method().has(VmAnnotation::kScoped) && has_in_local(thread, frames, scope)) {
+      return true;
+    }
   }
   return false;
 }
