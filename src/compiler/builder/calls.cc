@@ -7,6 +7,7 @@
 #include "compiler/simplify/types.h"
 #include "model/versions.h"
 #include "objects/jdk_members.h"
+#include "runtime/compiled/code_registry.h"
 #include "runtime/runtime_calls.h"
 
 namespace bromo::ir {
@@ -165,6 +166,11 @@ bool Parser::call_through_linker(Invocation& call, const Method& linker) {
 bool Parser::call_intrinsic(Invocation& call, Method& target) {
   Intrinsic intrinsic = find_intrinsic(target);
   if (intrinsic == nullptr) return false;
+  // It stands for bytecode that an agent may change or debug. Object's constructor is exempt.
+  if (target.holder->super != nullptr && facts_.has_usable_bytecode(target)) {
+    if (is_barred_from_compiler(target)) return false;
+    facts_.note_inlined(target);
+  }
   auto state = [&] { return state_before(); };
   ArenaVector<Method*> callers;
   for (const Parser* scope = this; scope != nullptr; scope = scope->caller_) {

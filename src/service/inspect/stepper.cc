@@ -12,10 +12,10 @@
 #include "model/class.h"
 #include "model/class_storage.h"
 #include "objects/exceptions.h"
-#include "objects/java_thread.h"
 #include "runtime/stepping.h"
 #include "service/inspect/frame_view.h"
 #include "service/inspect/views.h"
+#include "service/thread_snapshot.h"
 
 namespace bromo::inspector {
 namespace {
@@ -37,7 +37,7 @@ struct Stepper {
   std::vector<Chosen> chosen;
   bool has_lease_keeper = false;
 
-  std::atomic<const Thread*> subject = nullptr;  // The thread that was caught.
+  std::atomic<int64_t> subject = 0;  // The id of the Java thread that was caught.
   std::atomic<int64_t> lease_end = 0;
 
   std::mutex mutex;  // Guards the rest. Never held across a safepoint.
@@ -58,11 +58,13 @@ bool is_chosen(const Method& method) {
 }
 
 bool should_stop(const Thread& thread, const Frame& frame) {
-  const Thread* subject = stepper().subject;
-  if (subject == nullptr) {
-    return is_chosen(frame.method()) && stepper().subject.compare_exchange_strong(subject, &thread);
+  const int64_t id = live_java_id(thread);
+  if (id == 0) return false;
+  int64_t subject = stepper().subject;
+  if (subject == 0) {
+    return is_chosen(frame.method()) && stepper().subject.compare_exchange_strong(subject, id);
   }
-  if (subject != &thread) return false;
+  if (subject != id) return false;
   const std::lock_guard lock(stepper().mutex);
   // The stack grows downwards, so a deeper frame has a lower address.
   return frame.fp() >= stepper().stopped_fp ||
@@ -71,15 +73,16 @@ bool should_stop(const Thread& thread, const Frame& frame) {
 
 void stop_at(Thread& thread, const Frame& frame) {
   JsonObject stop = describe_stopped_thread(thread);
+  const int64_t id = live_java_id(thread);
   const SafeScope safe(thread);
   std::unique_lock lock(stepper().mutex);
-  if (stepper().subject != &thread) return;
+  if (stepper().subject != id) return;
   stepper().stop = std::move(stop);
   stepper().stopped_fp = frame.fp();
   stepper().state = State::kStopped;
   stepper().changed.notify_all();
   stepper().changed.wait(
-      lock, [&] { return stepper().state != State::kStopped || stepper().subject != &thread; });
+      lock, [&] { return stepper().state != State::kStopped || stepper().subject != id; });
 }
 
 const Resumption* before_instruction(Thread& thread, const Frame& frame) {
@@ -94,7 +97,7 @@ void resume(const WorldStopped& pause) {
     global_roots().remove(mirror);
   }
   const std::lock_guard lock(stepper().mutex);
-  stepper().subject = nullptr;
+  stepper().subject = 0;
   stepper().state = State::kIdle;
   stepper().changed.notify_all();
 }

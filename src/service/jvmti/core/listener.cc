@@ -105,7 +105,10 @@ class Listener : public AgentEvents {
   }
 
   void class_loaded(Thread& thread, Class& cls, const TransformedFile* file) override {
-    if (file != nullptr) note_transformation(thread, cls, *file);
+    if (file != nullptr) {
+      keep_retransformation_base(cls, *file);
+      allow_for_transformation(thread, cls, *file);
+    }
     post(thread, JVMTI_EVENT_CLASS_LOAD, &Callbacks::ClassLoad, &cls);
   }
 

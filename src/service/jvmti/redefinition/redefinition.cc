@@ -76,6 +76,7 @@ void commit(const WorldStopped& pause, std::span<const Change> changes) {
     Class& cls = change.version->original();
     clear_breakpoints_in(pause, cls);
     cls.latest = change.version;
+    keep_retransformation_base(cls, change.file);
     for (Method* body : changed_bodies(*change.version)) replace_body(*body);
     count_redefinition(cls);
   }
@@ -93,7 +94,7 @@ jvmtiError redefine_classes(Thread& thread, std::span<const Redefinition> redefi
   for (size_t i = 0; i < changes.size(); i++)
     BROMO_JVMTI_TRY(prepare(thread, redefinitions[i], changes[i]));
   for (const Change& change : changes)
-    note_transformation(thread, change.version->original(), change.file);
+    allow_for_transformation(thread, change.version->original(), change.file);
   commit(WorldStopped(thread), changes);
   return kOk;
 }

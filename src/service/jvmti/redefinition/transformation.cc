@@ -72,16 +72,17 @@ TransformedFile transform_class_file(Thread& thread, const ClassFile& file) {
   return result;
 }
 
-void note_transformation(Thread& thread, Class& cls, const TransformedFile& file) {
-  {
-    const std::scoped_lock lock(state_mutex);
-    if (file.base.empty()) {
-      bases.erase(&cls);
-    } else {
-      bases[&cls] = file.base;
-    }
-  }
+void allow_for_transformation(Thread& thread, const Class& cls, const TransformedFile& file) {
   if (!file.bytes.empty() && phase != JVMTI_PHASE_PRIMORDIAL) let_module_read_agents(thread, cls);
+}
+
+void keep_retransformation_base(const Class& cls, const TransformedFile& file) {
+  const std::scoped_lock lock(state_mutex);
+  if (file.base.empty()) {
+    bases.erase(&cls);
+  } else {
+    bases[&cls] = file.base;
+  }
 }
 
 std::vector<uint8_t> retransformation_base(const Class& cls) {

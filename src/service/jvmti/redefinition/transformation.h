@@ -20,8 +20,10 @@ struct ClassFile {
 
 TransformedFile transform_class_file(Thread& thread, const ClassFile& file);
 
-// After a class has been defined or redefined from `file`.
-void note_transformation(Thread& thread, Class& cls, const TransformedFile& file);
+// Before the code in `file` runs. It may run Java code.
+void allow_for_transformation(Thread& thread, const Class& cls, const TransformedFile& file);
+// As the class is defined or redefined from `file`.
+void keep_retransformation_base(const Class& cls, const TransformedFile& file);
 // The bytes that a retransformation starts from.
 std::vector<uint8_t> retransformation_base(const Class& cls);
 void forget_dead_transformations();
