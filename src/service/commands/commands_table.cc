@@ -242,6 +242,7 @@ constexpr Command kCommands[] = {
     {"VM.flags", flags, kLow, "Show the flags and their values.", kFlagParameters},
     {"VM.info", info, kLow, "Describe the VM, its memory and its process."},
     {"VM.set_flag", set_one_flag, kLow, "Change one of the HeapDump flags.", kSetParameters, kAttachedOnly},
+    {"VM.start_java_debugging", plain<start_debugger>, kHigh, "Start a debugger that was loaded with onjcmd=y.", {}, kAttachedOnly},
     {"VM.system_properties", plain<serialized_system_properties>, kLow, "Show the system properties."},
     {"VM.uptime", uptime, kLow, "Show how long the VM has run."},
     {"VM.version", version, kLow, "Show the versions of the VM and the JDK."},

@@ -77,6 +77,27 @@ Result<int32_t> attach_agent(Thread& thread, const AgentOption& agent) {
   return raise_message(thread, Throwable::kIllegalArgument, entry.error);
 }
 
+std::string start_debugger(Thread& thread) {
+  // Returns an error, or null.
+  using Start = const char* (*)(JNIEnv*, jthread, const char** transport, const char** address,
+                                jboolean* is_first);
+  const std::vector<void*> found = jvmti::find_in_agents("debugInit_startDebuggingViaCommand");
+  if (found.empty()) return "The debugger's agent, jdwp, is not loaded.\n";
+  const HandleScope scope(thread);
+  jthread self = jvmti::reference_to(thread, thread.thread_object);
+  const char* transport = "";
+  const char* address = nullptr;
+  jboolean is_first = JNI_FALSE;
+  const jvmti::AgentScope in_agent(thread);
+  const auto start = reinterpret_cast<Start>(found.front());
+  if (const char* error = start(env_of(thread), self, &transport, &address, &is_first)) {
+    return fmt::format("{}\n", error);
+  }
+  return fmt::format("Debugging {}.\nTransport : {}\nAddress : {}\n",
+                     is_first != JNI_FALSE ? "has been started" : "is already active", transport,
+                     address == nullptr ? "any" : address);
+}
+
 void forget_unloaded_for_agents() {
   jvmti::forget_dead_watches();
   jvmti::forget_dead_transformations();

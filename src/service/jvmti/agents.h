@@ -20,6 +20,9 @@ void start_agents(Thread& thread);
 // Loads one into the running VM, and returns the result of its Agent_OnAttach.
 Result<int32_t> attach_agent(Thread& thread, const AgentOption& agent);
 
+// Tells a debugger that was loaded with `onjcmd=y` to listen. Returns text for the user.
+std::string start_debugger(Thread& thread);
+
 // Drops what refers to classes that are being unloaded.
 void forget_unloaded_for_agents();
 

@@ -10,6 +10,10 @@ public class LoadingTest {
     Child.java("-javaagent:" + jar + "=early", "LoadingTest$Main").expect(0, "options: early");
     Child.java("-Djdk.attach.allowAttachSelf", "LoadingTest$Main", jar).expect(0, "options: late");
     failuresStopTheStartWithTheirCause(jar);
+    if (Runtime.version().feature() < 24) { // Later debuggers lack the option.
+      String debugger = "-agentlib:jdwp=transport=dt_socket,server=y,address=127.0.0.1:0,onjcmd=y";
+      Child.java(debugger, "LoadingTest$OnDemand").expect(0);
+    }
   }
 
   static void failuresStopTheStartWithTheirCause(String jar) throws Exception {
@@ -19,6 +23,13 @@ public class LoadingTest {
     Child refused = Child.java("-javaagent:" + jar + "=fail", "LoadingTest$Main");
     Check.that(refused.status() != 0, "the program does not run");
     Check.contains("the agent refuses", refused.output());
+  }
+
+  static class OnDemand {
+    public static void main(String[] args) throws Exception {
+      String pid = Long.toString(ProcessHandle.current().pid());
+      Child.tool("jcmd", pid, "VM.start_java_debugging").expect(0, "has been started", "dt_socket");
+    }
   }
 
   public static class Main {
