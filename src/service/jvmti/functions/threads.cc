@@ -3,6 +3,7 @@
 #include "service/jvmti/functions/threads.h"
 
 #include <list>
+#include <unordered_set>
 
 #include "base/jdk_release.h"
 #include "jdk/threads/blocking.h"
@@ -95,26 +96,24 @@ jvmtiError set_many_suspended(Call& call, jint count, const jthread& first,
   return kOk;
 }
 
-void set_virtual_threads_suspended(const WorldStopped& pause, bool is_suspended) {
-  set_unmounted_suspended(pause, is_suspended);
-  for (Thread* each : pause.threads()) {
-    if (carried_virtual_thread(*each)) set_suspended(pause, *each, is_suspended);
-  }
-}
-
-// The excepted threads are changed with the rest, and then put back as they were.
+// A thread in native code reads its flag even during a pause, so an excepted one that is mounted
+// must never be changed. One that is not mounted is changed with the rest, and put back.
 void set_suspended_except(const WorldStopped& pause, bool is_suspended,
                           std::span<const jthread> excepted) {
-  std::vector<Handle<>> unlike;
+  std::unordered_set<Object*> unlike;
   for (jthread each : excepted) {
     with_subject(pause, to_handle(each), [&](Thread& target) {
-      if (target.is_suspended != is_suspended) unlike.push_back(to_handle(each));
+      if (target.is_suspended != is_suspended) unlike.insert(to_handle(each).get());
       return kOk;
     });
   }
-  set_virtual_threads_suspended(pause, is_suspended);
-  for (Handle<> each : unlike) {
-    with_subject(pause, each,
+  set_unmounted_suspended(pause, is_suspended);
+  for (Thread* each : pause.threads()) {
+    const Handle<> carried = carried_virtual_thread(*each);
+    if (carried && !unlike.contains(carried.get())) set_suspended(pause, *each, is_suspended);
+  }
+  for (Object* each : unlike) {
+    with_subject(pause, Handle<>(&each),
                  [&](Thread& target) { return set_suspended(pause, target, !is_suspended); });
   }
 }
