@@ -12,6 +12,7 @@ namespace bromo::gc {
 namespace {
 
 constexpr double kFrugalTimeShare = 0.03;
+constexpr double kG1TimeShare = 0.08;  // A GCTimeRatio of 12, as on HotSpot.
 // A frugal young generation grows this large, plus the old one's size, on the plain goal. Beyond
 // that it must be proportionally further from the goal.
 constexpr size_t kCheapYoung = 64 * kMB;
@@ -58,8 +59,10 @@ double share_of_time(Interval collection, int64_t& last_end) {
 
 Goals Goals::from(const Options& options, const HeapSizes& sizes) {
   Goals goals{1.0 / static_cast<double>(options.gc_time_ratio + 1), INFINITY, sizes.is_frugal};
-  if (sizes.is_frugal && !is_flag_given("GCTimeRatio", options))
-    goals.time_share = kFrugalTimeShare;
+  if (!is_flag_given("GCTimeRatio", options)) {
+    if (sizes.is_frugal) goals.time_share = kFrugalTimeShare;
+    if (options.collector == Collector::kG1) goals.time_share = kG1TimeShare;
+  }
   if (sizes.is_frugal || options.collector == Collector::kG1 ||
       is_flag_given("MaxGCPauseMillis", options)) {
     goals.pause_nanos = static_cast<double>(options.max_gc_pause_millis) * 1e6;
