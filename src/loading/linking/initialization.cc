@@ -104,11 +104,22 @@ Thrown raise_erroneous(Thread& thread, const Class& cls) {
                        "Could not initialize class " + cls.external_name(), cause);
 }
 
+// In JDK 25 the initialisers of these two classes use each other, and work only if ConstantDescs
+// begins. Starting java.lang.invoke sees to that, but here a program may never start it.
+Result<void> initialize_prerequisite(Thread& thread, const Class& cls) {
+  static constinit BootClass prerequisite{"java/lang/constant/ConstantDescs"};
+  if (cls.name == "jdk/internal/constant/PrimitiveClassDescImpl" && cls.is_trusted) {
+    BROMO_TRY(prerequisite.initialize(thread));
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<void> initialize_class(Thread& thread, Class& cls) {
   if (cls.is_initialized() || cls.initializing_thread == &thread) return {};  // Steps 3 and 4.
   BROMO_TRY(link_class(thread, cls));
+  BROMO_TRY(initialize_prerequisite(thread, cls));
   if (!claim_class(thread, cls, ClassState::kLinked, ClassState::kInitializing)) {  // 1, 2 and 6.
     return cls.state == ClassState::kErroneous ? raise_erroneous(thread, cls) : Result<void>();
   }

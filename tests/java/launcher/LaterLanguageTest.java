@@ -18,6 +18,13 @@ public class LaterLanguageTest {
     }
   }
 
+  /** Works though nothing has started java.lang.invoke. */
+  static class Describing {
+    public static void main(String[] args) {
+      System.out.println(java.lang.constant.ClassDesc.ofDescriptor("I").displayName());
+    }
+  }
+
   public static void main(String[] args) throws Exception {
     Child.java("--enable-preview", "LaterLanguageTest$Instance").expect(0, "an instance of");
     runWithVersion(RELEASE, 0).expect(0, "ran");
@@ -25,6 +32,7 @@ public class LaterLanguageTest {
     runWithVersion(RELEASE, 0xffff).expect(1, "UnsupportedClassVersionError", "--enable-preview");
     runWithVersion(RELEASE, 0xffff, "--enable-preview").expect(0, "ran");
     runWithVersion(RELEASE - 1, 0xffff, "--enable-preview").expect(1, "UnsupportedClassVersionError");
+    Child.java("LaterLanguageTest$Describing").expect(0, "int");
     otherReleaseIsRefused();
     laterOptionsAreObeyed();
   }
