@@ -110,13 +110,25 @@ FrameValues interpreted_values(const Thread& thread, const Frame& frame) {
   return values;
 }
 
+// The stub that enters a method has only the arguments.
+FrameValues values_on_entry(const Frame& frame) {
+  FrameValues values;
+  values.locals.resize(frame.method().max_locals);
+  for (uint32_t i = 0; i < frame.method().argument_slots; i++)
+    values.locals[i].bits = frame.slot(i);
+  frame.for_each_reference([&](Object** slot) {
+    values.locals[&frame.slot(0) - reinterpret_cast<uint64_t*>(slot)].is_reference = true;
+  });
+  return values;
+}
+
 }  // namespace
 
 FrameValues read_frame_values(const Thread& thread, const JavaFrames& activation) {
   const Frame& frame = activation.frame();
   if (frame.kind() == CodeKind::kCompiled) return compiled_values(activation);
   if (frame.kind() == CodeKind::kInterpreter) return interpreted_values(thread, frame);
-  return {};
+  return frame.method().shape->code.empty() ? FrameValues() : values_on_entry(frame);
 }
 
 Object* read_reference_local(const JavaFrames& activation, uint32_t local) {

@@ -27,6 +27,8 @@ TieringPolicy* tiering = nullptr;
 Address on_enter(Thread& thread, Method* method) {
   runtime::poll(thread);
   if (!thread.has_pending_exception() && method->budget < 0) tiering->on_hot_call(thread, *method);
+  // A debugger may have begun to follow the thread during the poll.
+  if (thread.call_diversion != 0) return thread.call_diversion;
   // Compiled code would fail its poll again. See runtime/stack_overflow.h.
   return thread.stack_limit == thread.normal_stack_limit() ? method->entry.load() : stubs.interpret;
 }

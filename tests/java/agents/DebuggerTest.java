@@ -31,7 +31,8 @@ public class DebuggerTest {
   static ThreadReference thread;
 
   public static void main(String[] args) throws Exception {
-    Process process = launch();
+    suspendedThreadHasVariablesEvenWhileEnteringAMethod();
+    Process process = launch("Debuggee");
     try {
       variablesOfCompiledCallersAreReadAndWritten();
       breakpointStopsInAHotInlinedMethod();
@@ -49,7 +50,27 @@ public class DebuggerTest {
     }
   }
 
-  static Process launch() throws Exception {
+  static void suspendedThreadHasVariablesEvenWhileEnteringAMethod() throws Exception {
+    Process process = launch("Recursion");
+    try {
+      runTo("fibonacci");
+      for (int i = 0; i < 10; i++) {
+        vm.resume();
+        Thread.sleep(30);
+        vm.suspend();
+        int depth = thread.frameCount();
+        if (depth < 2) continue;
+        int n = ((IntegerValue) read(0, "n")).value();
+        Check.that(n >= 1 && n <= 40, "n is " + n);
+        thread.popFrames(thread.frame(0));
+        Check.that(thread.frameCount() < depth, "the frame is gone");
+      }
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  static Process launch(String main) throws Exception {
     ListeningConnector connector =
         Bootstrap.virtualMachineManager().listeningConnectors().stream()
             .filter(each -> each.name().endsWith("SocketListen")).findAny().orElseThrow();
@@ -60,14 +81,14 @@ public class DebuggerTest {
     String port = address.substring(address.indexOf(':'));
     String agent = "-agentlib:jdwp=transport=dt_socket,address=127.0.0.1" + port;
     Process process =
-        Child.javaCommand("-Xbatch", agent, "Debuggee").redirectErrorStream(true).start();
+        Child.javaCommand("-Xbatch", agent, main).redirectErrorStream(true).start();
     vm = connector.accept(arguments);
     requests = vm.eventRequestManager();
     vm.eventQueue().remove();
     ClassPrepareRequest prepared = requests.createClassPrepareRequest();
-    prepared.addClassFilter("Debuggee");
+    prepared.addClassFilter(main);
     await(prepared);
-    debuggee = vm.classesByName("Debuggee").get(0);
+    debuggee = vm.classesByName(main).get(0);
     Check.equal(1, vm.classesByName("java.lang.NullPointerException").size());
     Check.equal(null, debuggee.module().name());
     return process;

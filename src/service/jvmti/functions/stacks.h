@@ -3,6 +3,7 @@
 
 #include <jvmti.h>
 
+#include "runtime/method_entry.h"
 #include "threads/frame.h"
 
 namespace bromo::jvmti {
@@ -10,9 +11,12 @@ namespace bromo::jvmti {
 // Moves `frames` outwards by `depth` activations, or says why it cannot.
 jvmtiError skip_frames(JavaFrames& frames, jint depth);
 
-// Whether the activation has no variables and no instruction: it is native, or not entered yet.
+// Whether the activation has no variables and no instruction. One that is still in the stub that
+// enters its method counts as being at the first instruction.
 inline bool is_opaque(const JavaFrames& frames) {
-  return frames.frame().kind() == CodeKind::kNative;
+  const Method& method = frames.method();
+  return frames.frame().kind() == CodeKind::kNative &&
+         (method.shape->code.empty() || entry_services.find_builtin(method) != nullptr);
 }
 
 // Whether a value of `type`, which is `object` if it is a reference, suits a variable or result
