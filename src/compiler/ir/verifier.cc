@@ -25,6 +25,7 @@ size_t successor_count(const Node& end) {
 bool has_right_types(const Node& node) {
   auto is = [&](size_t input, Type type) { return node.input(input)->type == type; };
   if (has_test(node.opcode)) {
+    if (node.is(kSelect) && is_type_test(node.condition)) return false;
     bool is_on_object = is_type_test(node.condition) && node.condition < Condition::kSubtype;
     if (is_on_object) return is(0, Type::kReference) && is(1, Type::kInt);
     return is(1, node.input(0)->type) &&

@@ -184,6 +184,7 @@ Node* Emitter::simplify_choice(Node& node) {
   if (std::optional<bool> holds = decide(test)) {
     return node.is(kTest) ? graph_.int_constant(*holds) : node.input(*holds ? 2 : 3);
   }
+  if (node.is(kSelect) && is_type_test(test.condition)) return nullptr;  // It only compares.
   node.set_test(test);
   if (node.is(kTest)) return nullptr;
   Node* if_true = node.input(2);

@@ -42,6 +42,16 @@ TEST(IrVerifier, RejectsMixedTypesAndMissingStates) {
   EXPECT_TRUE(fault_in("b0:\n poll\n return").ends_with("missing or needless state"));
 }
 
+TEST(Simplify, ASelectDoesNotTakeOverATypeTest) {
+  std::string text = ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = int test instance_of v0, class:Point
+      v2 = long select equal v1, 0, 3L, 5L
+      return v2)");
+  EXPECT_EQ(after({simplify_alone}, text), text);
+}
+
 TEST(Simplify, EqualValuesAreComputedOnce) {
   EXPECT_EQ(after({simplify_alone}, R"(
     b0:
