@@ -17,11 +17,19 @@ public class EarlyTest {
     Child.java("EarlyTest$Waiter").expect(1, "nanosecond");
   }
 
+  /** Each run adds to its cache, so the two that are compared start from copies of one. */
   static void cacheLoadsNothingEarlyUnderAnAgent() throws Exception {
-    Child.java("-Xbatch", "EarlyTest$Hot", "with exchangers").expect(0);
-    String watched = Child.java("-verbose:class", "-javaagent:" + Agent.writeJar(), "EarlyTest$Hot").expect(0).output();
+    withCache("plain", "-Xbatch", "EarlyTest$Hot", "with exchangers");
+    Child.run(new ProcessBuilder("cp", "-a", "plain", "watched")).expect(0);
+    Check.contains("Exchanger", withCache("plain", "-verbose:class", "EarlyTest$Hot"));
+    String watched = withCache("watched", "-verbose:class", "-javaagent:" + Agent.writeJar(), "EarlyTest$Hot");
     Check.that(!watched.contains("Exchanger"), "the agent sees only what the program loads");
-    Child.java("-verbose:class", "EarlyTest$Hot").expect(0, "Exchanger");
+  }
+
+  static String withCache(String folder, String... arguments) throws Exception {
+    ProcessBuilder command = Child.javaCommand(arguments);
+    command.environment().put("BROMO_CACHE_DIR", folder);
+    return Child.run(command).expect(0).output();
   }
 
   static class Waiter {
@@ -34,7 +42,7 @@ public class EarlyTest {
     static Object sink;
 
     public static void main(String[] args) {
-      for (int i = 0; i < (args.length > 0 ? 50_000 : 50); i++) make(args.length > 0 && i % 2 == 0);
+      for (int i = 0; i < (args.length > 0 ? 50_000 : 5_000); i++) make(args.length > 0 && i % 2 == 0);
     }
 
     static void make(boolean isExchanger) {
