@@ -163,7 +163,7 @@ Result<Handle<>> parameter_name_string(Thread& thread, const ClassShape& shape, 
 }
 
 Result<Handle<Array>> declared_parameters(Thread& thread, Handle<> executable) {
-  Method& method = reflected_method(executable.get());
+  const Method& method = latest_version(reflected_method(executable.get()));
   const ClassShape& shape = *method.holder->shape;
   std::optional<std::vector<MethodParameter>> declared = method_parameters(shape, *method.shape);
   if (!declared) return Handle<Array>();
