@@ -172,7 +172,7 @@ class Thread : public ThreadLocals {
   std::atomic<AgentState*> agent_state = nullptr;
   int linking_depth = 0;  // A debugger does not step through the Java code that linking runs.
 
-  void* fault_recovery = nullptr;  // See jdk/natives/unsafe_faults.h.
+  void* fault_recovery = nullptr;  // See runtime/unsafe_faults.h.
 
  private:
   [[noreturn]] static void fail_out_of_handles();
