@@ -15,10 +15,10 @@ namespace {
 enum class VmState : uint8_t { kStarting, kCreated, kDestroyed };
 constinit std::atomic<VmState> vm_state = VmState::kStarting;
 
-// The thread that halts the VM goes on to run `atexit` functions, while the world stays stopped.
-constinit thread_local bool has_halted_vm = false;
+// The thread that ends the VM goes on, to `atexit` functions say, while the world stays stopped.
+constinit thread_local bool has_ended_vm = false;
 
-bool is_out_of_reach() { return vm_state == VmState::kDestroyed || has_halted_vm; }
+bool is_out_of_reach() { return vm_state == VmState::kDestroyed || has_ended_vm; }
 
 // Leaves the new thread safe. Null if it could not be attached.
 Thread* attach_new_thread(const JavaVMAttachArgs& args, bool is_daemon) {
@@ -68,8 +68,10 @@ jint detach_current_thread(JavaVM* vm) {
 jint get_env(JavaVM* vm, void** env, jint version) {
   *env = nullptr;
   if (!is_supported_jni_version(version)) return get_other_environment(env, version);
+  // A daemon thread in native code outlives the VM, and libraries take a missing environment for a
+  // fatal error. So it keeps its own, and blocks for good when it next uses it.
   Thread* thread = Thread::current();
-  if (thread == nullptr || is_out_of_reach()) return JNI_EDETACHED;
+  if (thread == nullptr || has_ended_vm) return JNI_EDETACHED;
   *env = env_of(*thread);
   return JNI_OK;
 }
@@ -83,6 +85,7 @@ jint destroy_java_vm(JavaVM* vm) {
   if (thread.exit_frame != 0) return JNI_ERR;
   thread.become_running();
   shut_down(thread);
+  has_ended_vm = true;
   vm_state = VmState::kDestroyed;
   return JNI_OK;
 }
@@ -114,7 +117,7 @@ JavaVM* java_vm() { return &the_java_vm; }
 
 void mark_vm_created() { vm_state = VmState::kCreated; }
 
-void mark_vm_halted() { has_halted_vm = true; }
+void mark_vm_halted() { has_ended_vm = true; }
 
 bool is_vm_destroyed() { return vm_state == VmState::kDestroyed; }
 

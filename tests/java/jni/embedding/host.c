@@ -21,6 +21,30 @@ static void* run_guest(void* unused) {
   return NULL;
 }
 
+static pthread_barrier_t meeting;
+
+static void* outlive_vm(void* unused) {
+  void* before;
+  void* after;
+  CHECK((*vm)->AttachCurrentThreadAsDaemon(vm, &before, NULL) == JNI_OK);
+  pthread_barrier_wait(&meeting);
+  pthread_barrier_wait(&meeting);
+  CHECK((*vm)->GetEnv(vm, &after, JNI_VERSION_10) == JNI_OK && after == before);
+  return NULL;
+}
+
+static void destroy_under_a_daemon(void) {
+  pthread_t daemon;
+  pthread_barrier_init(&meeting, NULL, 2);
+  pthread_create(&daemon, NULL, outlive_vm, NULL);
+  pthread_barrier_wait(&meeting);
+  CHECK((*vm)->DestroyJavaVM(vm) == JNI_OK);
+  pthread_barrier_wait(&meeting);
+  pthread_join(daemon, NULL);
+  void* env;
+  CHECK((*vm)->GetEnv(vm, &env, JNI_VERSION_10) == JNI_EDETACHED);
+}
+
 static jsize count_vms(void* library) {
   __typeof__(JNI_GetCreatedJavaVMs)* get_created = dlsym(library, "JNI_GetCreatedJavaVMs");
   JavaVM* found;
@@ -49,7 +73,8 @@ int main(int argc, char** argv) {
 
   JavaVM* second;
   CHECK(create(&second, &unused, &args) == JNI_EEXIST);
-  CHECK((*vm)->DestroyJavaVM(vm) == JNI_OK && count_vms(library) == 0);
+  destroy_under_a_daemon();
+  CHECK(count_vms(library) == 0);
   CHECK(create(&second, &unused, &args) == JNI_ERR);
   puts("destroyed");
   return 0;
