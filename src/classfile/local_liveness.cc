@@ -1,46 +1,31 @@
 #include "classfile/local_liveness.h"
 
+#include <algorithm>
+
 #include "base/options.h"
-#include "classfile/descriptor.h"
 
 namespace bromo {
-namespace {
-
-// These have a value of one type throughout, even where the class file names no variables.
-SlotSet unassigned_arguments(const MethodShape& method) {
-  SlotSet slots(method.max_locals);
-  uint32_t slot = 0;
-  if (!method.flags.is_static()) slots.add(slot++);
-  for (Parameters parameters(method.descriptor.view()); parameters.has_next();) {
-    slots.add(slot);
-    slot += slot_count(basic_type_of(parameters.next()[0]));
-  }
-  for (Instruction each : Instructions(method.code.span())) {
-    for (int i = 0; each.is_store() && i < each.info().stack.input_slots(); i++)
-      slots.assign(each.local() + i, false);
-  }
-  return slots;
-}
-
-}  // namespace
 
 LocalLiveness::LocalLiveness(const ClassShape& shape, const MethodShape& method,
                              const BytecodeBlocks& blocks)
     : blocks_(blocks) {
   SlotSet none(method.max_locals);
-  SlotSet always = options().debuggable ? unassigned_arguments(method) : none;
-  std::vector<LocalVariable> variables;
-  if (options().debuggable) variables = local_variables(shape, method);
+  SlotSet always = none;
   if (shape.super_class == CpIndex{0} && method.name.view() == "<init>") always.add(0);
+
+  std::optional<SlotTypeFlow> types;
+  if (options().debuggable) types.emplace(shape, method, blocks);
 
   facts_.reserve(blocks.size());
   for (const BytecodeBlock& block : blocks) {
     auto first = static_cast<uint32_t>(accesses_.size());
-    for (Instruction instruction : blocks.instructions(block)) {
-      record_debugger_reads(instruction.bci(), variables, method);
-      record_accesses(instruction);
+    SlotSet live_out = none;
+    if (types) {
+      live_out = record_for_debugger(shape, method, block, types->before(block.start));
+    } else {
+      for (Instruction instruction : blocks.instructions(block)) record_accesses(instruction);
     }
-    facts_.push_back({first, static_cast<uint32_t>(accesses_.size()), none, none, always});
+    facts_.push_back({first, static_cast<uint32_t>(accesses_.size()), none, live_out, always});
   }
   for (bool changed = true; changed;) {
     changed = false;
@@ -59,13 +44,26 @@ void LocalLiveness::record_accesses(Instruction instruction) {
   }
 }
 
-void LocalLiveness::record_debugger_reads(Bci bci, std::span<const LocalVariable> variables,
-                                          const MethodShape& method) {
-  for (const LocalVariable& variable : variables) {
-    bool is_in_scope = method.original_offset(bci) - variable.original_offset < variable.length;
-    if (is_in_scope && variable.slot < method.max_locals)
-      accesses_.push_back({bci, variable.slot, true});
+// A debugger may read any value until a store destroys it. Returns those that outlast the block.
+SlotSet LocalLiveness::record_for_debugger(const ClassShape& shape, const MethodShape& method,
+                                           const BytecodeBlock& block, SlotTypes locals) {
+  for (Instruction instruction : blocks_.instructions(block)) {
+    if (instruction.is_store()) {
+      // The neighbours may be, or be overlapped by, a long or double.
+      int last = std::min(instruction.local() + 1, method.max_locals - 1);
+      for (int local = std::max(instruction.local() - 1, 0); local <= last; local++) {
+        if (!locals.holds_value(local)) continue;
+        accesses_.push_back({instruction.bci(), static_cast<uint16_t>(local), true});
+      }
+    }
+    record_accesses(instruction);
+    locals.execute(shape, instruction);
   }
+  SlotSet remaining(method.max_locals);
+  for (uint32_t local = 0; local < method.max_locals; local++) {
+    remaining.assign(local, locals.holds_value(local));
+  }
+  return remaining;
 }
 
 bool LocalLiveness::update(uint32_t block) {

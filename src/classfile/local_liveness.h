@@ -2,16 +2,17 @@
 //
 // A long or double is live in its first slot only. Whatever a handler reads is live throughout the
 // handler's range. Local 0 of `Object.<init>` is always live, since the VM reads it on return to
-// register the object for finalisation. With Options::debuggable, so is what a debugger may show.
+// register the object for finalisation. With Options::debuggable, so is every local that holds a
+// value, whatever the class file says of variables: a redefinition may yet bring their names.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "classfile/attributes.h"
 #include "classfile/basic_blocks.h"
 #include "classfile/shape.h"
 #include "classfile/slot_set.h"
+#include "classfile/slot_types.h"
 
 namespace bromo {
 
@@ -37,8 +38,8 @@ class LocalLiveness {
   };
 
   void record_accesses(Instruction instruction);
-  void record_debugger_reads(Bci bci, std::span<const LocalVariable> variables,
-                             const MethodShape& method);
+  SlotSet record_for_debugger(const ClassShape& shape, const MethodShape& method,
+                              const BytecodeBlock& block, SlotTypes locals);
   bool update(uint32_t block);
 
   const BytecodeBlocks& blocks_;

@@ -15,12 +15,6 @@ bool is_profiled(Op op) {
          op == Op::kInstanceof;
 }
 
-BasicType type_read_by(Instruction instruction) {
-  constexpr BasicType kTypes[] = {BasicType::kInt, BasicType::kLong, BasicType::kFloat,
-                                  BasicType::kDouble, BasicType::kReference};
-  return instruction.is_load() ? kTypes[instruction.op() - Op::kIload] : BasicType::kInt;
-}
-
 }  // namespace
 
 MethodFlow::MethodFlow(const Method& method, Bci entry, Arena& arena)
@@ -111,32 +105,6 @@ void MethodFlow::scan_instructions() {
       }
     }
   }
-}
-
-// Some path reads the local before writing it, and the verifier made sure that all such agree.
-BasicType MethodFlow::type_of_local(uint32_t block, uint32_t local) const {
-  std::vector<bool> is_seen(blocks.size());
-  std::vector<uint32_t> pending{block};
-  while (!pending.empty()) {
-    const BytecodeBlock& current = blocks[pending.back()];
-    pending.pop_back();
-    bool is_overwritten = false;
-    for (Instruction instruction : blocks.instructions(current)) {
-      bool is_read = instruction.is_load() || instruction.op() == Op::kIinc;
-      if (!(is_read || instruction.is_store()) || instruction.local() != local) continue;
-      if (is_read) return type_read_by(instruction);
-      is_overwritten = true;
-      break;
-    }
-    for (uint32_t edge = is_overwritten ? current.successors.size() : 0; edge < edge_count(current);
-         edge++) {
-      uint32_t next = edge_target(blocks, current, edge);
-      if (is_seen[next] || !liveness.live_in(next).contains(local)) continue;
-      is_seen[next] = true;
-      pending.push_back(next);
-    }
-  }
-  return BasicType::kVoid;
 }
 
 std::optional<int> MethodFlow::monitor_depth_at(uint32_t block) const {

@@ -42,9 +42,7 @@ class MethodFlow {
   uint32_t size_of_loop(uint32_t loop) const;  // In bytes.
   const SlotSet& locals_assigned_in(uint32_t loop) const { return assigned_[loop]; }
 
-  // For on-stack replacement: the type of a local that is live at the start of `block`,
-  BasicType type_of_local(uint32_t block, uint32_t local) const;
-  // and how many `monitorenter`s are in force there, if all paths agree.
+  // How many `monitorenter`s are in force at the start of `block`, if all paths agree.
   std::optional<int> monitor_depth_at(uint32_t block) const;
 
   const BytecodeBlocks blocks;

@@ -82,8 +82,10 @@ void Parser::parse_for_stack_replacement(Bci entry) {
   uint32_t block = flow_.blocks.index_at(entry);
   std::optional<int> monitors = flow_.monitor_depth_at(block);
   if (!monitors) return fail("its monitors are not nested");
+  SlotTypes locals =
+      SlotTypeFlow(*method_.holder->shape, *method_.shape, flow_.blocks).before(entry);
   flow_.liveness.live_in(block).for_each([&](uint32_t local) {
-    Type type = type_of(flow_.type_of_local(block, local));
+    Type type = type_of(locals[local]);
     if (type != Type::kVoid) slots_[local] = add_entry_value(emit_, Opcode::kOsrLocal, type, local);
   });
   for (int depth = *monitors + (method_.flags.is_synchronized() ? 1 : 0); depth-- > 0;) {

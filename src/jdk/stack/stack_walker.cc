@@ -2,9 +2,11 @@
 // Java, which consumes the stream from there, and asks JVM_MoreStackWalk for further batches. So
 // the frames that are being walked stay on the stack, under the one that holds the walk's position.
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "base/options.h"
+#include "classfile/slot_types.h"
 #include "jdk/jni/vm_entry.h"
 #include "jdk/natives/builtins.h"
 #include "jdk/reflection/values.h"
@@ -43,6 +45,24 @@ constinit BootClass object_class{"java/lang/Object"};
 
 using ValueList = std::vector<FrameValue> FrameValues::*;
 
+// LiveStackFrame shows a long or double in the second of its slots, and zero in the first.
+void move_wide_values_up(std::span<FrameValue> values, const SlotTypes& types,
+                         uint32_t first_slot) {
+  for (uint32_t i = 0; i + 1 < values.size() && first_slot + i < types.size(); i++) {
+    if (slot_count(types[first_slot + i]) == 2) values[i + 1] = std::exchange(values[i], {});
+  }
+}
+
+FrameValues live_values(const Thread& thread, const JavaFrames& activation) {
+  const Method& method = activation.method();
+  FrameValues values = read_frame_values(thread, activation);
+  if (method.shape->code.empty()) return values;
+  SlotTypes types = slot_types(*method.holder->shape, *method.shape, activation.bci());
+  move_wide_values_up(values.locals, types, 0);
+  move_wide_values_up(values.operands, types, method.max_locals);
+  return values;
+}
+
 // What a walk goes over: the caller's own stack, or a continuation that is not running.
 class WalkedStack {
  public:
@@ -61,7 +81,7 @@ class WalkedStack {
 
   FrameValues values_of(const JavaFrames& activation) {
     if (frozen_) frozen_->refresh();
-    return read_frame_values(frozen_ ? frozen_->thread() : thread_, activation);
+    return live_values(frozen_ ? frozen_->thread() : thread_, activation);
   }
 
  private:

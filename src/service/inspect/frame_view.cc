@@ -6,13 +6,13 @@
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "classfile/instruction.h"
+#include "classfile/slot_types.h"
 #include "gc/barrier.h"
 #include "jdk/stack/frame_values.h"
 #include "model/class.h"
 #include "objects/boxes.h"
 #include "objects/java_thread.h"
 #include "objects/strings.h"
-#include "service/inspect/slot_types.h"
 #include "service/inspect/views.h"
 #include "service/thread_dump.h"
 #include "threads/java_call.h"
@@ -166,13 +166,13 @@ class ObjectList {
 };
 
 // The collector does not update a reference that no path reads again, so that has no value to show.
-JsonObject describe_slot(char type, FrameValue value, ObjectList& objects) {
-  if (type == 'A') {
+JsonObject describe_slot(BasicType type, FrameValue value, ObjectList& objects) {
+  if (type == BasicType::kReference) {
     return JsonObject()
         .add("type", "reference")
         .add("value", value.is_reference ? objects.refer_to(value.object()) : "(no longer used)");
   }
-  const Primitive primitive = {basic_type_of(type), value.bits};
+  const Primitive primitive = {type, value.bits};
   return JsonObject()
       .add("type", primitive_name(primitive.type))
       .add("value", describe_primitive(primitive));
@@ -194,12 +194,12 @@ JsonObject describe_stopped_thread(const Thread& thread) {
   const JavaFrames top(thread);
   const Method& method = top.method();
   const FrameValues values = read_frame_values(thread, top);
-  const std::string types = slot_types(*method.holder->shape, *method.shape, top.bci());
+  const SlotTypes types = slot_types(*method.holder->shape, *method.shape, top.bci());
 
   ObjectList objects;
   JsonArray locals, operands, frames;
-  for (size_t slot = 0; slot < types.size(); slot++) {
-    if (types[slot] == kUnusedSlot) continue;
+  for (uint32_t slot = 0; slot < types.size(); slot++) {
+    if (!types.holds_value(slot)) continue;
     if (slot < values.locals.size()) {
       locals.add(describe_slot(types[slot], values.locals[slot], objects)
                      .add("slot", slot)

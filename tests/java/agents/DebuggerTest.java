@@ -32,6 +32,7 @@ public class DebuggerTest {
 
   public static void main(String[] args) throws Exception {
     suspendedThreadHasVariablesEvenWhileEnteringAMethod();
+    hotLoopKeepsVariablesWhoseNamesComeLater();
     Process process = launch("Debuggee");
     try {
       variablesOfCompiledCallersAreReadAndWritten();
@@ -65,6 +66,23 @@ public class DebuggerTest {
         thread.popFrames(thread.frame(0));
         Check.that(thread.frameCount() < depth, "the frame is gone");
       }
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+
+  /** The class starts without names for its variables, and the loop never reads those it keeps. */
+  static void hotLoopKeepsVariablesWhoseNamesComeLater() throws Exception {
+    byte[] named = ClassFiles.of("HotLoop");
+    byte[] nameless = ClassFiles.replace(named, "LocalVariableTable", "SomeOtherAttribute");
+    Process process = launch("HotLoop");
+    try {
+      vm.redefineClasses(Map.of(debuggee, nameless));
+      runTo("finish");
+      vm.redefineClasses(Map.of(debuggee, named));
+      Check.that(!thread.frame(2).location().method().isObsolete(), "the frame is not obsolete");
+      Check.equal(vm.mirrorOf(1L << 40), read(2, "wide"));
+      Check.equal("kept", ((StringReference) read(2, "text")).value());
     } finally {
       process.destroyForcibly();
     }

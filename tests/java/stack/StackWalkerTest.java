@@ -20,6 +20,7 @@ public class StackWalkerTest {
     hiddenFramesShowOnRequest();
     streamEndsWithItsWalk();
     liveFrameShowsItsLocalsAndLocks();
+    liveFrameShowsALongInItsSecondSlot(System.nanoTime() | 1);
   }
 
   static void walkMatchesTheTraceAcrossBatches(int depth) {
@@ -72,5 +73,18 @@ public class StackWalkerTest {
     }
     Check.equal(new Object[] {WALKER}, askLive(frame, "getMonitors"));
     Check.that(Arrays.asList((Object[]) askLive(frame, "getLocals")).contains(local), "local");
+  }
+
+  static long bitsOf(Object slot) throws Exception {
+    Method method = Class.forName("java.lang.LiveStackFrame$PrimitiveSlot").getMethod("longValue");
+    method.setAccessible(true);
+    return (Long) method.invoke(slot);
+  }
+
+  static void liveFrameShowsALongInItsSecondSlot(long number) throws Exception {
+    StackWalker live = (StackWalker) askLive(null, "getStackWalker");
+    Object[] locals = (Object[]) askLive(live.walk(Stream::findFirst).get(), "getLocals");
+    Check.equal(0L, bitsOf(locals[0]));
+    Check.equal(number, bitsOf(locals[1]));
   }
 }

@@ -4,6 +4,7 @@
 #include "classfile/attributes.h"
 #include "classfile/descriptor.h"
 #include "jdk/stack/frame_values.h"
+#include "model/debug_tables.h"
 #include "service/jvmti/core/call.h"
 #include "service/jvmti/core/thread_state.h"
 #include "service/jvmti/debugging/tracer.h"
@@ -22,7 +23,7 @@ struct Variable {
 // Without a table of variables, only references and primitives can be told apart.
 jvmtiError check_type(const JavaFrames& frames, Variable variable, Object* object,
                       FrameValue found) {
-  const Method& method = frames.method();
+  const Method& method = described_by(frames.method());
   const std::vector<LocalVariable> table = local_variables(*method.holder->shape, *method.shape);
   if (table.empty()) {
     const bool wants_reference = variable.type == BasicType::kReference;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "classfile/attributes.h"
 #include "classfile/instruction.h"
@@ -151,16 +150,6 @@ class BodyComparison {
   const ClassShape& b_;
 };
 
-// They decide what a frame keeps for a debugger. As a set, since tools that rewrite a class file
-// may list them in another order.
-auto variables_of(const ClassShape& shape, const MethodShape& method) {
-  std::set<std::tuple<uint16_t, uint16_t, std::string_view, uint16_t>> variables;
-  for (const auto& [offset, length, name, descriptor, slot] : local_variables(shape, method)) {
-    variables.emplace(offset, length, descriptor, slot);
-  }
-  return variables;
-}
-
 }  // namespace
 
 jvmtiError check_compatibility(const ClassShape& old_shape, const ClassShape& new_shape) {
@@ -182,8 +171,7 @@ jvmtiError check_compatibility(const ClassShape& old_shape, const ClassShape& ne
 
 bool is_same_body(const ClassShape& old_shape, const MethodShape& old_method,
                   const ClassShape& new_shape, const MethodShape& new_method) {
-  return BodyComparison(old_shape, new_shape).same_code(old_method, new_method) &&
-         variables_of(old_shape, old_method) == variables_of(new_shape, new_method);
+  return BodyComparison(old_shape, new_shape).same_code(old_method, new_method);
 }
 
 }  // namespace bromo::jvmti

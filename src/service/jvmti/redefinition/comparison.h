@@ -11,7 +11,8 @@ namespace bromo::jvmti {
 // Only method bodies, constants and attributes that the VM does not act on may differ.
 jvmtiError check_compatibility(const ClassShape& old_shape, const ClassShape& new_shape);
 
-// Whether they differ at most in their lines and their variables' names: see model/debug_tables.h.
+// Whether they differ at most in their lines and their table of variables: see
+// model/debug_tables.h.
 bool is_same_body(const ClassShape& old_shape, const MethodShape& old_method,
                   const ClassShape& new_shape, const MethodShape& new_method);
 
