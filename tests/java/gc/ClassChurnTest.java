@@ -4,12 +4,10 @@
 // modes: default
 import static jdk.internal.org.objectweb.asm.Opcodes.ARETURN;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import jdk.internal.org.objectweb.asm.ClassWriter;
 import support.Check;
 import support.Classes;
+import support.Memory;
 
 /**
  * Classes that are defined, run and dropped in loaders of their own leave resident memory flat,
@@ -33,7 +31,7 @@ public class ClassChurnTest {
     long peak = 0;
     for (int i = 0; i < CLASSES / 3; i++) {
       defineAndRun("Dropped" + third + "_" + i);
-      if (i % (CLASSES / 3 / SAMPLES_PER_THIRD) == 0) peak = Math.max(peak, residentKilobytes());
+      if (i % (CLASSES / 3 / SAMPLES_PER_THIRD) == 0) peak = Math.max(peak, Memory.resident() / 1024);
     }
     return peak;
   }
@@ -46,9 +44,5 @@ public class ClassChurnTest {
       code.visitInsn(ARETURN);
     });
     Check.equal(name, Classes.call(new Classes().define(writer), "name"));
-  }
-
-  static long residentKilobytes() throws IOException {
-    return 4 * Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]);
   }
 }
