@@ -7,6 +7,7 @@
 
 #include "base/low_segments.h"
 #include "base/os.h"
+#include "base/prefault.h"
 
 namespace bromo {
 namespace {
@@ -25,6 +26,7 @@ class PagePool {
     auto [start, length] = *run;
     free_.erase(run);
     if (length > size) free_.emplace(start + size, length - size);
+    prefault_after(start, size, start + length);
     return start;
   }
 
@@ -36,6 +38,15 @@ class PagePool {
 
  private:
   using Runs = std::map<Address, size_t>;
+
+  // Only classes take small blocks. A program with few would not earn back the start of a thread.
+  void prefault_after(Address start, size_t size, Address end) {
+    constexpr size_t kSmallBlock = 128 * kKB;
+    constexpr size_t kNeverPrefaulted = 1536 * kKB;
+    if (size > kSmallBlock) return;
+    small_bytes_ += size;
+    if (small_bytes_ > kNeverPrefaulted) prefaulted_.stay_ahead_of(start + size, end);
+  }
 
   Runs::iterator map_segment(size_t size) {
     Address start =
@@ -69,6 +80,8 @@ class PagePool {
   std::mutex mutex_;
   Runs free_;
   Address next_ = kLowMemoryStart;
+  size_t small_bytes_ = 0;
+  PrefaultFront prefaulted_;
 };
 
 PagePool pool;

@@ -14,6 +14,7 @@
 #include "base/options.h"
 #include "base/os.h"
 #include "code/stubs.h"
+#include "base/prefault.h"
 
 namespace bromo {
 
@@ -72,6 +73,7 @@ std::atomic<CodeBlock*>* owners = nullptr;  // By granule.
 std::atomic<size_t> used_bytes = 0;
 std::mutex mutex;
 FreeRuns free_runs;
+PrefaultFront prefaulted;
 
 // A call may be a block's last instruction, and its return address must still lie in the block.
 size_t run_size_for(size_t size) { return align_up(size + 1, kGranule); }
@@ -83,16 +85,22 @@ void set_owner(Address start, size_t size, CodeBlock* block) {
   }
 }
 
-// A large program's code is spread over more small pages than the processor keeps translations for.
-void use_huge_pages_if_large() {
-  constexpr size_t kLarge = 1 * kMB;
-  constexpr size_t kHugePage = 2 * kMB;
-  constexpr int kCollapse = 25;  // MADV_COLLAPSE, of Linux 6.1.
-  static bool is_done = false;
-  if (used_bytes < kLarge || std::exchange(is_done, true)) return;
-  if (!options().use_transparent_huge_pages) return;
+void* use_huge_pages(void* /*unused*/) {
   madvise(pointer_at<void>(heap_start), heap_capacity, MADV_HUGEPAGE);
-  madvise(pointer_at<void>(heap_start), kHugePage, kCollapse);
+  collapse_pages(heap_start, heap_start + kHugePageSize);
+  return nullptr;
+}
+
+// A large program's code is spread over more small pages than the processor keeps translations for.
+void prepare_pages_above(Address top) {
+  constexpr size_t kLarge = 1 * kMB;
+  constexpr size_t kHelperStackSize = 256 * kKB;
+  static bool is_large = false;
+  if (used_bytes < kLarge) return;
+  if (!std::exchange(is_large, true) && options().use_transparent_huge_pages) {
+    os::start_thread(kHelperStackSize, use_huge_pages, nullptr);
+  }
+  prefaulted.stay_ahead_of(top, heap_start + heap_capacity);
 }
 
 void release(Address start, size_t size) {
@@ -124,7 +132,7 @@ CodeBlock* allocate(size_t size, CodeKind kind, CompiledMethod* compiled) {
   auto* block = new CodeBlock{start, static_cast<uint32_t>(size), kind, compiled};
   set_owner(start, run_size_for(size), block);
   used_bytes += run_size_for(size);
-  use_huge_pages_if_large();
+  prepare_pages_above(start + size);
   return block;
 }
 

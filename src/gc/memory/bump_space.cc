@@ -5,10 +5,17 @@
 #include "gc/memory/heap_memory.h"
 
 namespace bromo::gc {
+namespace {
+
+// A program that uses no more of a space would not earn back the start of a thread.
+constexpr size_t kNeverPrefaulted = 1 * kMB;
+
+}  // namespace
 
 void BumpSpace::set_reserved(Range reserved) {
   reserved_ = reserved;
   top_ = end_ = untouched_ = reserved.start;
+  prefaulted_.move_to(reserved.start + kNeverPrefaulted);
 }
 
 Chunk BumpSpace::allocate(size_t size, size_t preferred) {
@@ -18,6 +25,7 @@ Chunk BumpSpace::allocate(size_t size, size_t preferred) {
     if (top + size > end_) return {};
     new_top = std::min(top + preferred, end_);
   } while (!top_.compare_exchange_weak(top, new_top));
+  prefaulted_.stay_ahead_of(new_top, end_);
   return {{top, new_top}, untouched_};
 }
 
@@ -32,19 +40,17 @@ void BumpSpace::lower_top(Address top) {
 }
 
 void BumpSpace::expect(size_t size) {
-  Range fresh{std::max({top_.load(), untouched_, prefaulted_}), std::min(top_ + size, end_)};
-  if (fresh.start + kWorthPrefaulting > fresh.end) return;
-  prefault_in_background(fresh);
-  prefaulted_ = fresh.end;
+  Address front = std::min(top_ + size, end_);
+  if (front >= prefaulted_.address() + kWorthPrefaulting) prefaulted_.advance(top_, front);
 }
 
 void BumpSpace::release_beyond(size_t kept) {
   Address start = align_up(std::max(reserved_.start + kept, top_.load()), kHugePageSize);
-  Address end = align_up(std::max(untouched_, prefaulted_), kHugePageSize);
+  Address end = align_up(std::max(untouched_, prefaulted_.address()), kHugePageSize);
   if (start >= end) return;
   release_pages({start, end});
   untouched_ = std::min(untouched_, start);
-  prefaulted_ = 0;
+  prefaulted_.move_to(start);
 }
 
 }  // namespace bromo::gc

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "gc/memory/allocator.h"
+#include "base/prefault.h"
 
 namespace bromo::gc {
 
@@ -39,7 +40,7 @@ class BumpSpace : public Allocator {
   std::atomic<Address> top_ = 0;
   Address end_ = 0;
   Address untouched_ = 0;  // Memory above both this and the top is zero.
-  Address prefaulted_ = 0;
+  PrefaultFront prefaulted_;
 };
 
 }  // namespace bromo::gc

@@ -1,14 +1,10 @@
 #include "gc/memory/pages.h"
 
-#include <pthread.h>
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <condition_variable>
-#include <deque>
-#include <mutex>
+#include <vector>
 
-#include "base/host.h"
 #include "base/launch/flags.h"
 #include "base/os.h"
 #include "gc/memory/card_table.h"
@@ -21,7 +17,6 @@ namespace {
 constexpr size_t kSmallPagedPart = 64 * kMB;
 // Below this much old space, a huge page of a side table would be mostly empty.
 constexpr size_t kSmallOldSpace = 128 * kMB;
-constexpr int kCollapse = 25;  // MADV_COLLAPSE, of Linux 6.1.
 constexpr size_t kHelperStackSize = 256 * kKB;
 
 // The starts of the spaces, which are not in huge pages yet.
@@ -32,58 +27,13 @@ void advise(Range range, int advice) {
   if (range.start < range.end) madvise(pointer_at<void>(range.start), range.size(), advice);
 }
 
-// It only ever replaces a zero with a zero, so it is safe whoever else uses the memory.
-void touch(Range range) {
-  for (Address page = align_up(range.start, kPageSize); page < range.end; page += kPageSize) {
-    uint8_t seen = 0;
-    __atomic_compare_exchange_n(pointer_at<uint8_t>(page), &seen, 0, false, __ATOMIC_RELAXED,
-                                __ATOMIC_RELAXED);
-  }
-}
-
-// One page at a time, since the kernel gives up on a range at the first part that is not in use.
 void* collapse_small_pages(void* /*unused*/) {
   for (Range range : small_paged) {
     advise(range, MADV_HUGEPAGE);
-    for (Address page = range.start; page < range.end; page += kHugePageSize) {
-      advise({page, page + kHugePageSize}, kCollapse);
-    }
+    collapse_pages(range.start, range.end);
   }
   return nullptr;
 }
-
-class Prefaulter {
- public:
-  Prefaulter()
-      : is_running_(available_processors() > 1 && os::start_thread(kHelperStackSize, serve, this)) {
-  }
-
-  void add(Range range) {
-    if (!is_running_) return;
-    std::scoped_lock lock(mutex_);
-    ranges_.push_back(range);
-    has_range_.notify_one();
-  }
-
- private:
-  static void* serve(void* prefaulter) {
-    pthread_setname_np(pthread_self(), "GC Prefault");
-    while (true) touch(static_cast<Prefaulter*>(prefaulter)->take());
-  }
-
-  Range take() {
-    std::unique_lock lock(mutex_);
-    has_range_.wait(lock, [&] { return !ranges_.empty(); });
-    Range range = ranges_.front();
-    ranges_.pop_front();
-    return range;
-  }
-
-  std::mutex mutex_;
-  std::condition_variable has_range_;
-  std::deque<Range> ranges_;
-  const bool is_running_;
-};
 
 }  // namespace
 
@@ -106,17 +56,12 @@ void use_huge_pages_throughout() {
 }
 
 void pretouch(Range range) {
-  if (options().always_pre_touch) touch(range);
-}
-
-void prefault_in_background(Range range) {
-  static Prefaulter prefaulter;
-  prefaulter.add(range);
+  if (options().always_pre_touch) touch_pages(range.start, range.end);
 }
 
 void expect_marking(Range range) {
   Range marks = mark_map.memory_of(range);
-  if (marks.size() >= kHugePageSize) prefault_in_background(marks);
+  if (marks.size() >= kHugePageSize) prefault_in_background(marks.start, marks.end);
 }
 
 void release_pages(Range range) {

@@ -9,10 +9,10 @@
 #include <cstddef>
 
 #include "gc/memory/range.h"
+#include "base/prefault.h"
 
 namespace bromo::gc {
 
-inline constexpr size_t kHugePageSize = 2 * kMB;
 // Less is not worth waking a thread for.
 inline constexpr size_t kWorthPrefaulting = 4 * kMB;
 
@@ -24,10 +24,7 @@ void use_huge_pages_throughout();
 
 // With -XX:+AlwaysPreTouch, makes the kernel supply the pages of a range now.
 void pretouch(Range range);
-// Has another processor fault in pages that will soon be needed, so that no pause has to. It
-// changes nothing in them.
-void prefault_in_background(Range range);
-// The same for the part of the mark map that a full collection of `range` will soon write.
+// Prefaults the part of the mark map that a full collection of `range` will soon write.
 void expect_marking(Range range);
 // Gives the pages of a free range back to the kernel. They read as zero afterwards.
 void release_pages(Range range);

@@ -8,6 +8,7 @@
 #include "gc/memory/mark_map.h"
 #include "gc/memory/role_map.h"
 #include "gc/memory/slot_map.h"
+#include "base/prefault.h"
 
 namespace bromo::gc {
 
@@ -78,7 +79,8 @@ void Regions::expect(size_t skipped, size_t count) {
   for (Region& region : all().subspan(lowest_free_)) {
     if (region.kind != RegionKind::kFree || seen++ < skipped) continue;
     if (seen > count) return;
-    if (!std::exchange(region.is_touched, true)) prefault_in_background(region.range);
+    if (std::exchange(region.is_touched, true)) continue;
+    prefault_in_background(region.range.start, region.range.end);
   }
 }
 
