@@ -19,7 +19,6 @@ constexpr size_t kSideTableShare = 16;
 // Under `ulimit -v`, the rest is for code, side tables, stacks and the C heap.
 constexpr size_t kAddressSpaceShare = 4;
 constexpr size_t kFrugalYoung = 5 * kMB;
-constexpr size_t kFrugalOld = 40 * kMB;
 // A flexible young generation needs address space on top of the heap's.
 constexpr size_t kLargestFlexibleYoung = 1536 * kMB;
 // So do survivor spaces that can grow.

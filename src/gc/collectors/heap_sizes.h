@@ -8,6 +8,8 @@
 
 namespace bromo::gc {
 
+// With no collector named, what the old generation may hold before it is first collected.
+inline constexpr size_t kFrugalOld = 40 * kMB;
 // 32-bit references reach 32 GB, of which classes, code and the spaces' margins take the rest.
 inline constexpr size_t kLargestHeap = 28 * kGB;
 inline constexpr size_t kSpaceAlignment = 64 * kKB;

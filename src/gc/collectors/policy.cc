@@ -7,6 +7,7 @@
 #include "base/host.h"
 #include "base/launch/flags.h"
 #include "base/uptime.h"
+#include "code/compilation_totals.h"
 
 namespace bromo::gc {
 namespace {
@@ -29,9 +30,9 @@ constexpr uint32_t kCollectionsHeld = 32;
 constexpr size_t kLeastOldRoom = 16 * kMB;
 constexpr size_t kAmpleOldRoom = 48 * kMB;
 constexpr uint32_t kCollectionsBeforeOverheadError = 5;
-constexpr size_t kBytesPerWorker = 1 * kMB;
-// In a short program the compiler has the other processors, and a helper that loses its own to it
-// holds up the pause for a whole time slice.
+constexpr size_t kBytesPerWorker = 512 * kKB;
+// In a short program that is not in the cache, the compiler has the other processors. A helper that
+// loses its own to it holds up the pause for a whole time slice.
 constexpr size_t kFrugalBytesPerWorker = 12 * kMB;
 
 // The room that leaves `free_percent` of the whole free.
@@ -46,6 +47,13 @@ size_t least_room(size_t live) {
 
 size_t most_room(size_t live) {
   return std::max({room_for(live, options().max_heap_free_ratio), kAmpleOldRoom, least_room(live)});
+}
+
+bool is_compiler_likely_busy() {
+  constexpr double kBusyShare = 0.15;
+  auto uptime = static_cast<double>(uptime_nanos());
+  return uptime < kShortRunNanos &&
+         static_cast<double>(compilation_totals.nanos) > kBusyShare * uptime;
 }
 
 // Of the time since `last_end`, which then moves on.
@@ -152,8 +160,7 @@ uint32_t concurrent_worker_count() {
 
 uint32_t worker_count_for(size_t bytes_to_trace) {
   if (options().parallel_gc_threads != 0) return max_worker_count();
-  bool is_sparing = options().collector == Collector::kDefault &&
-                    static_cast<double>(uptime_nanos()) < kShortRunNanos;
+  bool is_sparing = options().collector == Collector::kDefault && is_compiler_likely_busy();
   size_t helpers = bytes_to_trace / (is_sparing ? kFrugalBytesPerWorker : kBytesPerWorker);
   return std::min<size_t>(max_worker_count(), 1 + helpers);
 }
