@@ -7,8 +7,9 @@ namespace bromo {
 Method* Class::find_method(const MemberKey& key) const {
   if (methods.empty()) return nullptr;
   for (uint32_t slot = key.hash;; slot++) {
-    uint16_t position = method_index[slot & method_index_mask];
+    auto [position, tag] = method_index[slot & method_index_mask];
     if (position == 0) return nullptr;
+    if (tag != MethodSlot::tag_of(key.hash)) continue;
     if (key.matches(shape->methods[position - 1])) return &methods[position - 1];
   }
 }

@@ -47,6 +47,15 @@ struct SuperEntry {
   Low<Low<Method>> methods;  // Of an interface: the selected methods, by Method::table_index.
 };
 
+// A slot in a class's hash table of its own methods. The tag spares most searches a cache miss on
+// another method's shape.
+struct MethodSlot {
+  static uint16_t tag_of(uint32_t hash) { return hash >> 16; }
+
+  uint16_t position;  // In Class::methods, plus one. Zero for a free slot.
+  uint16_t tag;
+};
+
 // What identifies a member within a class.
 struct MemberKey {
   MemberKey(std::string_view member_name, std::string_view member_descriptor)
@@ -156,8 +165,7 @@ struct Class {
   Low<Class> nest_host;            // Null until nest_host_of has been asked.
   Low<Class> older_in_storage;
   Low<Class> version_of, latest;
-  // A hash table with linear probing, of positions in `methods` plus one. Zero is a free slot.
-  Low<uint16_t> method_index;
+  Low<MethodSlot> method_index;  // A hash table with linear probing.
   uint32_t method_index_mask = 0;
 
   std::string_view name;  // Internal form: "java/lang/String", "[I", "int". Hidden: "a/B+0x...".

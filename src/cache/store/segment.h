@@ -21,6 +21,8 @@ class Segment {
   // The same, by reading `file` rather than touching the mapping.
   std::optional<std::vector<uint8_t>> copy(Digest key, int file) const;
   bool may_contain(Digest key) const { return find_slot(key) != nullptr; }
+  // Starts to load what a search for the key will read.
+  void prefetch(Digest key) const { __builtin_prefetch(&index_[key.low & (index_.size() - 1)]); }
   // The intact records, in the order in which they were written.
   void for_each(FunctionRef<void(const RecordHeader&, std::span<const uint8_t> bytes)> visit) const;
 

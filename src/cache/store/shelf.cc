@@ -106,6 +106,10 @@ bool Shelf::may_contain(Digest key) const {
                              [&](const Entry& entry) { return entry.segment.may_contain(key); });
 }
 
+void Shelf::prefetch(Digest key) const {
+  for (const Entry& entry : segments_) entry.segment.prefetch(key);
+}
+
 std::string Shelf::new_segment_path() const {
   return fmt::format("{}/{:016x}{}", folder_, os::wall_clock_nanos(), kSegmentSuffix);
 }

@@ -25,6 +25,7 @@ class Shelf {
   std::optional<std::span<const uint8_t>> find(Digest key) const;
   std::optional<std::vector<uint8_t>> copy(Digest key) const;
   bool may_contain(Digest key) const;
+  void prefetch(Digest key) const;
 
   // A name that sorts after all that exist.
   std::string new_segment_path() const;

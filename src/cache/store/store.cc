@@ -41,6 +41,16 @@ Digest full_key(RecordKind kind, Digest key) {
   return {key.low + kOdd * to_number(kind), key.high + kOdd * to_number(kind)};
 }
 
+// Asks each shelf until one has the record. Every segment's index misses the processor's cache, so
+// they are all loaded at once.
+template <typename Answer>
+Answer ask_shelves(Answer (Shelf::*ask)(Digest) const, Digest key) {
+  if (own) own->prefetch(key);
+  if (image) image->prefetch(key);
+  Answer answer = own ? ((*own).*ask)(key) : Answer();
+  return answer || !image ? std::move(answer) : ((*image).*ask)(key);
+}
+
 void make_private_folders(const std::string& path) {
   for (size_t end = 0; end != std::string::npos;) {
     end = path.find('/', end + 1);
@@ -92,24 +102,15 @@ bool is_training_image() { return options().train_boot_image; }
 bool is_warming() { return is_training_image() || std::getenv(kWarmingVariable) != nullptr; }
 
 std::span<const uint8_t> find(RecordKind kind, Digest key) {
-  for (const std::optional<Shelf>* shelf : {&own, &image}) {
-    if (!*shelf) continue;
-    if (auto bytes = (*shelf)->find(full_key(kind, key))) return *bytes;
-  }
-  return {};
+  return ask_shelves(&Shelf::find, full_key(kind, key)).value_or(std::span<const uint8_t>());
 }
 
 std::vector<uint8_t> read(RecordKind kind, Digest key) {
-  for (const std::optional<Shelf>* shelf : {&own, &image}) {
-    if (!*shelf) continue;
-    if (auto bytes = (*shelf)->copy(full_key(kind, key))) return std::move(*bytes);
-  }
-  return {};
+  return ask_shelves(&Shelf::copy, full_key(kind, key)).value_or(std::vector<uint8_t>());
 }
 
 bool may_contain(RecordKind kind, Digest key) {
-  return (own && own->may_contain(full_key(kind, key))) ||
-         (image && image->may_contain(full_key(kind, key)));
+  return ask_shelves(&Shelf::may_contain, full_key(kind, key));
 }
 
 void put(RecordKind kind, Digest key, std::span<const uint8_t> bytes) {

@@ -53,14 +53,14 @@ Digest digest_without_name(const ClassShape& shape) {
 
 Result<void> index_methods(Thread& thread, Class& cls) {
   size_t size = std::bit_ceil(cls.methods.size() * 3 / 2 + 1);
-  std::span<uint16_t> index = BROMO_TRY(allocate_metadata<uint16_t>(thread, *cls.storage, size));
+  std::span index = BROMO_TRY(allocate_metadata<MethodSlot>(thread, *cls.storage, size));
   cls.method_index = index.data();
   cls.method_index_mask = static_cast<uint32_t>(size - 1);
   uint16_t position = 0;
   for (const MethodShape& method : cls.shape->methods) {
     uint32_t slot = method.hash;
-    while (index[slot & cls.method_index_mask] != 0) slot++;
-    index[slot & cls.method_index_mask] = ++position;
+    while (index[slot & cls.method_index_mask].position != 0) slot++;
+    index[slot & cls.method_index_mask] = {++position, MethodSlot::tag_of(method.hash)};
   }
   return {};
 }

@@ -19,10 +19,15 @@ class ClassTable {
   void insert(Class& cls);
 
  private:
-  struct Slots {
-    void insert(Class& cls);
+  struct Slot {
+    Low<Class> cls;
+    uint32_t hash;  // The class's own, here so that a search touches no other class.
+  };
 
-    std::vector<Low<Class>> classes;  // A power of two, at most half full.
+  struct Slots {
+    void insert(Slot added);
+
+    std::vector<Slot> classes;        // A power of two, at most half full.
     std::unique_ptr<Slots> outgrown;  // A search may still be reading it.
   };
 
