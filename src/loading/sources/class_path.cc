@@ -42,11 +42,11 @@ Search search_folder(Thread& thread, Object* folder, const std::string& file_nam
   return Search::kFound;
 }
 
-Search search_jar_entry(Thread& thread, Object* jar, const std::string& file_name, Place& place) {
+Search search_jar_entry(Thread& thread, Object* jar, EntryName name, Place& place) {
   Object* jar_file = jar_file_field.get(jar);
   if (jar_file == nullptr) return Search::kLeftToLibrary;
   JarEntry entry{};
-  Search result = search_jar(jar_file, file_name, entry);
+  Search result = search_jar(jar_file, name, entry);
   if (result == Search::kFound) place = {thread.handle(jar_url_field.get(jar)), entry};
   // An INDEX.LIST may send the search on to other jars.
   bool may_go_on = result == Search::kAbsent && jdk_release().follows_jar_indexes &&
@@ -58,11 +58,11 @@ Search search_locked(Thread& thread, Object* class_path, const std::string& file
                      Place& place) {
   if (is_closed_field.get(class_path)) return Search::kLeftToLibrary;
   Object* entries = open_entries_field.get(class_path);
+  EntryName name(file_name);
   for (int32_t i = 0; i < list_size_field.get(entries); i++) {
     Object* entry = load_element(list_elements_field.get(entries), i);
     Search result = Search::kLeftToLibrary;
-    if (entry->cls()->name == kJarLoader)
-      result = search_jar_entry(thread, entry, file_name, place);
+    if (entry->cls()->name == kJarLoader) result = search_jar_entry(thread, entry, name, place);
     if (entry->cls()->name == kFileLoader) result = search_folder(thread, entry, file_name, place);
     if (result != Search::kAbsent) return result;
   }

@@ -58,24 +58,16 @@ struct Chain {
   int32_t hash, next, position;
 };
 
-// ZipCoder.hash, for an ASCII name that is not a folder's.
-int32_t zip_hash(std::string_view name) {
-  uint32_t hash = 0;
-  for (char character : name) hash = 31 * hash + character;
-  return static_cast<int32_t>(31 * hash + '/');
-}
-
-const DirectoryHeader* find_header(Object* source, std::string_view name) {
+const DirectoryHeader* find_header(Object* source, EntryName name) {
   Array* buckets = buckets_field.get(source);
   if (buckets == nullptr || buckets->length() == 0) return nullptr;
-  int32_t hash = zip_hash(name);
-  int32_t index = buckets->data<int32_t>()[(hash & INT32_MAX) % buckets->length()];
+  int32_t index = buckets->data<int32_t>()[(name.hash & INT32_MAX) % buckets->length()];
   while (index >= 0) {
     const auto& chain =
         *reinterpret_cast<Chain*>(chains_field.get(source)->data<int32_t>() + index);
     const auto* header = reinterpret_cast<const DirectoryHeader*>(
         directory_field.get(source)->data<uint8_t>() + chain.position);
-    if (chain.hash == hash && header->name() == name) return header;
+    if (chain.hash == name.hash && header->name() == name.text) return header;
     index = chain.next;
   }
   return nullptr;
@@ -91,15 +83,15 @@ bool has_key(Object* map, uint32_t key) {
   return node != nullptr;
 }
 
-bool has_versioned_entry(Object* source, std::string_view name) {
+bool has_versioned_entry(Object* source, EntryName name) {
   if (jdk_release().maps_jar_versions_by_name) {
-    return has_key(versions_field.get(source), zip_hash(name));
+    return has_key(versions_field.get(source), name.hash);
   }
   auto* versions = static_cast<Array*>(versions_field.get(source));
   for (int32_t i = 0; versions != nullptr && i < versions->length(); i++) {
     std::string versioned =
-        fmt::format("META-INF/versions/{}/{}", versions->data<int32_t>()[i], name);
-    if (find_header(source, versioned) != nullptr) return true;
+        fmt::format("META-INF/versions/{}/{}", versions->data<int32_t>()[i], name.text);
+    if (find_header(source, EntryName(versioned)) != nullptr) return true;
   }
   return false;
 }
@@ -139,7 +131,14 @@ class Inflater {
 
 }  // namespace
 
-Search search_jar(Object* jar_file, std::string_view name, JarEntry& entry) {
+// As ZipCoder.hash.
+EntryName::EntryName(std::string_view name) : text(name) {
+  uint32_t sum = 0;
+  for (char character : name) sum = 31 * sum + character;
+  hash = static_cast<int32_t>(31 * sum + '/');
+}
+
+Search search_jar(Object* jar_file, EntryName name, JarEntry& entry) {
   Object* source = source_field.get(resource_field.get(jar_file));
   if (source == nullptr || is_closed_field.get(jar_file) || has_versioned_entry(source, name)) {
     return Search::kLeftToLibrary;

@@ -26,8 +26,18 @@ enum class Search : uint8_t {
   // For example, the jar is closed or signed, or has versions of the entry for later releases.
   kLeftToLibrary,
 };
-// `name` is ASCII. Never reaches a safepoint.
-Search search_jar(Object* jar_file, std::string_view name, JarEntry& entry);
+
+// Hashed once, since a class path can have thousands of jars.
+struct EntryName {
+  // It is ASCII, and not a folder's.
+  explicit EntryName(std::string_view name);
+
+  std::string_view text;
+  int32_t hash;
+};
+
+// Never reaches a safepoint.
+Search search_jar(Object* jar_file, EntryName name, JarEntry& entry);
 
 // An entry's bytes as they lie in the file, which identify it without being inflated.
 class StoredEntry {
