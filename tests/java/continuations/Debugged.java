@@ -7,7 +7,7 @@ public class Debugged {
   static final Object LOCK = new Object();
 
   static void parkWith(String marker) {
-    while (!isDone) LockSupport.park();
+    while (!isDone) LockSupport.park(LOCK);
   }
 
   static void makeProgress() {
@@ -48,6 +48,7 @@ public class Debugged {
     if (Runtime.version().feature() >= 25) releaseToContenders();
     Thread parked = Thread.ofVirtual().name("parked").start(() -> parkWith("marker"));
     Thread busy = Thread.ofVirtual().name("busy").start(Debugged::makeProgress);
+    while (LockSupport.getBlocker(parked) != LOCK) Thread.sleep(1);
     while (parked.getState() != Thread.State.WAITING || progress == 0) Thread.sleep(1);
     Tasks.start(Thread.ofVirtual().name("stepped"), Debugged::stepThrough).finish();
     isDone = true;

@@ -15,8 +15,10 @@ class Tasks {
       return thread;
     }
 
+    /** Waits for the thread too, so that the program cannot exit before the thread has ended. */
     void finish() throws Exception {
       result.get();
+      thread.join();
     }
   }
 

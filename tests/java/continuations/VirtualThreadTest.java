@@ -4,6 +4,7 @@
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -60,7 +61,8 @@ public class VirtualThreadTest {
 
   static void interruptionEndsASleep() throws Exception {
     Tasks.Task sleeper =
-        Tasks.start(() -> Check.thrown(InterruptedException.class, () -> Thread.sleep(100_000)));
+        Tasks.start(
+            () -> Check.thrown(InterruptedException.class, () -> Thread.sleep(Duration.ofDays(1))));
     sleeper.awaitState(Thread.State.TIMED_WAITING).interrupt();
     sleeper.finish();
   }
