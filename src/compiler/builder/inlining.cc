@@ -46,6 +46,20 @@ float peak_frequency(const Method& method, Profile* profile) {
   return std::max(1.0F, static_cast<float>(peak) / std::max(profile->invocations, 1U));
 }
 
+// An `assert` statement runs from its test of $assertionsDisabled to its throw, and is seldom on.
+size_t size_without_assertions(const Method& method) {
+  size_t size = 0;
+  size_t assertion_size = 0;  // So far, of the one that is open.
+  for (Instruction instruction : Instructions(method.shape->code.span())) {
+    bool is_start =
+        instruction.op() == Op::kGetstatic &&
+        method.holder->shape->member_at(instruction.cp_index()).name == "$assertionsDisabled";
+    (is_start || assertion_size > 0 ? assertion_size : size) += instruction.length();
+    if (instruction.op() == Op::kAthrow) assertion_size = 0;
+  }
+  return size + assertion_size;
+}
+
 // A fresh object may never need allocating, and a constant one's fields and methods are known.
 uint32_t count_telling_arguments(const CallSite& site) {
   return std::ranges::count_if(site.arguments, [](const Node* argument) {
@@ -119,10 +133,10 @@ std::string_view InliningPolicy::weigh(const CallSite& site) const {
   if (graph_size > kRoomyGraph) heat /= 4;
   if (heat < kCold) return "cold";
   size_t size = target.shape->code.size();
-  if (size > (heat >= kHot    ? options().freq_inline_size
-              : heat >= kWarm ? kWarmSize
-                              : options().max_inline_size))
-    return "too large";
+  size_t limit = heat >= kHot    ? options().freq_inline_size
+                 : heat >= kWarm ? kWarmSize
+                                 : options().max_inline_size;
+  if (size > limit && size_without_assertions(target) > limit) return "too large";
 
   const Profile* profile = compilation_.facts.profile_of(target);
   // With several known objects, this copy has little to do with the one for all callers.
