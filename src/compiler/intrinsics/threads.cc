@@ -57,6 +57,23 @@ bool change_pin_count(IntrinsicCall& call) {
   return true;
 }
 
+// Stores to a volatile field of the receiver, in order but without the fence that would follow.
+bool release_to_field(IntrinsicCall& call, std::string_view name) {
+  Field* field = call.method.holder->find_field(name);
+  if (field == nullptr) return false;
+  store(call.emit, Place::of_field(call.argument(0), *field), call.argument(1));
+  return true;
+}
+
+// The field is a lock that is taken by compare-and-set and that no thread waits for.
+bool set_mounted(IntrinsicCall& call) { return release_to_field(call, "mounted"); }
+
+// A thread that unmounts clears the field under `interruptLock`, which orders it with interrupts.
+// One that mounts has no lock, and needs the fence.
+bool set_carrier_thread(IntrinsicCall& call) {
+  return call.argument(1) == call.graph().null() && release_to_field(call, "carrierThread");
+}
+
 // Agents are told by the code that moves the frames.
 bool nothing(IntrinsicCall& call) { return true; }
 
@@ -68,12 +85,14 @@ constexpr IntrinsicMethod kThread[] = {
     {"setScopedValueCache", "", set_scoped_value_cache},
 };
 constexpr IntrinsicMethod kVirtualThread[] = {
+    {"setCarrierThread", "(Ljava/lang/Thread;)V", set_carrier_thread},
     {"notifyJvmtiMount", "", nothing},
     {"notifyJvmtiUnmount", "", nothing},
     {"notifyJvmtiHideFrames", "", nothing},
     {"notifyJvmtiDisableSuspend", "", nothing},
 };
 constexpr IntrinsicMethod kContinuation[] = {
+    {"setMounted", "(Z)V", set_mounted},
     {"pin", "", change_pin_count<1>},
     {"unpin", "", change_pin_count<-1>},
 };

@@ -3,6 +3,7 @@
 #include "objects/exceptions.h"
 #include "runtime/continuations/freezing.h"
 #include "runtime/continuations/monitors.h"
+#include "runtime/continuations/quick_switch.h"
 #include "runtime/continuations/thawing.h"
 #include "threads/agent_events.h"
 #include "threads/lock_word.h"
@@ -20,16 +21,14 @@ void stay_suspended(Thread& thread, Waiter* waiter) {
   wait_while_suspended(thread);
 }
 
-}  // namespace
-
-Pin yield(Thread& thread) {
+[[gnu::noinline]] Pin yield_in_general(Thread& thread) {
   Freezer freezer(thread, Suspension::kYield);
   Pin pin = freezer.prepare().value_or(Pin::kCriticalSection);
   if (pin == Pin::kNone) freezer.commit();
   return pin;
 }
 
-Suspension resume(Thread& thread) {
+[[gnu::noinline]] Suspension resume_in_general(Thread& thread) {
   Mount& mount = *thread.mount;
   FrozenTop top = thaw_top(mount);
   if (mount.is_virtual_thread) {
@@ -39,6 +38,16 @@ Suspension resume(Thread& thread) {
   }
   if (top.waiter != nullptr) resume_waiter(thread, top);
   return top.suspension;
+}
+
+}  // namespace
+
+Pin yield(Thread& thread) {
+  return try_quick_freeze(thread) ? Pin::kNone : yield_in_general(thread);
+}
+
+Suspension resume(Thread& thread) {
+  return try_quick_thaw(thread) ? Suspension::kYield : resume_in_general(thread);
 }
 
 void refuse_to_resume(Thread& thread) { (void)raise_stack_overflow(thread); }

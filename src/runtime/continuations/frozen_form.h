@@ -69,18 +69,26 @@ struct FrozenReader {
   T read_word() {
     return std::bit_cast<T>(*word++);
   }
+  template <typename T>
+  T peek_word() const {
+    return std::bit_cast<T>(*word);
+  }
   Object* read_reference() { return decompress(*reference++); }
 
-  // As many groups as it takes.
-  void read_slots(uint64_t* slots, size_t count) {
+  // The loop works on a copy, as that of `write_slots` does.
+  void read_group(uint64_t* slots, size_t count) {
     FrozenReader in = *this;
-    for (uint64_t* const end = slots + count; slots != end;) {
-      uint64_t* const group_end = slots + std::min<size_t>(end - slots, kSlotsPerMask);
-      for (uint64_t mask = in.read_word(); slots != group_end; mask >>= 1) {
-        *slots++ = (mask & 1) != 0 ? address_of(in.read_reference()) : in.read_word();
-      }
+    uint64_t mask = in.read_word();
+    for (size_t i = 0; i < count; i++, mask >>= 1) {
+      slots[i] = (mask & 1) != 0 ? address_of(in.read_reference()) : in.read_word();
     }
     *this = in;
+  }
+  // As many groups as it takes.
+  void read_slots(uint64_t* slots, size_t count) {
+    for (size_t first = 0; first < count; first += kSlotsPerMask) {
+      read_group(slots + first, std::min(count - first, kSlotsPerMask));
+    }
   }
 
   const uint64_t* word;

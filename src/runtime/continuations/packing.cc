@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "runtime/continuations/keepers.h"
+#include "runtime/continuations/mounted_frames.h"
 #include "threads/monitor.h"
-#include "threads/safepoint.h"
 
 namespace bromo {
 
@@ -24,12 +24,11 @@ void grow(std::vector<T>& buffer, size_t size) {
 
 Packer& Packer::of_current_thread() {
   // The owner needs a test for its construction at each use, and the pointer does not.
-  [[gnu::tls_model("initial-exec")]] static thread_local Packer* packer = nullptr;
-  if (packer == nullptr) [[unlikely]] {
+  if (current == nullptr) [[unlikely]] {
     static thread_local const std::unique_ptr<Packer> kOwner = std::make_unique<Packer>();
-    packer = kOwner.get();
+    current = kOwner.get();
   }
-  return *packer;
+  return *current;
 }
 
 bool Packer::pack(const Thread& thread, Suspension suspension, Waiter* waiter) {
@@ -43,12 +42,7 @@ bool Packer::pack(const Thread& thread, Suspension suspension, Waiter* waiter) {
   if (suspension == Suspension::kCompiledLock) pack_registers(Frame::top(thread));
   std::optional<uint32_t> frame_count = pack_frames(thread);
   if (!frame_count) return false;
-  top = std::bit_cast<uint64_t>(
-      TopRecord{.stack_slots = static_cast<uint32_t>((address_of(&mount) - sp) / kSlotSize),
-                .is_top = 1,
-                .lock_count = static_cast<uint32_t>(locks.size()),
-                .frames_to_thaw = frames_to_thaw_after(*frame_count),
-                .suspension = to_number(suspension)});
+  top = std::bit_cast<uint64_t>(top_record(thread, suspension, *frame_count));
   return true;
 }
 
@@ -59,15 +53,6 @@ void Packer::start(size_t stack_slots, size_t lock_count) {
   grow(references_, most);
   out_ = {words_.data(), references_.data()};
   code_without_keeper_.clear();
-}
-
-// A frame that is thawed for nothing must be frozen again, and one that is left costs a detour. So
-// a resumption thaws as many as were on the stack, and now and then tries one fewer.
-uint32_t Packer::frames_to_thaw_after(uint32_t frozen_count) {
-  constexpr uint32_t kMost = 8;
-  constexpr uint32_t kPacksPerTrial = 7;  // Prime, so that threads that take turns all get theirs.
-  uint32_t fewer = ++pack_count_ % kPacksPerTrial == 0 ? 1 : 0;
-  return std::max(std::min(frozen_count, kMost) - fewer, 1U);
 }
 
 void Packer::pack_locks(std::span<const Address> entries) {
@@ -84,28 +69,18 @@ void Packer::pack_registers(const Frame& frame) {
 // Returns how many there are, or nothing if one of them pins.
 std::optional<uint32_t> Packer::pack_frames(const Thread& thread) {
   uint32_t count = 0;
-  const Mount& mount = *thread.mount;
-  const uint64_t key_of_pause = uint64_t{pause_count()} << 32;
-  Address callee_fp = thread.exit_frame;
-  for (Address fp = 0; (fp = *pointer_at<Address>(callee_fp)) != mount.fp(); callee_fp = fp) {
-    count++;
-    auto return_address = *pointer_at<uint32_t>(callee_fp + kReturnAddress);
-    Address sp = callee_fp + kCallerSp;
-    auto slot_count = static_cast<uint32_t>((fp - sp) / kSlotSize);
-    out_.write_word(FrameRecord{return_address, slot_count});
-
-    KnownSite& site = known_sites_[return_address % known_sites_.size()];
-    uint64_t key = key_of_pause | return_address;
-    if (site.key == key) [[likely]] {
-      out_.write_reference(site.keeper);
-      out_.write_slots(pointer_at<uint64_t>(sp), slot_count, site.mask);
+  const KnownSites sites = known_sites();
+  for (MountedFrames frames(thread); !frames.done(); frames.next(), count++) {
+    if (const KnownSite* site = sites.find(frames.record().return_address)) [[likely]] {
+      frames.write(out_, *site);
       continue;
     }
-    Frame frame = Frame::caller_of(callee_fp);
+    out_.write_word(frames.record());
+    Frame frame = frames.frame();
     if (frame.kind() == CodeKind::kCompiled) {
-      pack_compiled_frame(frame, site, key);
+      pack_compiled_frame(frame);
     } else if (frame.kind() == CodeKind::kInterpreter || frame.kind() == CodeKind::kNative) {
-      pack_interpreted_frame(frame, mount.lock_count);
+      pack_interpreted_frame(frame, thread.mount->lock_count);
     } else {
       return std::nullopt;
     }
@@ -113,14 +88,19 @@ std::optional<uint32_t> Packer::pack_frames(const Thread& thread) {
   return count;
 }
 
-void Packer::pack_compiled_frame(const Frame& frame, KnownSite& site, uint64_t key) {
+// A frame of invalid code is marked, so that its site does not become known.
+void Packer::pack_compiled_frame(const Frame& frame) {
   Object* keeper = keeper_of(frame.compiled());
   if (keeper == nullptr) code_without_keeper_.push_back(&frame.compiled());
+  const FrozenWriter start{out_.word - 1, out_.reference};  // With its record.
   out_.write_reference(keeper);
   pack_slots(frame, frame.sp(), frame.fp());
-  if (keeper != nullptr && masks_.size() == 1 && !frame.is_marked_for_deoptimization()) {
-    site = {key, masks_[0], keeper};
-  }
+  if (keeper == nullptr || masks_.size() > 1 || frame.is_marked_for_deoptimization()) return;
+  known_sites().add(static_cast<uint32_t>(frame.pc()),
+                    {.mask = masks_.empty() ? 0 : masks_[0],
+                     .keeper = compress(keeper),
+                     .word_count = static_cast<uint16_t>(out_.word - start.word),
+                     .reference_count = static_cast<uint16_t>(out_.reference - start.reference)});
 }
 
 // The height of the lock stack is saved without the carrier's part.

@@ -8,9 +8,6 @@
 namespace bromo {
 namespace {
 
-// A tail with no more than this moves into its successor, so a shallow stack settles in one chunk.
-constexpr size_t kMostWordsToMove = 128;
-constexpr size_t kMostSpareWords = 1024;
 // A chunk that replaces another has this part of its size to spare.
 constexpr size_t kSpareShare = 4;
 
@@ -18,13 +15,13 @@ constinit BootClass chunk_class{"jdk/internal/vm/StackChunk"};
 constinit BootClass object_class{"java/lang/Object"};
 
 bool is_worth_moving(const StackChunk& tail) {
-  size_t most = options().stress_continuations ? 0 : kMostWordsToMove;
+  size_t most = options().stress_continuations ? 0 : StackChunk::kMostWordsToMove;
   return tail && tail.contents().words.size() <= most;
 }
 
 int32_t capacity_for(size_t size, bool has_spare) {
   has_spare = has_spare && !options().stress_continuations;
-  size_t spare = has_spare ? std::min(size / kSpareShare, kMostSpareWords) : 0;
+  size_t spare = has_spare ? std::min(size / kSpareShare, StackChunk::kMostSpareWords) : 0;
   return static_cast<int32_t>(std::min<size_t>(size + spare, INT32_MAX));
 }
 
@@ -52,19 +49,16 @@ Result<Handle<>> StackChunk::allocate(Thread& thread, int32_t word_count, int32_
 }
 
 bool StackChunk::suits(const FrozenData& more) const {
-  size_t words = used_words() + more.words.size();
-  size_t references = used_references() + more.references.size();
-  size_t capacity = words_->length();
-  if (words > capacity || std::cmp_greater(references, references_->length())) return false;
-  if (options().stress_continuations) return more.words.size() == capacity;
-  return capacity - words <= kMostSpareWords || !is_worth_moving(*this);
+  if (options().stress_continuations && std::cmp_not_equal(more.words.size(), words_->length())) {
+    return false;
+  }
+  return is_good_fit(more.words.size(), more.references.size());
 }
 
 void StackChunk::push(const FrozenData& more) const {
-  used_words() += static_cast<int32_t>(more.words.size());
-  used_references() += static_cast<int32_t>(more.references.size());
-  std::ranges::copy(more.words, top_word());
-  copy_references(more.references.data(), top_reference(), more.references.size());
+  FrozenWriter room = extend(more.words.size(), more.references.size());
+  std::ranges::copy(more.words, room.word);
+  copy_references(more.references.data(), room.reference, more.references.size());
 }
 
 // A walk of the stack may thaw frames at any safepoint, so the tail is looked at again afterwards.

@@ -3,6 +3,7 @@
 // and the others along `parent`.
 #pragma once
 
+#include <atomic>
 #include <span>
 
 #include "gc/barrier.h"
@@ -48,16 +49,44 @@ class StackChunk {
   FrozenReader reader() const { return {top_word(), top_reference()}; }
   bool is_at_end(const FrozenReader& reader) const { return reader.word == words_end(); }
 
-  // False if it lacks the room, or has far too much.
+  // Whether that much more fits, without far too much to spare.
+  bool is_good_fit(size_t words, size_t references) const {
+    size_t spare_words = top_word() - words_->data<uint64_t>();
+    size_t spare_references = top_reference() - references_->references();
+    if (words > spare_words || references > spare_references) return false;
+    return spare_words - words <= kMostSpareWords || used_words() > kMostWordsToMove;
+  }
+  // The same, but under stress only a chunk that it fills will do.
   bool suits(const FrozenData& more) const;
   void push(const FrozenData& more) const;
+  // Makes room at the top for the caller to fill. The references there are null.
+  FrozenWriter extend(size_t words, size_t references) const {
+    FrozenWriter room{top_word() - words, top_reference() - references};
+    used_words() += static_cast<int32_t>(words);
+    used_references() += static_cast<int32_t>(references);
+    return room;
+  }
+
   // Drops all that `reader` has passed.
   void pop_to(const FrozenReader& reader) const {
     CompressedRef* reference = top_reference();
     clear_references(reference, reader.reference - reference);
-    used_words() = static_cast<int32_t>(words_end() - reader.word);
-    used_references() = static_cast<int32_t>(references_end() - reader.reference);
+    set_top(reader);
   }
+  // The same with no barrier. See gc/plain_access.h.
+  [[gnu::always_inline]] void pop_plainly_to(const FrozenReader& reader) const {
+    CompressedRef* reference = top_reference();
+    set_top(reader);
+#pragma GCC unroll 1
+    for (; reference != reader.reference; reference++) {
+      std::atomic_ref(*reference).store(CompressedRef::kNull, std::memory_order_relaxed);
+    }
+  }
+
+  // A tail with no more than this moves into its successor, so a shallow stack settles in one
+  // chunk.
+  static constexpr int32_t kMostWordsToMove = 128;
+  static constexpr size_t kMostSpareWords = 1024;
 
  private:
   struct Layout {
@@ -65,6 +94,11 @@ class StackChunk {
   };
   static inline constinit Layout layout{};
 
+  void set_top(const FrozenReader& reader) const {
+    auto words = static_cast<int32_t>(words_end() - reader.word);
+    used_references() = static_cast<int32_t>(references_end() - reader.reference);
+    used_words() = words;
+  }
   int32_t& used_words() const { return object_->field<int32_t>(layout.used_words); }
   int32_t& used_references() const { return object_->field<int32_t>(layout.used_references); }
   uint64_t* words_end() const { return words_->data<uint64_t>() + words_->length(); }

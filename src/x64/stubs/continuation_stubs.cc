@@ -182,7 +182,7 @@ class StubGenerator : MacroAssembler {
     sub(rbp, Mount::frame_offset());
     restore_carrier();
     leave();
-    return_by_jump();
+    ret();
     L(leave_);
     restore_carrier();
     L(pinned);

@@ -21,6 +21,7 @@ public class CollectorsTest {
 
   public static void main(String[] args) throws Exception {
     frozenFramesAreTracedWhileCollectionsRun();
+    anOldChunkKeepsYoungObjects();
     aFrozenFrameKeepsItsObjectsUntilItIsAbandoned();
     aThawedFrameLeavesNothingBehind();
     aFrozenFrameKeepsItsClass(1);
@@ -58,6 +59,26 @@ public class CollectorsTest {
     while (!all.get(0).isDone()) all.forEach(Continuation::run);
     isDone = true;
     collector.join();
+  }
+
+  static void holdNewLinksForEver() {
+    for (int i = 0; ; i++) {
+      Link link = new Link(i, null);
+      garbage = link;
+      Continuation.yield(SCOPE);
+      Check.equal(i, link.value());
+    }
+  }
+
+  /** Each round yields often enough to take the quick way, and then fills the young generation. */
+  static void anOldChunkKeepsYoungObjects() {
+    Continuation continuation = new Continuation(SCOPE, CollectorsTest::holdNewLinksForEver);
+    for (int round = 0; round < 8; round++) {
+      for (int i = 0; i < 5000; i++) continuation.run();
+      if (round == 3) System.gc();
+      for (int i = 0; i < 800; i++) garbage = new byte[50_000];
+    }
+    continuation.run();
   }
 
   static boolean isCollected(Reference<?> reference) {

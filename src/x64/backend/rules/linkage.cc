@@ -103,6 +103,21 @@ void emit_interface_dispatch(CodeWriter& out, const Node& call) {
   out.mov(method.cvt32(), dword[method + call.method->table_index * sizeof(Low<Method>)]);
 }
 
+// Continuation.doYield returns to the caller of enterSpecial. If the processor does not see this
+// call, its stack of return addresses predicts that return, and those of the carrier after it.
+bool is_yield(const Node& call) {
+  return call.is(Opcode::kCall) && call.method->name() == "doYield" &&
+         call.method->holder->name == "jdk/internal/vm/Continuation";
+}
+
+void call_method_by_jump(CodeWriter& out) {
+  Xbyak::Label return_address;
+  out.lea(out.scratch, ptr[rip + return_address]);
+  out.push(out.scratch);
+  out.jmp(qword[reg64(kMethodRegister) + offsetof(Method, entry)]);
+  out.L(return_address);
+}
+
 void emit_call(CodeWriter& out, const Node& call) {
   pass_arguments(out, call);
   Reg32 method = reg64(kMethodRegister).cvt32();
@@ -116,6 +131,8 @@ void emit_call(CodeWriter& out, const Node& call) {
   }
   if (call.is(Opcode::kCallRuntime)) {
     out.call_runtime_address(pointer_at<void>(address_of(call.helper)));
+  } else if (is_yield(call)) {
+    call_method_by_jump(out);
   } else {
     out.call_method();
   }
