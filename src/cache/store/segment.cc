@@ -41,11 +41,12 @@ std::optional<Segment> Segment::read(std::span<const uint8_t> file, Digest store
   return segment;
 }
 
-// Null unless the whole record is within the file.
+// Null unless the whole record is within the file, and has a known use: no checksum covers that.
 const RecordHeader* Segment::header_at(uint32_t position) const {
   size_t start = size_t{position} * kRecordAlignment;
   if (start + sizeof(RecordHeader) > records_.size()) return nullptr;
   const auto* header = reinterpret_cast<const RecordHeader*>(records_.data() + start);
+  if (header->use != Use::kInPlace && header->use != Use::kCopied) return nullptr;
   return header->size <= records_.size() - start - sizeof(RecordHeader) ? header : nullptr;
 }
 

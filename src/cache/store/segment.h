@@ -15,6 +15,7 @@ class Segment {
   // Nothing if it is cut short, or was made for another store. `file` is aligned to 16.
   static std::optional<Segment> read(std::span<const uint8_t> file, Digest store_id);
 
+  const uint8_t* start() const { return records_.data(); }
   size_t size() const { return file_size_; }
   // Nothing if there is no such record, or it is damaged.
   std::optional<std::span<const uint8_t>> find(Digest key) const;

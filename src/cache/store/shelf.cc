@@ -70,6 +70,13 @@ Shelf::Shelf(std::string folder, Digest store_id, Trust trust)
   }
 }
 
+Shelf::~Shelf() {
+  for (const Entry& entry : segments_) {
+    os::unmap(address_of(entry.segment.start()), entry.segment.size());
+    close(entry.file);
+  }
+}
+
 void Shelf::map_segment(const std::string& path, Trust trust) {
   int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status{};

@@ -17,8 +17,11 @@ class Shelf {
     kIfPrivate,  // Only if no one but this user and root can have written it: it holds code.
   };
 
-  // Maps the segments that are there now.
+  // Maps the segments that are there now, for as long as it lasts.
   Shelf(std::string folder, Digest store_id, Trust trust);
+  ~Shelf();
+  Shelf(const Shelf&) = delete;
+  Shelf& operator=(const Shelf&) = delete;
 
   const std::string& folder() const { return folder_; }
   bool is_refused() const { return is_refused_; }

@@ -67,5 +67,18 @@ TEST(Segment, NeverGivesADamagedRecord) {
   }
 }
 
+// Merging chooses a batch by it.
+TEST(Segment, SkipsARecordWhoseUseIsDamaged) {
+  std::vector<uint8_t> file = write_segment();
+  const uint8_t* bytes = Segment::read(file, kStore)->find(combine(1))->data();
+  file[bytes - file.data() - sizeof(RecordHeader) + offsetof(RecordHeader, use)] = 2;
+  int count = 0;
+  Segment::read(file, kStore)->for_each([&](const RecordHeader& header, std::span<const uint8_t>) {
+    EXPECT_NE(header.key, combine(1));
+    count++;
+  });
+  EXPECT_EQ(count, kRecordCount - 1);
+}
+
 }  // namespace
 }  // namespace bromo::cache
