@@ -1,53 +1,13 @@
 #include "service/commands/commands.h"
 
-#include <algorithm>
 #include <vector>
 
-#include "base/text.h"
 #include "objects/exceptions.h"
 
 namespace bromo {
 namespace {
 
 using Kind = CommandParameter::Kind;
-
-// Splits at the spaces that are not between quotes, and drops the quotes.
-std::vector<std::string> split_words(std::string_view line) {
-  std::vector<std::string> words(1);
-  char quote = 0;
-  for (const char letter : line) {
-    if (quote == 0 ? letter == '"' || letter == '\'' : letter == quote) {
-      quote = quote == 0 ? letter : '\0';
-    } else if (quote != 0 || letter != ' ') {
-      words.back() += letter;
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  if (words.back().empty()) words.pop_back();
-  return words;
-}
-
-Result<void> add_argument(Thread& thread, const Command& command, std::string_view word,
-                          CommandArguments& arguments) {
-  const auto [name, value] = split_once(word, '=');
-  for (const CommandParameter& parameter : command.parameters) {
-    if (name != parameter.name || (value.empty() && !parameter.is_option())) continue;
-    if (parameter.kind == Kind::kSwitch && !value.empty() && !lists_word("true false", value)) {
-      return raise(thread, Throwable::kIllegalArgument, "{} must be true or false", name);
-    }
-    if (parameter.kind != Kind::kSwitch || value != "false") arguments[parameter.name] = value;
-    return {};
-  }
-  for (const CommandParameter& parameter : command.parameters) {
-    if (parameter.is_option() || word.starts_with('-') || arguments.contains(parameter.name))
-      continue;
-    arguments[parameter.name] = word;
-    return {};
-  }
-  return raise(thread, Throwable::kIllegalArgument, "Unknown argument '{}' in diagnostic command.",
-               word);
-}
 
 std::string list_commands(bool with_descriptions) {
   std::string text = "The following commands are available:\n";
@@ -104,18 +64,11 @@ Result<std::string> command_help(Thread& thread, const CommandArguments& argumen
 }
 
 Result<std::string> run_command(Thread& thread, std::string_view line) {
-  const std::vector<std::string> words = split_words(line);
+  const std::vector<std::string> words = split_command(line);
   if (words.empty()) return list_commands(false);
   const Command& command = *BROMO_TRY(find_command(thread, words[0]));
-  CommandArguments arguments;
-  for (const std::string& word : std::span(words).subspan(1)) {
-    BROMO_TRY(add_argument(thread, command, word, arguments));
-  }
-  for (const CommandParameter& parameter : command.parameters) {
-    if (parameter.kind != Kind::kRequired || arguments.contains(parameter.name)) continue;
-    return raise(thread, Throwable::kIllegalArgument, "The argument '{}' is mandatory.",
-                 parameter.name);
-  }
+  const auto [arguments, error] = parse_arguments(command.parameters, std::span(words).subspan(1));
+  if (!error.empty()) return raise_message(thread, Throwable::kIllegalArgument, error);
   return command.run(thread, arguments);
 }
 

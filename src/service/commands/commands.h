@@ -1,32 +1,14 @@
 // Diagnostic commands, which jcmd and the DiagnosticCommand bean run.
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "service/commands/command_parser.h"
 #include "threads/thread.h"
 
 namespace bromo {
-
-struct CommandParameter {
-  enum class Kind : uint8_t {
-    kSwitch,    // -name
-    kSetting,   // name=value
-    kRequired,  // The rest go by their position.
-    kOptional,
-  };
-
-  bool is_option() const { return kind <= Kind::kSetting; }
-
-  const char* name;
-  const char* description;
-  Kind kind = Kind::kSwitch;
-};
-
-// By parameter name. A switch is there only if it is on.
-using CommandArguments = std::map<std::string_view, std::string>;
 
 struct Command {
   enum class Impact : uint8_t { kLow, kMedium, kHigh };

@@ -1,6 +1,5 @@
-// A request is five strings that each end in NUL: the protocol's version, an operation and three
-// arguments. The reply is a status on a line of its own, and then text. Only this process's own
-// user, and root, may connect.
+// A client sends one request. The reply is a status on a line of its own, and then text. Only this
+// process's own user, and root, may connect.
 #include "service/tools/attach_listener.h"
 
 #include <sys/socket.h>
@@ -14,14 +13,12 @@
 #include <optional>
 
 #include "base/options.h"
-#include "base/text.h"
 #include "jdk/java_threads.h"
 #include "service/tools/attach_operations.h"
 
 namespace bromo {
 namespace {
 
-constexpr int kRequestStrings = 5;
 constexpr size_t kMaxRequestSize = 4 * kKB;
 constexpr int kBadVersionStatus = 101;
 constexpr timeval kClientTimeout = {.tv_sec = 30};
@@ -67,16 +64,14 @@ bool is_trusted_client(int client) {
          is_trusted_user(peer.uid);
 }
 
-std::optional<std::string> read_request(int client) {
-  std::string request;
-  std::array<char, kMaxRequestSize> buffer = {};
-  while (std::ranges::count(request, '\0') < kRequestStrings) {
-    const ssize_t size = read(client, buffer.data(), buffer.size() - request.size());
+std::optional<AttachRequest> read_request(int client, std::span<char> buffer) {
+  for (size_t used = 0;;) {
+    const ssize_t size = read(client, buffer.data() + used, buffer.size() - used);
     if (size < 0 && errno == EINTR) continue;
     if (size <= 0) return std::nullopt;
-    request.append(buffer.data(), size);
+    used += size;
+    if (auto request = parse_attach_request({buffer.data(), used})) return request;
   }
-  return request;
 }
 
 void send_reply(int client, const AttachReply& reply) {
@@ -88,12 +83,11 @@ void send_reply(int client, const AttachReply& reply) {
   }
 }
 
-AttachReply answer(Thread& thread, std::string_view request) {
-  const std::vector<std::string_view> strings = split(request, '\0');
-  if (strings[0] != "1") return {.status = kBadVersionStatus};
+AttachReply answer(Thread& thread, const AttachRequest& request) {
+  if (request.version != "1") return {.status = kBadVersionStatus};
   const RunningScope running(thread);
   const HandleScope scope(thread);
-  return run_attach_operation(thread, strings[1], {strings[2], strings[3], strings[4]});
+  return run_attach_operation(thread, request.operation, request.arguments);
 }
 
 void serve_client(Thread& thread, int client) {
@@ -101,7 +95,9 @@ void serve_client(Thread& thread, int client) {
   for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
     setsockopt(client, SOL_SOCKET, option, &kClientTimeout, sizeof kClientTimeout);
   }
-  if (const auto request = read_request(client)) send_reply(client, answer(thread, *request));
+  std::array<char, kMaxRequestSize> buffer = {};
+  const std::optional<AttachRequest> request = read_request(client, buffer);
+  if (request) send_reply(client, answer(thread, *request));
 }
 
 // Serves one socket, until `answer_attach_request` shuts it down for another.

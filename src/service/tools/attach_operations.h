@@ -1,10 +1,10 @@
 // What an attached tool may ask for.
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 
+#include "service/tools/attach_request.h"
 #include "threads/thread.h"
 
 namespace bromo {
@@ -13,8 +13,6 @@ struct AttachReply {
   int status = 0;  // Zero for success.
   std::string text;
 };
-
-using AttachArguments = std::array<std::string_view, 3>;
 
 AttachReply run_attach_operation(Thread& thread, std::string_view operation,
                                  const AttachArguments& arguments);
