@@ -31,7 +31,7 @@ class MarkMap : public Bitmap<kReferenceShift> {
   template <Sharing kSharing>
   bool try_mark(Range object) {
     uint64_t& word = (*this)[object.start];
-    uint64_t seen = word;
+    uint64_t seen = load(object.start);
     if constexpr (kSharing == Sharing::kAlone) {
       if ((seen & bit(object.start)) != 0) return false;
       word = seen | first_bits(object);

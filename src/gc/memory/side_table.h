@@ -71,7 +71,11 @@ class Bitmap : public SideTable<uint64_t, kShift + 6> {
     return ~uint64_t{0} >> (64 - count) << position(range.start);
   }
 
-  bool test(Address address) const { return ((*this)[address] & bit(address)) != 0; }
+  // Other threads may be changing the word.
+  uint64_t load(Address address) const {
+    return __atomic_load_n(&(*this)[address], __ATOMIC_RELAXED);
+  }
+  bool test(Address address) const { return (load(address) & bit(address)) != 0; }
 
   void add_bits(Address address, uint64_t bits, Sharing sharing) {
     if (sharing == Sharing::kAlone) {
@@ -91,7 +95,7 @@ class Bitmap : public SideTable<uint64_t, kShift + 6> {
   void clear(Range range, Sharing sharing) {
     for_each_word(range, [&](Address address, uint64_t bits) {
       uint64_t& word = (*this)[address];
-      if ((word & bits) == 0) return;
+      if ((load(address) & bits) == 0) return;
       if (sharing == Sharing::kAlone || bits == ~uint64_t{0}) {
         word &= ~bits;
       } else {

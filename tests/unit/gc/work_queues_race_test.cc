@@ -1,10 +1,9 @@
-#include "gc/tracing/work_queues.h"
-
 #include <gtest/gtest.h>
 
 #include <atomic>
 #include <vector>
 
+#include "gc/tracing/work_queues.h"
 #include "gc/tracing/workers.h"
 
 namespace bromo::gc {
