@@ -14,14 +14,34 @@ target_link_libraries(bromo_archive PUBLIC bromo_vm)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS tests/unit/*.cc)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
 target_include_directories(unit_tests PRIVATE tests/unit)
-target_compile_definitions(unit_tests PRIVATE
-  BROMO_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BROMO_HOST_JDK="${BROMO_HOST_JDK}")
+set(test_definitions BROMO_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BROMO_HOST_JDK="${BROMO_HOST_JDK}")
+target_compile_definitions(unit_tests PRIVATE ${test_definitions})
 target_link_libraries(unit_tests PRIVATE bromo_archive GTest::gtest_main)
 target_link_options(unit_tests PRIVATE LINKER:--gc-sections)
 if(BROMO_PRECOMPILE_HEADERS)
   target_precompile_headers(unit_tests PRIVATE cmake/precompiled.h <gtest/gtest.h>)
 endif()
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+
+# Each tests/fuzz/NAME.cc is a fuzz target. Here it runs its seeds, with no sanitizer or libFuzzer.
+file(GLOB fuzz_targets CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/tests/fuzz tests/fuzz/*.cc)
+list(TRANSFORM fuzz_targets REPLACE [.]cc$ "")
+set(fuzz_support_sources tests/fuzz/support/class_checks.cc tests/unit/classfile/jdk_classes.cc)
+# A target may stand in for a function of the VM's, to keep its inputs away from the file system.
+set(fuzz_link_options LINKER:--allow-multiple-definition,--gc-sections)
+add_library(replay_driver STATIC EXCLUDE_FROM_ALL ${fuzz_support_sources}
+  tests/fuzz/support/replay_main.cc)
+target_include_directories(replay_driver PUBLIC tests tests/unit)
+target_compile_definitions(replay_driver PRIVATE ${test_definitions})
+target_link_libraries(replay_driver PUBLIC bromo_archive)
+target_link_options(replay_driver PUBLIC ${fuzz_link_options})
+add_custom_target(replays)
+foreach(name IN LISTS fuzz_targets)
+  add_executable(replay_${name} EXCLUDE_FROM_ALL tests/fuzz/${name}.cc)
+  target_link_libraries(replay_${name} PRIVATE replay_driver)
+  add_dependencies(replays replay_${name})
+  add_test(NAME seeds/${name} COMMAND replay_${name})
+endforeach()
 
 # One CTest test for each Java program in each of its modes, labelled with the mode.
 set(java_runner ${PROJECT_SOURCE_DIR}/tests/java/run)

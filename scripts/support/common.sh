@@ -28,12 +28,21 @@ need_packages() {
     apt-get install -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# build_preset PRESET [TARGET...]
+# What the sanitizers and libFuzzer need besides. llvm-19 has the program that names stack frames.
+# shellcheck disable=SC2034  # The scripts use it.
+sanitizers=(libclang-rt-19-dev llvm-19)
+
+# build_preset PRESET [TARGET...]: the VM, and those targets.
 build_preset() {
+  build_targets "$1" all "${@:2}"
+}
+
+# build_targets PRESET TARGET...
+build_targets() {
   local preset=$1
   shift
   if [[ ! -f $root/build/$preset/build.ninja ]]; then
     cmake -S "$root" --preset "$preset" --log-level=WARNING >/dev/null
   fi
-  cmake --build "$root/build/$preset" --parallel "$(nproc)" --target all "$@"
+  cmake --build "$root/build/$preset" --parallel "$(nproc)" --target "$@"
 }

@@ -1,13 +1,13 @@
-// Feeds arbitrary bytes to the parser and the verifier. Whatever both accept goes on to the
-// analyses that trust them. Any folder of class files serves as a first corpus.
-#include "classfile/attributes.h"
-#include "classfile/instruction.h"
-#include "classfile/null_pointer_message.h"
-#include "classfile/parser.h"
-#include "classfile/reference_map.h"
-#include "classfile/verifier.h"
+// Any bytes, as a class file. They go to the parser in each of its modes, and then to the verifier.
+#include <set>
 
-namespace bromo {
+#include "classfile/jdk_classes.h"
+#include "classfile/parser.h"
+#include "classfile/verifier.h"
+#include "fuzz/support/class_checks.h"
+#include "fuzz/support/target.h"
+
+namespace bromo::fuzz {
 namespace {
 
 // Says yes where that lets verification go further.
@@ -22,35 +22,54 @@ class PermissiveHierarchy final : public ClassHierarchy {
   }
 };
 
-void analyze(const ClassShape& shape, const MethodShape& method) {
-  constexpr uint32_t kMessagesUpTo = 64;  // Each message costs a pass over the method.
-  ReferenceMaps maps(shape, method);
-  for (Instruction instruction : Instructions(method.code.span())) {
-    Bci bci = instruction.bci();
-    maps.for_each_reference(
-        bci, [&](uint32_t slot) { BROMO_CHECK(slot < method.max_locals + method.max_stack); });
-    if (to_number(bci) < kMessagesUpTo) null_pointer_message(shape, method, bci);
-  }
-  line_number(shape, method, Bci{0});
-  declared_exceptions(shape, method);
-  method_parameters(shape, method);
-}
-
-void load(std::span<const uint8_t> bytes) {
-  parse_class(bytes, {.is_trusted = true});
-  OwnedShape shape = parse_class(bytes, {.keep_vm_annotations = true}).shape;
-  if (shape == nullptr) return;
-  inner_classes(*shape);
-  record_components(*shape);
-  PermissiveHierarchy hierarchy;
-  if (verify_class(*shape, hierarchy).value().kind != Verdict::Kind::kAccepted) return;
-  for (const MethodShape& method : shape->methods) analyze(*shape, method);
-}
+// The names of attributes that few classes have, or the starts of them.
+constexpr std::string_view kRareNames[] = {"BootstrapMethods",
+                                           "ConstantValue",
+                                           "Deprecated",
+                                           "EnclosingMethod",
+                                           "Exceptions",
+                                           "MethodParameters",
+                                           "NestMembers",
+                                           "Record",
+                                           "AnnotationDefault",
+                                           "PermittedSubclasses",
+                                           "RuntimeVisible",
+                                           "LocalVariableTypeTable",
+                                           "Ljdk/internal/vm/annotation/"};
 
 }  // namespace
-}  // namespace bromo
 
-extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  bromo::load({data, size});
-  return 0;
+// A sample of the JDK's small classes, and some with each rare attribute.
+std::vector<std::string> seeds() {
+  constexpr size_t kLargest = 2500;
+  constexpr int kStride = 40, kOfEachName = 12;
+  std::set<std::string_view> chosen;
+  std::map<std::string_view, int> counts;
+  for (int number = 0; const auto& [name, file] : jdk_classes()) {
+    if (file.module != "java.base" || file.bytes.size() > kLargest) continue;
+    const std::string_view bytes = as_text(file.bytes);
+    if (number++ % kStride == 0) chosen.insert(bytes);
+    for (std::string_view rare : kRareNames) {
+      if (counts[rare] == kOfEachName || bytes.find(rare) == bytes.npos) continue;
+      counts[rare]++;
+      chosen.insert(bytes);
+    }
+  }
+  return {chosen.begin(), chosen.end()};
 }
+
+bool run(Input input) {
+  const OwnedShape trusted = parse_class(input, {.is_trusted = true}).shape;
+  const OwnedShape lenient = parse_class(input, {.is_lenient = true}).shape;
+  const OwnedShape shape = parse_class(input, {.keep_vm_annotations = true}).shape;
+  if (lenient != nullptr) read_parsed_class(*lenient);
+  if (shape == nullptr) return false;
+  BROMO_CHECK(trusted != nullptr && lenient != nullptr);
+  PermissiveHierarchy hierarchy;
+  if (verify_class(*shape, hierarchy).value().kind == Verdict::Kind::kAccepted) {
+    check_verified_class(*shape);
+  }
+  return true;
+}
+
+}  // namespace bromo::fuzz

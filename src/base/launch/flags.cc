@@ -75,7 +75,8 @@ std::string_view nearest_flag_name(std::string_view name) {
   std::string_view nearest;
   size_t least = name.size() / 3 + 1;
   for (const std::string_view candidate : candidates) {
-    if (name.size() >= candidate.size() + least) continue;
+    const auto [shorter, longer] = std::minmax({name.size(), candidate.size()});
+    if (longer - shorter >= least) continue;
     if (const size_t distance = edit_distance(name, candidate); distance < least) {
       least = distance;
       nearest = candidate;
