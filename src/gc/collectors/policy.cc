@@ -22,6 +22,9 @@ constexpr size_t kCheapYoung = 64 * kMB;
 constexpr double kPauseNanosPerDoubling = 150e6;
 constexpr double kShortRunNanos = 2e9;
 constexpr double kRunNanosPerDoubling = 400e6;
+// Any other young generation may grow by as much as its time in pauses so far would have faulted
+// in.
+constexpr double kNanosPerFreshByte = 0.25;
 // A pause that copies objects which are about to die counts this many times more.
 constexpr double kWeightOfWaste = 4;
 constexpr double kEasyShare = 1.0 / 8;  // Of the goal.
@@ -82,7 +85,8 @@ void YoungSizer::record(Interval pause, size_t old_used, double share_dying) {
   weighted_pause_nanos_ +=
       static_cast<double>(pause.length()) * (1 + kWeightOfWaste * share_dying * share_dying);
   pause_nanos_.add(static_cast<double>(pause.length()));
-  period_nanos_.add(static_cast<double>(pause.end - std::exchange(last_end_, pause.end)));
+  period_nanos_.add(static_cast<double>(pause.end - last_end_));
+  double latest_share = share_of_time(pause, last_end_);
   double share = pause_nanos_.value() / period_nanos_.value();
   double goal = goals_.time_share;
   if (goals_.is_frugal) {
@@ -92,7 +96,8 @@ void YoungSizer::record(Interval pause, size_t old_used, double share_dying) {
   easy_streak_ = share < goal * kEasyShare ? easy_streak_ + 1 : 0;
 
   double factor = 1;
-  if (share > goal) factor = share > 2 * goal ? 2 : 1.5;
+  // One pause that lost its processor stays in the average for long, and must count only once.
+  if (share > goal && latest_share > goal) factor = share > 2 * goal ? 2 : 1.5;
   if (collections_held_ > 0) {
     collections_held_--;
     factor = 1;
@@ -101,13 +106,16 @@ void YoungSizer::record(Interval pause, size_t old_used, double share_dying) {
   // At worst, a pause is proportional to the size.
   factor =
       std::min(factor, std::max(0.5, goals_.pause_nanos / static_cast<double>(pause.length())));
-  if (factor > 1 && goals_.is_frugal) {
+  if (factor > 1) {
     factor = std::clamp(earned_size(pause.end) / static_cast<double>(size_), 1.0, factor);
   }
   if (factor != 1) resize(static_cast<size_t>(static_cast<double>(size_) * factor));
 }
 
 double YoungSizer::earned_size(int64_t uptime) const {
+  if (!goals_.is_frugal) {
+    return static_cast<double>(initial_) + weighted_pause_nanos_ / kNanosPerFreshByte;
+  }
   double long_run = std::max(0.0, static_cast<double>(uptime) - kShortRunNanos);
   double doublings =
       weighted_pause_nanos_ / kPauseNanosPerDoubling + long_run / kRunNanosPerDoubling;

@@ -51,6 +51,18 @@ TEST(YoungSizer, GrowsToItsLimitWhileCollectingTakesTooLong) {
   EXPECT_EQ(young_size_after(10, 10 * kMilli, 50 * kMilli), 128 * kMB);
 }
 
+TEST(YoungSizer, BriefPausesPayForLittleGrowth) {
+  EXPECT_GT(young_size_after(4, kMilli, 5 * kMilli), 32 * kMB);
+  EXPECT_LT(young_size_after(4, kMilli, 5 * kMilli), 50 * kMB);
+}
+
+TEST(YoungSizer, OneLongPauseDoublesItOnlyOnce) {
+  YoungSizer sizer(kGoals, 8 * kMB, 8 * kMB, kGB);
+  sizer.record({0, 100 * kMilli}, 0);
+  for (int i = 101; i < 110; i++) sizer.record({i * kMilli - kMilli / 500, i * kMilli}, 0);
+  EXPECT_EQ(sizer.size(), 16 * kMB);
+}
+
 TEST(YoungSizer, StaysNearTheGoalAndShrinksFarBelowIt) {
   EXPECT_EQ(young_size_after(100, 2 * kMilli, 100 * kMilli), 32 * kMB);
   EXPECT_EQ(young_size_after(100, 1 * kMilli, 1000 * kMilli), 8 * kMB);
