@@ -229,6 +229,8 @@ Class* Facts::find_class(const Class& from, std::string_view descriptor) {
   }
   Running running(thread_);
   Class* cls = find_loaded_class(*from.loader, class_name_of(descriptor));
+  // A loader that leaves `java.*` to the boot loader need not have been asked for those.
+  if (cls == nullptr) cls = find_class_quietly(*from.loader, class_name_of(descriptor));
   if (cls != nullptr)
     record({.kind = Kind::kLoaded, .cls = cls, .method = from.methods.data(), .answer = {cls}});
   return cls;
