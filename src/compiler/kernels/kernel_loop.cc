@@ -70,7 +70,7 @@ bool walks_an_array(const Loop& loop) {
 bool is_reduction(const Loop& loop, const Node* phi) {
   std::vector<const Node*> chain{phi};
   std::optional<Opcode> operation;
-  bool is_associative = is_integral(phi->type);
+  bool is_associative = true;
   for_each_kernel_node(loop, [&](const Node& node) {
     auto is_in_chain = [&](const Node* input) {
       return std::ranges::find(chain, input) != chain.end();
@@ -83,7 +83,7 @@ bool is_reduction(const Loop& loop, const Node* phi) {
     is_associative &= has_effects(opcode, kCommutative) && operation.value_or(opcode) == opcode;
     operation = opcode;
   });
-  return is_associative;
+  return is_associative && (is_integral(phi->type) || operation == kMin || operation == kMax);
 }
 
 void add_once(std::vector<Node*>& nodes, Node* node) {

@@ -120,8 +120,8 @@ LlvmOperations::Value LlvmOperations::compute(const Node& node, std::span<const 
     case kNeg: return add("{} {} {}{}", is_floating(from) ? "fneg" : "sub", type,
                           is_floating(from) ? "" : "0, ", inputs[0]);
     case kShl: case kShr: case kUshr: case kRotateLeft: return shift(node, inputs[0], inputs[1]);
-    case kMin: return call("smin", from, inputs);
-    case kMax: return call("smax", from, inputs);
+    case kMin: return call(is_floating(from) ? "minimum" : "smin", from, inputs);
+    case kMax: return call(is_floating(from) ? "maximum" : "smax", from, inputs);
     case kAbs: return call("fabs", from, inputs);
     case kSqrt: return call("sqrt", from, inputs);
     case kFma: return call("fma", from, inputs);

@@ -25,6 +25,11 @@ bool is_widened_int(const Node* node) {
   return node->is(kConvert) && node->type == Type::kLong && node->input(0)->type == Type::kInt;
 }
 
+bool fits_in_int(const Node* node) {
+  return node->is(kConstant) ? node->bits == static_cast<int32_t>(node->bits)
+                             : is_widened_int(node);
+}
+
 // `compare(a, b) < 0` is `a < b`, except that NaN gives what the comparison says.
 Test test_of_operands(const Node& compare, Condition condition) {
   Test test{condition, compare.input(0), compare.input(1)};
@@ -96,9 +101,6 @@ Node* Emitter::simplify_with_constant(Node& node, Node* left, int64_t right) {
     case kDiv:
       if (right == -1) return unary(kNeg, node.type, left);
       return right == 1 ? left : right == 0 && node.is(kMul) ? constant : nullptr;
-    case kMulHigh:  // The product of two ints fits in a long.
-      if (!is_widened_int(left) || right != static_cast<int32_t>(right)) return nullptr;
-      return binary(kShr, binary(kMul, left, node.input(1)), 63);
     case kRem:
       return right == 1 || right == -1 ? graph_.constant(node.type, 0) : nullptr;
     case kAnd:
@@ -139,6 +141,9 @@ Node* Emitter::simplify_integers(Node& node) {
       [[fallthrough]];
     case kAnd:
       return left == right ? left : nullptr;
+    case kMulHigh:  // The product of two ints fits in a long.
+      if (!fits_in_int(left) || !fits_in_int(right)) return nullptr;
+      return binary(kShr, binary(kMul, left, right), 63);
     case kMin:
     case kMax:
       if (is_known({kLessOrEqual, left, right})) return node.is(kMin) ? left : right;
@@ -231,7 +236,7 @@ std::optional<Test> Emitter::simplify(Test test) {
   }
   if (is_widened_int(left) && condition <= kBelowOrEqual) {
     if (is_widened_int(right)) return Test{condition, left->input(0), right->input(0)};
-    if (right->is(kConstant) && right->bits == static_cast<int32_t>(right->bits)) {
+    if (fits_in_int(right)) {
       return Test{condition, left->input(0), graph_.constant(Type::kInt, right->bits)};
     }
   }

@@ -58,6 +58,15 @@ public class KernelTest {
       return count;
     }
 
+    static double clamp(double[] values, double[] to, double least) {
+      double largest = -0.0;
+      for (int i = 0; i < values.length; i++) {
+        to[i] = Math.max(least, Math.min(values[i], 9e5)) * Math.signum(values[i]) + Math.round(values[i]);
+        largest = Math.max(largest, to[i]);
+      }
+      return largest;
+    }
+
     static void mix(long[] values, byte[] bytes) {
       for (int i = 0; i < values.length; i++) {
         values[i] = Long.rotateLeft(values[i] * 0x9e3779b97f4a7c15L, 17) ^ (values[i] >> bytes[i]);
@@ -83,6 +92,8 @@ public class KernelTest {
       truncate(doubles, others);
       blend(doubles, floats, 0.3);
       mix(longs, bytes);
+      double[] clamped = new double[length];
+      hash += Double.hashCode(clamp(doubles, clamped, 0)) + Arrays.hashCode(clamped);
       try {
         shift(ints, isAwkward ? ints : others, random.nextInt(7) - 3, length - 3 + (isAwkward ? length / 290 : 0));
       } catch (ArrayIndexOutOfBoundsException expected) {

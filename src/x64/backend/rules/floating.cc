@@ -1,5 +1,6 @@
 // Arithmetic on floats and doubles, and conversions between all types. Only the low 128 bits of
 // vector registers are ever written, so SSE and AVX encodings mix at no cost.
+#include <bit>
 #include <cmath>
 
 #include "x64/backend/code_writer.h"
@@ -81,6 +82,62 @@ void emit_round(CodeWriter& out, const Node& node) {
   is_double(node) ? out.roundsd(value, value, mode) : out.roundss(value, value, mode);
 }
 
+// The processor's minimum and maximum give their second operand if the two are equal or unordered.
+void choose_extreme(CodeWriter& out, const Node& node, const Xmm& first, const Xmm& second) {
+  if (node.is(Opcode::kMin)) {
+    return is_double(node) ? out.minsd(first, second) : out.minss(first, second);
+  }
+  is_double(node) ? out.maxsd(first, second) : out.maxss(first, second);
+}
+
+// With a constant that is neither zero nor NaN as the first operand, that is what Java asks for.
+bool has_plain_bound(const Node& node) {
+  const Node& bound = *node.input(1);
+  if (!bound.is(Opcode::kConstant)) return false;
+  double value = is_double(bound) ? std::bit_cast<double>(bound.bits)
+                                  : std::bit_cast<float>(static_cast<uint32_t>(bound.bits));
+  return std::fabs(value) > 0;
+}
+
+void emit_bounding(CodeWriter& out, const Node& node) {
+  Xmm result = out.xmm(&node);
+  Xmm value = out.xmm(node.input(0));
+  Xmm work = result == value ? out.scratch_xmm : result;
+  out.movsd(work, out.pooled(node.input(1)->bits));
+  choose_extreme(out, node, work, value);
+  out.copy(result, work);
+}
+
+// The operand of a commutative operation that its result's register does not start with.
+Xmm other_operand(CodeWriter& out, const Node& node) {
+  return out.xmm(node.input(out.xmm(&node) == out.xmm(node.input(1)) ? 0 : 1));
+}
+
+// Equal numbers differ at most in the sign of zero, and a sum is NaN if either operand is.
+void settle_tie(CodeWriter& out, const Node& node) {
+  Xmm result = out.xmm(&node);
+  Xmm other = other_operand(out, node);
+  Label unordered;
+  Label done;
+  out.jp(unordered, CodeWriter::T_SHORT);
+  node.is(Opcode::kMin) ? out.orps(result, other) : out.andps(result, other);
+  out.jmp(done, CodeWriter::T_SHORT);
+  out.L(unordered);
+  is_double(node) ? out.addsd(result, other) : out.addss(result, other);
+  out.L(done);
+}
+
+void emit_min_or_max(CodeWriter& out, const Node& node) {
+  CodeWriter::SlowPath& tie = out.slow_path(settle_tie);
+  Xmm result = out.xmm(&node);
+  Xmm other = other_operand(out, node);
+  if (result != out.xmm(node.input(1))) out.copy(result, out.xmm(node.input(0)));
+  is_double(node) ? out.ucomisd(result, other) : out.ucomiss(result, other);
+  out.je(tie.entry);
+  choose_extreme(out, node, result, other);
+  out.L(tie.resume);
+}
+
 void emit_fused_multiply_add(CodeWriter& out, const Node& node) {
   Xmm result = out.xmm(&node);
   Xmm a = out.xmm(node.input(0));
@@ -112,11 +169,21 @@ void emit_from_integer(CodeWriter& out, const Node& node) {
   is_double(node) ? out.cvtsi2sd(result, value) : out.cvtsi2ss(result, value);
 }
 
+// What is out of range gives the minimum, from which alone subtracting 1 overflows.
+void emit_truncation(CodeWriter& out, const Node& node) {
+  CodeWriter::SlowPath& saturate = out.slow_path([](CodeWriter& out, const Node& node) {
+    out.truncate_to_integer(out.reg(&node), out.xmm(node.input(0)), is_double(*node.input(0)));
+  });
+  Xmm value = out.xmm(node.input(0));
+  is_double(*node.input(0)) ? out.cvttsd2si(out.reg(&node), value)
+                            : out.cvttss2si(out.reg(&node), value);
+  out.cmp(out.reg(&node), 1);
+  out.jo(saturate.entry);
+  out.L(saturate.resume);
+}
+
 void emit_from_floating(CodeWriter& out, const Node& node) {
-  const Node* input = node.input(0);
-  if (ir::is_integral(node.type)) {
-    return out.truncate_to_integer(out.reg(&node), out.xmm(input), is_double(*input));
-  }
+  if (ir::is_integral(node.type)) return emit_truncation(out, node);
   Xmm value = in_place(out, node);
   is_double(node) ? out.cvtss2sd(value, value) : out.cvtsd2ss(value, value);
 }
@@ -168,6 +235,11 @@ void select_floating(Selector& select, const Node& node) {
       return;
     case Opcode::kRound:
       start(emit_round);
+      return;
+    case Opcode::kMin:
+    case Opcode::kMax:
+      has_plain_bound(node) ? start(emit_bounding)
+                            : start(emit_min_or_max).in_register(node.input(1));
       return;
     case Opcode::kFma:
       if (!cpu::has_level3()) return select_leaf_call(select, node, emit_library_multiply_add);

@@ -1,4 +1,6 @@
 // Arithmetic on ints and longs.
+#include <bit>
+
 #include "x64/backend/code_writer.h"
 #include "x64/backend/cpu.h"
 #include "x64/backend/rules/rules.h"
@@ -85,12 +87,27 @@ void emit_low_half(CodeWriter& out, const Node& node) {
   out.mov(out.reg(&node).cvt32(), out.reg(node.input(0)).cvt32());
 }
 
+// By a neighbour of a power of two, such as the 31 of hash codes: a cycle sooner than `imul`.
+void multiply_by_shifting(CodeWriter& out, const Node& node, uint32_t factor) {
+  Reg32e result = out.reg(&node);
+  Reg32e left = out.reg(node.input(0));
+  Reg32e original = result == left ? out.scratch_like(left) : left;
+  out.mov(result == left ? original : result, left);
+  bool is_above = std::has_single_bit(factor - 1);
+  out.shl(result, std::countr_zero(is_above ? factor - 1 : factor + 1));
+  is_above ? out.add(result, original) : out.sub(result, original);
+}
+
 void emit_multiply(CodeWriter& out, const Node& node) {
   if (!is_immediate(*node.input(1))) return emit_two_address(out, node);
   int32_t factor = immediate_of(node.input(1));
   if (factor == 3 || factor == 5 || factor == 9) {
     Reg64 left = out.full(node.input(0));
     return out.lea(out.reg(&node), ptr[left + left * (factor - 1)]);
+  }
+  auto bits = static_cast<uint32_t>(factor);
+  if (factor > 2 && (std::has_single_bit(bits - 1) || std::has_single_bit(bits + 1))) {
+    return multiply_by_shifting(out, node, bits);
   }
   out.imul(out.reg(&node), out.reg(node.input(0)), factor);
 }
@@ -99,7 +116,15 @@ void emit_multiply(CodeWriter& out, const Node& node) {
 void emit_widening(CodeWriter& out, const Node& node) {
   out.move_to(Gpr::kRax, node.input(0));
   Reg32e right = out.reg(node.input(1));
-  node.is(Opcode::kMulHigh) ? out.imul(right) : out.divide(right);
+  if (node.is(Opcode::kMulHigh)) return out.imul(right);
+  // Only a divisor of -1 can make the processor fault.
+  CodeWriter::SlowPath& by_minus_one =
+      out.slow_path([](CodeWriter& out, const Node& node) { out.divide(out.reg(node.input(1))); });
+  out.cmp(right, -1);
+  out.je(by_minus_one.entry);
+  ir::is_wide(node.type) ? out.cqo() : out.cdq();
+  out.idiv(right);
+  out.L(by_minus_one.resume);
 }
 
 void emit_negate(CodeWriter& out, const Node& node) {

@@ -10,6 +10,8 @@ void select(Selector& select, const ir::Node& node) {
     case kMul:
     case kDiv:
     case kNeg:
+    case kMin:
+    case kMax:
       return ir::is_floating(node.type) ? select_floating(select, node)
                                         : select_integer(select, node);
     case kRem:
@@ -21,8 +23,6 @@ void select(Selector& select, const ir::Node& node) {
     case kUshr:
     case kRotateLeft:
     case kMulHigh:
-    case kMin:
-    case kMax:
     case kBitCount:
     case kLeadingZeros:
     case kTrailingZeros:
