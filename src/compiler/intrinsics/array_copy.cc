@@ -1,4 +1,8 @@
-// System.arraycopy and Object.clone. Arrays are copied by leaf calls, and instances in line.
+// System.arraycopy and Object.clone. Instances are copied in line, as are a few elements whose
+// number is known. The rest are leaf calls.
+#include <bit>
+#include <vector>
+
 #include "base/move_bytes.h"
 #include "compiler/intrinsics/intrinsics.h"
 #include "compiler/simplify/metadata.h"
@@ -8,6 +12,8 @@ namespace bromo::ir {
 namespace {
 
 using enum Condition;
+
+constexpr int64_t kLongestInLine = 32;  // In bytes.
 
 template <typename Element>
 void copy_primitives(Array* from, int32_t from_index, Array* to, int32_t to_index, int32_t count) {
@@ -56,6 +62,25 @@ void require_range(IntrinsicCall& call, Node* array, Node* index, Node* count) {
   call.require({kBelowOrEqual, emit.binary(Opcode::kAdd, index, count), array_length(emit, array)});
 }
 
+// In pieces of up to a word, the last of which may overlap the one before. All are read first.
+void copy_in_line(IntrinsicCall& call, BasicType element, uint32_t size) {
+  constexpr BasicType kPieces[] = {BasicType::kByte, BasicType::kShort, BasicType::kInt,
+                                   BasicType::kLong};
+  uint32_t width = std::bit_floor(std::min<uint32_t>(size, sizeof(uint64_t)));
+  auto piece = [&](size_t array_argument, uint32_t offset) {
+    Place place = Place::of_element(call.argument(array_argument), element,
+                                    call.argument(array_argument + 1));
+    place.access.offset += static_cast<int32_t>(std::min(offset, size - width));
+    if (std::countr_zero(width) == size_shift(element)) return place;
+    place.access.type = kPieces[std::countr_zero(width)];
+    place.access.kind = Access::Kind::kRaw;
+    return place;
+  };
+  std::vector<Node*> values;
+  for (uint32_t at = 0; at < size; at += width) values.push_back(load(call.emit, piece(0, at)));
+  for (uint32_t at = 0; at < size; at += width) store(call.emit, piece(2, at), values[at / width]);
+}
+
 // Both arrays are known to hold such elements.
 void copy_elements(IntrinsicCall& call, BasicType element) {
   Node* from = call.argument(0);
@@ -66,6 +91,10 @@ void copy_elements(IntrinsicCall& call, BasicType element) {
   call.require({kGreaterOrEqual, count, call.graph().int_constant(0)});
   require_range(call, from, from_index, count);
   require_range(call, to, to_index, count);
+  if (count->is(Opcode::kConstant) && element != BasicType::kReference) {
+    int64_t size = count->bits * size_in_bytes(element);
+    if (size >= 0 && size <= kLongestInLine) return copy_in_line(call, element, size);
+  }
   call_leaf(call.emit, copier_for(element), Type::kVoid, {from, from_index, to, to_index, count});
 }
 

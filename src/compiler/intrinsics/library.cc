@@ -48,7 +48,7 @@ Node* compare_by_routine(IntrinsicCall& call) {
 }
 
 // The eight bytes of a byte array that end before `end`, which is within it or its padding.
-// Where that is less than eight, the word starts with part of the header.
+// Where that is less than eight, the word starts with some of the length, or the zeros after that.
 Node* word_before(Emitter& emit, Node* bytes, Node* end) {
   int32_t offset = Array::data_offset(BasicType::kByte) - kWordSize;
   return load(emit, {{offset, BasicType::kLong, 0, Access::Kind::kRaw, 0}, bytes, end});
@@ -65,27 +65,29 @@ Node* difference_before(IntrinsicCall& call, Node* end) {
                      word_before(emit, call.argument(1), end));
 }
 
-// Up to two words long. The first word and the last may overlap, or be the same.
+// Of one length, which is up to two words. The first word and the last may overlap, or be the same.
 Node* are_short_texts_equal(IntrinsicCall& call, Node* length) {
   Emitter& emit = call.emit;
-  Graph& graph = call.graph();
-  Node* head = emit.binary(Opcode::kMin, length, graph.int_constant(kWordSize));
+  Node* head = emit.binary(Opcode::kMin, length, kWordSize);
   Node* difference =
       emit.binary(Opcode::kOr, difference_before(call, head), difference_before(call, length));
-  // In two steps, since a shift by 64 bits would be none.
-  Node* half = emit.binary(Opcode::kShl, head, 2);
-  Node* header_bits = graph.constant(Type::kLong, -1);
-  for (int step = 0; step < 2; step++) header_bits = emit.binary(Opcode::kUshr, header_bits, half);
-  return emit.test({kBelowOrEqual, difference, header_bits});
+  return emit.test({kEqual, difference, call.graph().long_constant(0)});
+}
+
+// Reading the length at once makes the test for null free.
+Node* length_of_argument(IntrinsicCall& call, size_t index) {
+  call.require_non_null(call.argument(index));
+  return array_length(call.emit, call.argument(index));
 }
 
 // Most unequal strings differ in length, and most strings are short.
 bool equal_texts(IntrinsicCall& call) {
   constexpr float kSameLength = 0.6F;
   Emitter& emit = call.emit;
-  for (Node* text : call.arguments) call.require_non_null(text);
-  Node* length = array_length(emit, call.argument(0));
-  Fork fork = emit.branch({kEqual, length, array_length(emit, call.argument(1))}, kSameLength);
+  Node* length = length_of_argument(call, 0);
+  Node* other_length = length_of_argument(call, 1);
+  if (other_length->is_constant()) std::swap(length, other_length);
+  Fork fork = emit.branch({kEqual, length, other_length}, kSameLength);
   Join result;
   emit.resume(fork.if_false);
   emit.arrive(result, call.graph().int_constant(0));
@@ -98,20 +100,12 @@ bool equal_texts(IntrinsicCall& call) {
   return call.give(result);
 }
 
-// Latin-1 strings mostly differ within their first word.
-bool compare_texts(IntrinsicCall& call) {
+// Arrives at `result` if the texts, neither of which is empty, differ within their first word.
+void compare_first_words(IntrinsicCall& call, Node* common_length, Join& result) {
   Emitter& emit = call.emit;
-  Graph& graph = call.graph();
-  for (Node* text : call.arguments) call.require_non_null(text);
-  Node* common = emit.binary(Opcode::kMin, array_length(emit, call.argument(0)),
-                             array_length(emit, call.argument(1)));
-  Node* head = emit.binary(Opcode::kMin, common, graph.int_constant(kWordSize));
-  // With no common byte, nothing is shifted out, but no index is below `head` either.
-  Node* header_width = emit.binary(Opcode::kMul, head, -8);
-  Node* difference = emit.binary(Opcode::kUshr, difference_before(call, head), header_width);
-  Node* index = first_byte_set(emit, difference);
-  Fork fork = emit.branch({kLess, index, head}, kShortText);
-  Join result;
+  Node* index = first_byte_set(emit, difference_before(call, call.graph().int_constant(kWordSize)));
+  Fork fork =
+      emit.branch({kLess, index, emit.binary(Opcode::kMin, common_length, kWordSize)}, kShortText);
   emit.resume(fork.if_true);
   auto character = [&](Node* text) {
     return emit.binary(Opcode::kAnd, load(emit, Place::of_element(text, BasicType::kByte, index)),
@@ -120,6 +114,23 @@ bool compare_texts(IntrinsicCall& call) {
   Node* left = character(call.argument(0));
   emit.arrive(result, emit.binary(Opcode::kSub, left, character(call.argument(1))));
   emit.resume(fork.if_false);
+}
+
+// Latin-1 strings mostly differ within their first word.
+bool compare_texts(IntrinsicCall& call) {
+  constexpr float kNotEmpty = 0.99F;
+  Emitter& emit = call.emit;
+  Node* length = length_of_argument(call, 0);
+  Node* common = emit.binary(Opcode::kMin, length, length_of_argument(call, 1));
+  Join result;
+  Join undecided;
+  Fork fork = emit.branch({kNotEqual, common, call.graph().int_constant(0)}, kNotEmpty);
+  emit.resume(fork.if_true);
+  compare_first_words(call, common, result);
+  emit.arrive(undecided);
+  emit.resume(fork.if_false);
+  emit.arrive(undecided);
+  emit.bind(undecided);
   emit.arrive(result, compare_by_routine(call));
   return call.give(result);
 }

@@ -4,6 +4,7 @@
 #include "compiler/simplify/types.h"
 #include "objects/backtrace.h"
 #include "objects/class_modifiers.h"
+#include "threads/thread.h"
 
 namespace bromo::ir {
 namespace {
@@ -197,8 +198,31 @@ bool reflect_new_array(IntrinsicCall& call) {
   return call.give(new_array(call.emit, cls, element, length, call.state()));
 }
 
+// What generated code does for a class that it knows. Null if that is not enough.
+Object* allocate_in_buffer(Thread* thread, Mirror* mirror) {
+  Class& cls = *mirror->mirrored();
+  Address start = thread->allocation_top;
+  if (!cls.is_quick_to_allocate || !cls.is_initialized() ||
+      cls.instance_size > thread->allocation_end - start) {
+    return nullptr;
+  }
+  thread->allocation_top += cls.instance_size;
+  auto* object = pointer_at<Object>(start);
+  object->header().store(header::initial(&cls), std::memory_order_relaxed);
+  return object;
+}
+
+bool allocate_any_instance(IntrinsicCall& call) {
+  call.require_non_null(call.argument(1));
+  Node* thread = call.emit.add(call.graph().new_node(Opcode::kCurrentThread, Type::kLong));
+  Node* object = call_leaf(call.emit, BROMO_HELPER(allocate_in_buffer), Type::kReference,
+                           {thread, call.argument(1)});
+  call.expect({kNotEqual, object, call.graph().null()}, kUsually);
+  return call.give(object);
+}
+
 bool allocate_instance(IntrinsicCall& call) {
-  if (!call.argument(1)->is(Opcode::kObjectConstant)) return false;
+  if (!call.argument(1)->is(Opcode::kObjectConstant)) return allocate_any_instance(call);
   Class* cls = call.facts.mirrored_by(call.argument(1)->root);
   if (cls == nullptr || !call.facts.is_initialized(*cls) || !cls->is_quick_to_allocate)
     return false;

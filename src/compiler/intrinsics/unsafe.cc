@@ -1,5 +1,6 @@
 // The loads, stores, atomic operations and fences of jdk.internal.misc.Unsafe. Their names have the
 // form <operation><type><ordering>, such as getAndAddLongAcquire.
+#include <array>
 #include <optional>
 
 #include "base/move_bytes.h"
@@ -11,6 +12,8 @@ namespace bromo::ir {
 namespace {
 
 using enum Opcode;
+
+constexpr int64_t kWordSize = sizeof(uint64_t);
 
 struct Operation {
   Opcode opcode;
@@ -159,7 +162,36 @@ bool call_bulk_helper(IntrinsicCall& call, Helper helper) {
   return true;
 }
 
-bool copy_in_bulk(IntrinsicCall& call) { return call_bulk_helper(call, BROMO_HELPER(copy_memory)); }
+// From one to four words, as four that may overlap. All are read first.
+void copy_few_words(IntrinsicCall& call, Node* last) {
+  Emitter& emit = call.emit;
+  std::array offsets{call.graph().long_constant(0), emit.binary(kMin, last, kWordSize),
+                     emit.binary(kMax, emit.binary(kSub, last, kWordSize), int64_t{0}), last};
+  auto word = [&](size_t base_argument, Node* offset) {
+    return raw_place(call.argument(base_argument),
+                     emit.binary(kAdd, call.argument(base_argument + 1), offset), BasicType::kLong);
+  };
+  std::array<Node*, offsets.size()> values{};
+  for (size_t i = 0; i < offsets.size(); i++) values[i] = load(emit, word(1, offsets[i]));
+  for (size_t i = 0; i < offsets.size(); i++) store(emit, word(3, offsets[i]), values[i]);
+}
+
+// Preparing for a fault would take longer than a short copy does.
+bool copy_in_bulk(IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  Node* last = emit.binary(kSub, call.arguments.back(), kWordSize);
+  Fork fork = emit.branch(
+      {Condition::kBelowOrEqual, last, call.graph().long_constant(3 * kWordSize)}, 0.5F);
+  Join done;
+  emit.resume(fork.if_true);
+  copy_few_words(call, last);
+  emit.arrive(done);
+  emit.resume(fork.if_false);
+  call_bulk_helper(call, BROMO_HELPER(copy_memory));
+  emit.arrive(done);
+  return call.give(done);
+}
+
 bool set_in_bulk(IntrinsicCall& call) { return call_bulk_helper(call, BROMO_HELPER(set_memory)); }
 
 template <Opcode kOpcode>

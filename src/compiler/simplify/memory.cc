@@ -1,6 +1,7 @@
 #include "compiler/simplify/memory.h"
 
 #include "compiler/simplify/types.h"
+#include "model/class.h"
 #include "model/field.h"
 
 namespace bromo::ir {
@@ -17,6 +18,13 @@ constexpr int kOutsideBit = kElementBits, kFirstFieldBit = kOutsideBit + 1;
 constexpr int kFieldBits = 64 - kFirstFieldBit;
 constexpr uint64_t kAllElements = (uint64_t{1} << kElementBits) - 1;
 
+uint64_t bits_of_raw_store(const Node& base) {
+  if (base.type == Type::kLong) return uint64_t{1} << kOutsideBit;
+  // With a null base, the offset would be an address outside the heap.
+  bool is_array = base.info.cls != nullptr && base.info.cls->kind == ObjectKind::kPrimitiveArray;
+  return is_array ? kAllElements | uint64_t{1} << kOutsideBit : ~uint64_t{0};
+}
+
 uint64_t bit_of(const Node& access) {
   switch (access.access.kind) {
     case Kind::kField:
@@ -24,8 +32,7 @@ uint64_t bit_of(const Node& access) {
     case Kind::kElement:
       return uint64_t{1} << to_number(access.access.type);
     default:
-      bool is_store_outside = access.is(Opcode::kStore) && access.base()->type == Type::kLong;
-      return is_store_outside ? uint64_t{1} << kOutsideBit : ~uint64_t{0};
+      return access.is(Opcode::kStore) ? bits_of_raw_store(*access.base()) : ~uint64_t{0};
   }
 }
 

@@ -1,5 +1,8 @@
 // The loops of StringLatin1, StringUTF16 and StringCoding. Each is written once, for text of either
 // width: Latin-1 is held in Bytes, and UTF-16 in Utf16 or Chars.
+#include <immintrin.h>
+#include <sys/platform/x86.h>
+
 #include <span>
 
 #include "x64/routines/arguments.h"
@@ -161,9 +164,24 @@ Outcome get_chars(Utf16 from, int32_t start, int32_t end, Chars to, int32_t to_i
   return {};
 }
 
+// Returns how many bytes are known not to be negative.
+[[gnu::target("avx2")]] int32_t skip_wide_positives(const uint8_t* bytes, int32_t count) {
+  constexpr int32_t kStride = 4 * sizeof(__m256i);
+  int32_t skipped = 0;
+  for (; count - skipped > kStride; skipped += kStride) {
+    __m256i all{};
+    for (int i = 0; i < kStride; i += sizeof(__m256i)) {
+      all |= _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes + skipped + i));
+    }
+    if (_mm256_movemask_epi8(all) != 0) break;
+  }
+  return skipped;
+}
+
 int32_t find_negative(const uint8_t* bytes, int32_t count) {
   constexpr int32_t kStride = 4 * kVectorSize;
-  int32_t skipped = 0;
+  bool is_wide = count > 4 * kLongRun && CPU_FEATURE_ACTIVE(AVX2);
+  int32_t skipped = is_wide ? skip_wide_positives(bytes, count) : 0;
   for (; count - skipped > kStride; skipped += kStride) {
     Vector all{};
     for (int i = 0; i < kStride; i += kVectorSize) all |= load_vector(bytes + skipped + i);

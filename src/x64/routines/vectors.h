@@ -83,7 +83,16 @@ inline constexpr int32_t kLongRun = 128;
 inline bool are_equal(const uint8_t* left, const uint8_t* right, size_t size) {
   if (size >= kLongRun) return std::memcmp(left, right, size) == 0;
   auto count = static_cast<int32_t>(size);
-  return mismatch(left, right, count) == count;
+  if (count <= kVectorSize) return mismatch(left, right, count) == count;
+  // No branch depends on the contents, so runs of a usual size are never mispredicted.
+  auto difference_at = [=](size_t i) { return load_vector(left + i) ^ load_vector(right + i); };
+  size_t last = size - kVectorSize;
+  Vector difference = difference_at(0) | difference_at(last);
+#pragma clang loop unroll(disable)
+  for (size_t i = kVectorSize; i < last; i += size_t{2} * kVectorSize) {
+    difference |= difference_at(i) | difference_at(std::min(i + kVectorSize, last));
+  }
+  return equal_mask<uint8_t>(difference, Vector{}) == kFullMask;
 }
 
 }  // namespace bromo::routines

@@ -2,6 +2,7 @@
 import java.lang.reflect.Array;
 import java.math.BigInteger;
 import java.util.Random;
+import jdk.internal.misc.Unsafe;
 import support.Check;
 
 /** Runs each use often enough to be optimised, with cases on and off the intrinsic's quick path. */
@@ -39,6 +40,14 @@ public class IntrinsicsTest {
     }
   }
 
+  static class Late {
+    static {
+      isLateInitialized = true;
+    }
+  }
+
+  static boolean isLateInitialized;
+
   public static void main(String[] args) throws Exception {
     Random random = new Random(1);
     for (int i = 0; i < ROUNDS; i++) {
@@ -49,7 +58,22 @@ public class IntrinsicsTest {
       Check.equal(i % 2 == 0, (i % 2 == 0 ? LAMBDA : random).getClass().isHidden());
       constantStringFindsItsCharacters((char) (i % 300));
       exactProductOverflowsOnlyWhenItMust(random.nextLong() >> 28, random.nextLong() >> i % 64);
+      blankInstanceHasOnlyZeros(i % 2 == 0 ? Base.class : Derived.class);
     }
+    Check.that(blank(Late.class) instanceof Late && isLateInitialized, "an initialised class");
+    for (Class<?> type : new Class<?>[] {Number.class, Runnable.class, int.class, int[].class}) {
+      Check.thrown(InstantiationException.class, () -> blank(type));
+    }
+  }
+
+  static Object blank(Class<?> type) throws InstantiationException {
+    return Unsafe.getUnsafe().allocateInstance(type);
+  }
+
+  static void blankInstanceHasOnlyZeros(Class<?> type) throws Exception {
+    Base instance = (Base) blank(type);
+    Check.same(type, instance.getClass());
+    Check.that(instance.large == 0 && instance.reference == null, "no constructor has run");
   }
 
   static void cloneHasTheSameClassAndFields(Base original) throws Exception {

@@ -29,6 +29,9 @@ public class StringRoutinesTest {
         }
       }
     }
+    for (int at = 0; at < 700; at += 23) {
+      conversionsKeepEveryCharacter("a".repeat(at) + '\u00e9' + "a".repeat(700 - at));
+    }
   }
 
   static String text(String alphabet, int length) {
