@@ -77,7 +77,7 @@ void Parser::branch(Test test, Instruction instruction) {
   uint64_t total = uint64_t{taken} + not_taken;
   // The interpreter takes over at the start of the pruned side, so only its values are kept.
   auto prune = [&](Test expected, Bci pruned) {
-    emit_.guard(expected, {TrapReason::kUnreached},
+    emit_.guard(expected, {.reason = TrapReason::kUnreached, .needs_failure = true},
                 [&] { return new_state(pruned, FrameState::Resume::kReexecute, stack_size_); });
   };
   if (is_never_taken(target, taken, total)) {

@@ -28,11 +28,17 @@ MethodsByClass gather() {
   return methods;
 }
 
+void guard_or_branch(IntrinsicCall& call, Test test, Trap trap) {
+  if (call.has_failed_before) return call.expect(test, kAlmostAlways);
+  call.emit.guard(test, trap, call.state);
+}
+
 }  // namespace
 
-void IntrinsicCall::require(Test test) {
-  if (has_failed_before) return expect(test, kAlmostAlways);
-  emit.guard(test, {TrapReason::kIntrinsic}, state);
+void IntrinsicCall::require(Test test) { guard_or_branch(*this, test, {TrapReason::kIntrinsic}); }
+
+void IntrinsicCall::require_done(Test test) {
+  guard_or_branch(*this, test, {.reason = TrapReason::kIntrinsic, .needs_failure = true});
 }
 
 void IntrinsicCall::expect(Test test, float probability) {

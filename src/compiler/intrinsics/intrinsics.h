@@ -25,7 +25,9 @@ struct IntrinsicCall {
   // For a test that hardly ever fails. The first failure deoptimises.
   void require(Test test);
   void require_non_null(Node* object) { require({Condition::kNotEqual, object, graph().null()}); }
-  // For one that often does.
+  // The same for the test that a leaf has done its work, which the method would then do again.
+  void require_done(Test test);
+  // For a test that often fails.
   void expect(Test test, float probability);
   // Returns true.
   bool give(Node* value);

@@ -193,7 +193,8 @@ bool call_routine(IntrinsicCall& call) {
   leaf->helper = helper_for(routine);
   Node* result = emit.add(leaf);
   if (routine.may_decline) {
-    call.require({kNotEqual, result, call.graph().constant(Type::kLong, Outcome::kDeclinedBits)});
+    call.require_done(
+        {kNotEqual, result, call.graph().constant(Type::kLong, Outcome::kDeclinedBits)});
   }
   if (type == Type::kVoid) return true;
   return call.give(routine.may_decline ? emit.convert(type, result) : result);

@@ -158,7 +158,7 @@ bool call_bulk_helper(IntrinsicCall& call, Helper helper) {
   Node* leaf = graph.new_node(kCallLeaf, Type::kInt, call.arguments);
   leaf->inputs[0] = call.emit.add(graph.new_node(kCurrentThread, Type::kLong));
   leaf->helper = helper;
-  call.require({Condition::kNotEqual, call.emit.add(leaf), graph.int_constant(0)});
+  call.require_done({Condition::kNotEqual, call.emit.add(leaf), graph.int_constant(0)});
   return true;
 }
 

@@ -67,6 +67,8 @@ struct Trap {
   TrapReason reason;
   // Compiling again would give the same trap, so the code is not to be invalidated.
   bool is_permanent;
+  // The frame state is right only once the test has failed, so a stress mode must not take it.
+  bool needs_failure;
 };
 
 struct SwitchTable {

@@ -182,10 +182,7 @@ void CodeWriter::emit_block() {
 
 void CodeWriter::emit_stress_trap() {
   const Node& guard = operation().state_holder();
-  // The guard of a pruned branch resumes on the pruned side, which is right only if it fails.
-  if (!guard.is(Opcode::kGuard) || guard.trap.reason == TrapReason::kUnreached) return;
-  // So it is with the guard that a library routine did not decline: its work would be done twice.
-  if (guard.trap.reason == TrapReason::kIntrinsic && guard.input(0)->is(Opcode::kCallLeaf)) return;
+  if (!guard.is(Opcode::kGuard) || guard.trap.needs_failure) return;
   dec(dword[RegExp(kPlaceholder)]);
   relocate(Relocation::Kind::kCounter, deoptimization_stress_counter());
   js(slow_path([](CodeWriter& out, const Node& /*node*/) {
