@@ -3,6 +3,7 @@
 #include "classfile/descriptor.h"
 #include "jdk/jni/vm_entry.h"
 #include "loading/loader.h"
+#include "objects/java_arrays.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
 
@@ -11,7 +12,6 @@ namespace {
 
 constexpr std::string_view kDirectives = "java/lang/AssertionStatusDirectives";
 
-constinit BootClass string_class{"java/lang/String"};
 constinit BootClass directives_class{kDirectives};
 constinit JavaField<> classes_field{kDirectives, "classes"};
 constinit JavaField<> class_enabled_field{kDirectives, "classEnabled"};
@@ -50,17 +50,17 @@ bool wants_assertions(const Class& cls) {
 }
 
 Result<void> list_rules(Thread& thread, Handle<> directives, bool for_packages) {
-  std::vector<AssertionRule> rules = options().assertion_rules;
-  std::erase_if(rules, [&](const AssertionRule& rule) { return rule.is_package != for_packages; });
-  auto count = static_cast<int32_t>(rules.size());
-  Handle<Array> names = BROMO_TRY(string_class.allocate_array(thread, count));
-  Handle<Array> enabled = BROMO_TRY(allocate_primitive_array(thread, BasicType::kBoolean, count));
-  for (int32_t i = 0; i < count; i++) {
-    HandleScope scope(thread);
-    Handle<> name = BROMO_TRY(new_string(thread, rules[i].name));
-    store_element(names.get(), i, name.get());
-    enabled->data<bool>()[i] = rules[i].enabled;
+  std::vector<std::string_view> texts;
+  std::vector<bool> states;
+  for (const AssertionRule& rule : options().assertion_rules) {
+    if (rule.is_package != for_packages) continue;
+    texts.push_back(rule.name);
+    states.push_back(rule.enabled);
   }
+  Handle<Array> names = BROMO_TRY(new_string_array(thread, texts));
+  Handle<Array> enabled =
+      BROMO_TRY(allocate_primitive_array(thread, BasicType::kBoolean, names->length()));
+  std::ranges::copy(states, enabled->data<bool>());
   (for_packages ? packages_field : classes_field).set(directives, names);
   (for_packages ? package_enabled_field : class_enabled_field).set(directives, enabled);
   return {};

@@ -5,6 +5,7 @@
 #include "loading/loader.h"
 #include "loading/modules.h"
 #include "objects/exceptions.h"
+#include "objects/java_arrays.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
 
@@ -83,19 +84,11 @@ Result<void> add_reads(Thread& thread, jobject from, jobject to) {
 
 // The boot loader's packages from which a class has been loaded.
 Result<Handle<Array>> system_packages(Thread& thread) {
-  std::vector<const Package*> packages = packages_of(boot_loader());
-  std::erase_if(packages, [](const Package* package) {
-    return package->boot_location == nullptr || package->name.empty();
-  });
-  Handle<Array> names =
-      BROMO_TRY(string_class.allocate_array(thread, static_cast<int32_t>(packages.size())));
-  int32_t index = 0;
-  for (const Package* package : packages) {
-    HandleScope scope(thread);
-    Handle<> name = BROMO_TRY(new_string(thread, package->name));
-    store_element(names.get(), index++, name.get());
+  std::vector<std::string_view> names;
+  for (const Package* package : packages_of(boot_loader())) {
+    if (package->boot_location != nullptr && !package->name.empty()) names.push_back(package->name);
   }
-  return names;
+  return new_string_array(thread, names);
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "base/version.h"
 #include "jdk/jni/native_lookup.h"
 #include "jdk/jni/vm_entry.h"
+#include "objects/java_arrays.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
 
@@ -22,15 +23,9 @@ constinit BootClass string_class{"java/lang/String"};
 constinit JavaMethod set_property{"java/util/Properties", "setProperty",
                                   "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;"};
 
-Result<Handle<Array>> new_string_array(Thread& thread, const std::vector<std::string>& texts) {
-  const auto length = static_cast<int32_t>(texts.size());
-  const Handle<Array> array = BROMO_TRY(string_class.allocate_array(thread, length));
-  for (int32_t i = 0; i < length; i++) {
-    const HandleScope scope(thread);
-    const Handle<> string = BROMO_TRY(new_platform_string(thread, texts[i]));
-    store_element(array.get(), i, string.get());
-  }
-  return array;
+Result<Handle<Array>> new_platform_strings(Thread& thread, const std::vector<std::string>& texts) {
+  return map_to_array(thread, string_class, texts,
+                      [&](const std::string& text) { return new_platform_string(thread, text); });
 }
 
 std::string default_library_path() {
@@ -130,12 +125,12 @@ BROMO_EXPORT jobjectArray JVM_GetProperties(JNIEnv* env) {
   std::vector<std::string> texts;
   for (const auto& [key, value] : vm_properties()) texts.insert(texts.end(), {key, value});
   VmEntry vm(env);
-  return vm.local<jobjectArray>(new_string_array(vm.thread, texts));
+  return vm.local<jobjectArray>(new_platform_strings(vm.thread, texts));
 }
 
 BROMO_EXPORT jobjectArray JVM_GetVmArguments(JNIEnv* env) {
   VmEntry vm(env);
-  return vm.local<jobjectArray>(new_string_array(vm.thread, options().arguments));
+  return vm.local<jobjectArray>(new_platform_strings(vm.thread, options().arguments));
 }
 
 BROMO_EXPORT jobject JVM_InitAgentProperties(JNIEnv* env, jobject properties) {

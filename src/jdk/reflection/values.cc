@@ -7,8 +7,6 @@ namespace bromo {
 namespace {
 
 constinit BootClass class_class{"java/lang/Class"};
-constinit BootClass object_class{"java/lang/Object"};
-constinit BootClass string_class{"java/lang/String"};
 constinit JavaField<> class_name{"java/lang/Class", "name"};
 
 }  // namespace
@@ -16,17 +14,6 @@ constinit JavaField<> class_name{"java/lang/Class", "name"};
 Result<Handle<Array>> new_class_array(Thread& thread, std::span<Class* const> classes) {
   return map_to_array(thread, class_class, classes,
                       [](Class* cls) -> Result<Handle<>> { return mirror_of(*cls); });
-}
-
-Result<Handle<Array>> new_object_array(Thread& thread, std::initializer_list<Handle<>> elements) {
-  return map_to_array(thread, object_class, elements,
-                      [](Handle<> element) -> Result<Handle<>> { return element; });
-}
-
-Result<Handle<Array>> new_string_array(Thread& thread,
-                                       std::initializer_list<std::string_view> texts) {
-  return map_to_array(thread, string_class, texts,
-                      [&](std::string_view text) { return new_string(thread, text); });
 }
 
 Result<Handle<>> class_name_string(Thread& thread, Class& cls) {

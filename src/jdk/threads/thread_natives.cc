@@ -8,6 +8,7 @@
 #include "jdk/threads/blocking.h"
 #include "jdk/threads/start.h"
 #include "objects/exceptions.h"
+#include "objects/java_arrays.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
@@ -33,10 +34,7 @@ Result<Handle<Array>> all_threads(Thread& thread) {
       alive.push_back(thread.handle(each.thread_object));
     }
   });
-  auto count = static_cast<int32_t>(alive.size());
-  Handle<Array> array = BROMO_TRY(thread_class.allocate_array(thread, count));
-  for (int32_t i = 0; i < count; i++) store_element(array.get(), i, alive[i].get());
-  return array;
+  return new_array_of(thread, thread_class, alive);
 }
 
 // The end of the pause makes the target's next poll fail, so that it sees the change.

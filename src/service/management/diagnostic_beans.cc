@@ -7,11 +7,11 @@
 #include "base/text.h"
 #include "jdk/jni/vm_entry.h"
 #include "objects/exceptions.h"
+#include "objects/java_arrays.h"
 #include "objects/strings.h"
 #include "service/commands/commands.h"
 #include "service/flags_in_force.h"
 #include "service/heap_dump/heap_dump.h"
-#include "service/management/java_arrays.h"
 
 namespace bromo::management {
 namespace {
@@ -69,7 +69,7 @@ Result<const Command*> named_command(Thread& thread, Object* name) {
 Result<Handle<Array>> flag_names(Thread& thread) {
   std::vector<std::string_view> names;
   for (const Flag& flag : all_flags()) names.push_back(flag.name);
-  return array_of_strings(thread, names);
+  return new_string_array(thread, names);
 }
 
 Result<int32_t> describe_named_flags(Thread& thread, Handle<Array> names,
@@ -108,7 +108,7 @@ Result<Handle<Array>> command_names(Thread& thread) {
   for (const Command& command : all_commands()) {
     if (command.audience == Command::Audience::kAnyClient) names.emplace_back(command.name);
   }
-  return array_of_strings(thread, names);
+  return new_string_array(thread, names);
 }
 
 Result<void> describe_commands(Thread& thread, Handle<Array> names, CommandRecord* records) {

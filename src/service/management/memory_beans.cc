@@ -7,8 +7,8 @@
 #include "base/uptime.h"
 #include "jdk/jni/vm_entry.h"
 #include "objects/boxes.h"
+#include "objects/java_arrays.h"
 #include "objects/strings.h"
-#include "service/management/java_arrays.h"
 
 namespace bromo::management {
 namespace {
@@ -106,7 +106,7 @@ Result<Handle<Array>> pools_of_manager(Thread& thread, Handle<> manager) {
     if (manager && !manages(manager_of(manager), pool)) continue;
     beans.push_back(BROMO_TRY(pool_bean(thread, pool)));
   }
-  return array_of(thread, pool_bean_class, beans);
+  return new_array_of(thread, pool_bean_class, beans);
 }
 
 Result<Handle<Array>> managers_of_pool(Thread& thread, Handle<> pool) {
@@ -115,7 +115,7 @@ Result<Handle<Array>> managers_of_pool(Thread& thread, Handle<> pool) {
     if (pool && !manages(manager, pool_of(pool))) continue;
     beans.push_back(BROMO_TRY(manager_bean(thread, manager)));
   }
-  return array_of(thread, manager_bean_class, beans);
+  return new_array_of(thread, manager_bean_class, beans);
 }
 
 // The figures are read while the program runs, and the constructor insists that they are in order.
@@ -148,7 +148,7 @@ Result<Handle<>> new_collection_info(Thread& thread, const CollectionRecord& rec
   BROMO_TRY(store_usages(thread, record.before, before));
   BROMO_TRY(store_usages(thread, record.after, after));
   const Handle<> workers[] = {BROMO_TRY(box(thread, {BasicType::kInt, record.worker_count}))};
-  Handle<Array> attributes = BROMO_TRY(array_of_objects(thread, workers));
+  Handle<Array> attributes = BROMO_TRY(new_object_array(thread, workers));
   Handle<> collector = BROMO_TRY(manager_bean(thread, record.collector));
   Handle<> builder = BROMO_TRY(get_info_builder.call<Handle<>>(thread, collector));
   return info_constructor.construct(thread, builder, record.index,

@@ -6,8 +6,8 @@
 
 #include "gc/memory_pools.h"
 #include "jdk/stack/trace_elements.h"
+#include "objects/java_arrays.h"
 #include "service/management/contention_times.h"
-#include "service/management/java_arrays.h"
 #include "service/thread_clocks.h"
 #include "service/thread_snapshot.h"
 #include "threads/safepoint.h"
@@ -39,8 +39,8 @@ Result<Handle<>> new_thread_info(Thread& thread, const ThreadSnapshot& snapshot)
     locked.push_back(snapshot.monitors[i].object);
     depths->data<int32_t>()[i] = snapshot.monitors[i].depth;
   }
-  Handle<Array> monitors = BROMO_TRY(array_of_objects(thread, locked));
-  Handle<Array> synchronizers = BROMO_TRY(array_of_objects(thread, snapshot.synchronizers));
+  Handle<Array> monitors = BROMO_TRY(new_object_array(thread, locked));
+  Handle<Array> synchronizers = BROMO_TRY(new_object_array(thread, snapshot.synchronizers));
   Handle<Array> trace = BROMO_TRY(new_trace_elements(thread, snapshot.trace));
   const int32_t state = to_number(snapshot.status) | (snapshot.is_in_native ? kInNativeFlag : 0);
   const ContentionTimes times = contention_times(snapshot.id);
@@ -128,7 +128,7 @@ Result<Handle<Array>> find_deadlocked_threads(Thread& thread, bool monitors_only
     for (const ThreadSnapshot* member : deadlock) members.push_back(member->thread_object);
   }
   if (members.empty()) return nullptr;
-  return array_of(thread, thread_class, members);
+  return new_array_of(thread, thread_class, members);
 }
 
 int64_t thread_cpu_time(Thread& thread, int64_t id, bool is_total) {
