@@ -10,6 +10,7 @@
 #include "gc/barrier.h"
 #include "jdk/stack/frame_values.h"
 #include "model/class.h"
+#include "model/debug_tables.h"
 #include "objects/boxes.h"
 #include "objects/java_thread.h"
 #include "objects/strings.h"
@@ -78,13 +79,15 @@ std::string describe_operand(const ClassShape& shape, Instruction instruction) {
 
 JsonArray describe_code(const Method& method) {
   const ClassShape& shape = *method.holder->shape;
+  const Method& described = described_by(method);
   JsonArray code;
   for (const Instruction instruction : Instructions(method.shape->code.span())) {
-    code.add(JsonObject()
-                 .add("bci", to_number(instruction.bci()))
-                 .add("line", line_number(shape, *method.shape, instruction.bci()))
-                 .add("name", std::string_view(info_of(instruction.encoded_op()).name))
-                 .add("operand", describe_operand(shape, instruction)));
+    code.add(
+        JsonObject()
+            .add("bci", to_number(instruction.bci()))
+            .add("line", line_number(*described.holder->shape, *described.shape, instruction.bci()))
+            .add("name", std::string_view(info_of(instruction.encoded_op()).name))
+            .add("operand", describe_operand(shape, instruction)));
   }
   return code;
 }
@@ -203,7 +206,7 @@ JsonObject describe_stopped_thread(const Thread& thread) {
     if (slot < values.locals.size()) {
       locals.add(describe_slot(types[slot], values.locals[slot], objects)
                      .add("slot", slot)
-                     .add("name", local_name(method, top.bci(), slot)));
+                     .add("name", local_name(described_by(method), top.bci(), slot)));
     } else {
       operands.add(describe_slot(types[slot], values.operands[slot - method.max_locals], objects));
     }

@@ -1,11 +1,17 @@
+import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.ProtectionDomain;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import support.Check;
 import support.Child;
 
@@ -54,6 +60,9 @@ public class RedefinitionTest {
   }
 
   public static class Main {
+    static final int TURNS_UNTIL_OPTIMISED = 500_000;
+    static volatile long turns;
+
     public static void main(String[] args) throws Throwable {
       everyKindOfCallReachesTheNewBody();
       inlinedCopiesInRunningCodeAreDropped();
@@ -89,9 +98,11 @@ public class RedefinitionTest {
     }
 
     static void inlinedCopiesInRunningCodeAreDropped() throws Exception {
-      Thread spinner = new Thread(() -> { while (Subject.text() == "ver-A") {} });
+      Thread spinner = new Thread(() -> {
+        while (Subject.text() == "ver-A") turns++;
+      });
       spinner.start();
-      Thread.sleep(200);
+      while (turns < TURNS_UNTIL_OPTIMISED) Thread.sleep(1);
       redefine("ver-A", "ver-B");
       spinner.join();
     }
@@ -106,6 +117,11 @@ public class RedefinitionTest {
       Subject.around(() -> {
         redefine("Test.java", "Next.java");
         Check.equal("RedefinitionNext.java", new Throwable().getStackTrace()[1].getFileName());
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpHeap("self.hprof", true);
+        // A record of text: its tag, time, length and id. A string in the heap has another header.
+        String record = "(?s)\\x01\\x00{7}\\x1d.{8}RedefinitionNext.java";
+        String dump = Files.readString(Path.of("self.hprof"), StandardCharsets.ISO_8859_1);
+        Check.that(Pattern.compile(record).matcher(dump).find(), "a heap dump's frames agree");
         return null;
       });
     }
