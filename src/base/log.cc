@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <atomic>
 #include <climits>
-#include <ctime>
 #include <mutex>
 #include <vector>
 
+#include "base/calendar.h"
 #include "base/logging/log_file.h"
 #include "base/logging/log_request.h"
 #include "base/os.h"
@@ -35,15 +35,11 @@ constinit std::vector<Output> outputs;
 // The most detailed level that any output wants. Read without the lock.
 constinit std::array<std::atomic<LogLevel>, kLogTagCount> wanted = {};
 
-std::string iso_8601_now(tm* (*to_calendar)(const time_t*, tm*)) {
+std::string iso_8601_now(TimeZone zone) {
   const int64_t nanos = os::wall_clock_nanos();
-  const time_t seconds = nanos / kNanosPerSecond;
   const std::string format =
       fmt::format("%Y-%m-%dT%H:%M:%S.{:03}%z", nanos % kNanosPerSecond / kNanosPerMilli);
-  tm calendar = {};
-  std::array<char, 40> text = {};
-  strftime(text.data(), text.size(), format.c_str(), to_calendar(&seconds, &calendar));
-  return text.data();
+  return format_time(format.c_str(), nanos / kNanosPerSecond, zone);
 }
 
 std::string host_name() {
@@ -55,9 +51,9 @@ std::string host_name() {
 std::string decoration(LogDecorator decorator, LogTag tag, LogLevel level) {
   switch (decorator) {
     case LogDecorator::kTime:
-      return iso_8601_now(localtime_r);
+      return iso_8601_now(TimeZone::kLocal);
     case LogDecorator::kUtcTime:
-      return iso_8601_now(gmtime_r);
+      return iso_8601_now(TimeZone::kUtc);
     case LogDecorator::kUptime:
       return fmt::format("{:.3f}s", to_seconds(uptime_nanos()));
     case LogDecorator::kTimeMillis:

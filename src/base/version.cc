@@ -13,12 +13,14 @@ std::string_view vm_info() {
   return kModes[to_number(options().execution_mode)];
 }
 
-std::string jdk_version_text() {
-  const std::string release = read_text_file(options().java_home + "/release").value_or("");
+std::optional<std::string> read_jdk_version(const std::string& java_home) {
+  const std::string release = read_text_file(java_home + "/release").value_or("");
   for (std::string_view line : split(release, '\n')) {
     if (consume_prefix(line, "JAVA_VERSION=\"")) return std::string(split_once(line, '"').before);
   }
-  return "unknown";
+  return std::nullopt;
 }
+
+std::string jdk_version_text() { return read_jdk_version(options().java_home).value_or("unknown"); }
 
 }  // namespace bromo

@@ -1,6 +1,7 @@
 // How the VM names itself: the java.vm.* properties.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,7 @@ inline constexpr std::string_view kVmVendor = "Bromo";
 std::string_view vm_version();
 std::string_view vm_info();
 // As the home's `release` file has it: "17.0.21".
-std::string jdk_version_text();
+std::optional<std::string> read_jdk_version(const std::string& java_home);
+std::string jdk_version_text();  // That of the running VM's home.
 
 }  // namespace bromo

@@ -1,3 +1,4 @@
+// Says what was null, from the bytecode alone.
 #pragma once
 
 #include <optional>

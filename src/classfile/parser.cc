@@ -2,10 +2,6 @@
 // and build the members. The first and last stay within the bytes whatever those contain.
 #include "classfile/parser.h"
 
-#include <algorithm>
-#include <new>
-
-#include "base/native_memory.h"
 #include "classfile/byte_reader.h"
 #include "classfile/format/format_check.h"
 #include "classfile/parsing/outline.h"
@@ -80,14 +76,6 @@ bool read_header(ByteReader& reader, Header& header, const ParseOptions& options
   return header.constant_count != 0 || errors.fail_in_file("Illegal constant pool size 0");
 }
 
-// Lays `text` out like a Utf8 constant, and returns the copy.
-std::string_view write_text(uint8_t*& at, std::string_view text) {
-  write_u2(at, static_cast<uint32_t>(text.size()));
-  const char* copy = reinterpret_cast<char*>(at + sizeof(uint16_t));
-  at = std::ranges::copy(text, at + sizeof(uint16_t)).out;
-  return {copy, text.size()};
-}
-
 }  // namespace
 
 ParseResult parse_class(std::span<const uint8_t> bytes, const ParseOptions& options) {
@@ -115,18 +103,6 @@ ParseResult parse_class(std::span<const uint8_t> bytes, const ParseOptions& opti
   bool is_sound = (options.is_trusted || check_format(shape, reader, errors)) &&
                   complete_shape(block, body, keep_vm_annotations, errors);
   return is_sound ? ParseResult{.shape = block.finish()} : errors.take();
-}
-
-std::unique_ptr<const MethodShape, FreeBlock> make_method_shape(std::string_view name,
-                                                                std::string_view descriptor,
-                                                                AccessFlags flags) {
-  size_t size = sizeof(MethodShape) + 2 * sizeof(uint16_t) + name.size() + descriptor.size();
-  void* memory = allocate_native(size);
-  auto* method = new (memory) MethodShape{};
-  auto* text = reinterpret_cast<uint8_t*>(method + 1);
-  std::string_view name_copy = write_text(text, name);
-  declare_method(*method, name_copy, write_text(text, descriptor), flags);
-  return std::unique_ptr<const MethodShape, FreeBlock>(method);
 }
 
 }  // namespace bromo

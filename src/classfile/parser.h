@@ -35,9 +35,4 @@ struct ParseResult {
 
 ParseResult parse_class(std::span<const uint8_t> bytes, const ParseOptions& options);
 
-// The shape of a bodiless method that no class file declares, such as a method-handle linker.
-std::unique_ptr<const MethodShape, FreeBlock> make_method_shape(std::string_view name,
-                                                                std::string_view descriptor,
-                                                                AccessFlags flags);
-
 }  // namespace bromo

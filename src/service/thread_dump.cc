@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <array>
-#include <ctime>
 #include <string>
 
+#include "base/calendar.h"
 #include "base/logging/log_file.h"
 #include "base/version.h"
 #include "classfile/attributes.h"
@@ -120,12 +119,8 @@ std::string describe_deadlock(const Deadlock& deadlock) {
 }
 
 std::string heading() {
-  const time_t now = time(nullptr);
-  tm local = {};
-  std::array<char, 32> date = {};
-  strftime(date.data(), date.size(), "%Y-%m-%d %H:%M:%S", localtime_r(&now, &local));
-  return fmt::format("{}\nFull thread dump {} ({} {}):\n\n", date.data(), kVmName, vm_version(),
-                     vm_info());
+  return fmt::format("{}\nFull thread dump {} ({} {}):\n\n", format_time("%Y-%m-%d %H:%M:%S"),
+                     kVmName, vm_version(), vm_info());
 }
 
 }  // namespace

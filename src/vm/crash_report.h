@@ -1,3 +1,4 @@
+// What the VM says when it dies of a signal.
 #pragma once
 
 #include <signal.h>

@@ -61,9 +61,16 @@ void obey_exhaustion_flags(Thread& thread, std::string_view message) {
   std::_Exit(kExitStatus);
 }
 
-}  // namespace
+void shut_down() {
+  stop_services();
+  if (cache::is_warming() && entry_services.tiering != nullptr) {
+    entry_services.tiering->finish_compiling(*Thread::current());
+  }
+  cache::close_store();
+  withdraw_kernels();
+}
 
-void wire_layers() {
+void wire_threads() {
   thread_hooks = {.attached = on_thread_attached,
                   .detaching = heap::on_thread_detaching,
                   .publish_status = publish_status,
@@ -72,10 +79,19 @@ void wire_layers() {
   thaw_more_frames = thaw_more;
   lock_word::unmounted_waiter_hooks = {.notified = virtual_thread::note_notified,
                                        .wake = wake_virtual_thread};
+}
+
+void wire_classes() {
   class_services = {.load_boot_class = load_boot_class,
                     .initialize = initialize_class,
                     .array_class_of = array_class_of,
                     .primitive_class = primitive_class};
+  if (cache::is_enabled()) class_cache = cache::stored_classes();
+  heap::set_class_unloader(unload_dead_classes);
+  on_class_linked = invalidate_class_dependents;
+}
+
+void wire_execution() {
   entry_services = {.tiering = start_compiler(),
                     .find_builtin = find_builtin,
                     .find_jni_function = find_jni_function,
@@ -85,22 +101,24 @@ void wire_layers() {
                     .continuation_stub_for = continuation_stub_for,
                     .find_library_routine = find_library_routine,
                     .routine_stub_for = routine_stub_for};
-  if (cache::is_enabled()) class_cache = cache::stored_classes();
   if (entry_services.tiering != nullptr) cache::remember_code();
-  heap::set_class_unloader(unload_dead_classes);
+}
+
+void wire_services() {
   add_unloading_listener(forget_unloaded_for_agents);
-  on_class_linked = invalidate_class_dependents;
   on_exhaustion = obey_exhaustion_flags;
   after_uncaught_exception = explain_uncaught;
   publish_own_counters = publish_counters;
-  before_exit = [] {
-    stop_services();
-    if (cache::is_warming() && entry_services.tiering != nullptr) {
-      entry_services.tiering->finish_compiling(*Thread::current());
-    }
-    cache::close_store();
-    withdraw_kernels();
-  };
+  before_exit = shut_down;
+}
+
+}  // namespace
+
+void wire_layers() {
+  wire_threads();
+  wire_classes();
+  wire_execution();
+  wire_services();
 }
 
 }  // namespace bromo

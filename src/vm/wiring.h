@@ -1,3 +1,4 @@
+// Joins the layers, which cannot name those above them.
 #pragma once
 
 namespace bromo {

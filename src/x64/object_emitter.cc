@@ -46,11 +46,6 @@ void ObjectEmitter::store_reference(const RegExp& slot, const Reg64& value) {
   after_store(slot);
 }
 
-void ObjectEmitter::store_null(const RegExp& slot) {
-  before_store(slot);
-  masm_.mov(dword[slot], 0);
-}
-
 void ObjectEmitter::compress(const Reg64& result, const Reg64& value) {
   if (result != value) masm_.mov(result, value);
   masm_.shr(result, kReferenceShift);

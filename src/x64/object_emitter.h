@@ -36,7 +36,6 @@ class ObjectEmitter {
   // A store is `before_store`, the access, then `after_store`. With a snapshot barrier
   // (gc/barrier.h) the first of them may read the slot, so the access is no null check.
   void store_reference(const RegExp& slot, const Reg64& value);
-  void store_null(const RegExp& slot);
   void compress(const Reg64& result, const Reg64& value);
   void before_store(const RegExp& slot);
   void after_store(const RegExp& slot);

@@ -3,11 +3,8 @@
 #include "inspect.h"
 
 #include <httplib.h>
-#include <spawn.h>
-#include <sys/wait.h>
 
 #include <chrono>
-#include <cstring>
 #include <filesystem>
 #include <iostream>
 #include <random>
@@ -15,6 +12,7 @@
 
 #include "attach.h"
 #include "page.h"
+#include "process.h"
 
 namespace bromo {
 namespace {
@@ -30,31 +28,12 @@ std::string new_secret() {
   return secret;
 }
 
-int wait_for_exit(pid_t child) {
-  int status = 0;
-  waitpid(child, &status, 0);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-bool has_exited(pid_t child) {
-  siginfo_t info = {};
-  waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT);
-  return info.si_pid != 0;
-}
-
 // A bare `java` means the one beside this tool. Returns once the VM can be attached to.
 pid_t start_vm(std::vector<std::string> command) {
   if (command[0] == "java") {
     command[0] = std::filesystem::read_symlink("/proc/self/exe").replace_filename("java");
   }
-  std::vector<char*> arguments;
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  pid_t child = 0;
-  if (const int error =
-          posix_spawnp(&child, arguments[0], nullptr, nullptr, &arguments[0], environ)) {
-    throw std::runtime_error("cannot start " + command[0] + ": " + std::strerror(error));
-  }
+  const pid_t child = start_process(command, StandardOutput::kShared);
   while (!is_ready_for_tools(child)) {
     if (has_exited(child)) {
       throw std::runtime_error(command[0] + " ended before a Bromo VM could be inspected");

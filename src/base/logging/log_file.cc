@@ -4,11 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <ctime>
+
+#include "base/calendar.h"
 
 namespace bromo {
 namespace {
@@ -19,11 +19,7 @@ std::string expand_file_name(std::string_view pattern) {
     name.replace(at, 2, std::to_string(getpid()));
   }
   if (const size_t at = name.find("%t"); at != std::string::npos) {
-    const time_t now = time(nullptr);
-    tm local = {};
-    std::array<char, 32> stamp = {};
-    strftime(stamp.data(), stamp.size(), "%Y-%m-%d_%H-%M-%S", localtime_r(&now, &local));
-    name.replace(at, 2, stamp.data());
+    name.replace(at, 2, format_time("%Y-%m-%d_%H-%M-%S"));
   }
   return name;
 }

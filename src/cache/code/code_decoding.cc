@@ -1,3 +1,4 @@
+// Turns a saved compilation back into code for this run, or says what stands in the way.
 #include <algorithm>
 
 #include "cache/code/code_record.h"

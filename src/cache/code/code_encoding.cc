@@ -1,3 +1,4 @@
+// Turns a compilation into a record that names nothing by its address.
 #include <algorithm>
 #include <array>
 #include <cstring>

@@ -1,3 +1,4 @@
+// Keeps the caches of all programs within their limit on disk.
 #pragma once
 
 #include <cstddef>

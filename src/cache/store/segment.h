@@ -1,3 +1,4 @@
+// One file of the cache, as its readers see it.
 #pragma once
 
 #include <optional>

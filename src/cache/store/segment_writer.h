@@ -1,3 +1,4 @@
+// One file of the cache, until it is published.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// The shelves that this run uses: the boot image's, and the one that it adds to.
 #include "cache/store.h"
 
 #include <sys/stat.h>

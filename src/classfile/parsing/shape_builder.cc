@@ -47,6 +47,17 @@ AccessFlags with_synthetic(uint16_t bits, const AttributesOutline& attributes) {
   return {bits};
 }
 
+// Sets all that follows from a method's name, descriptor and flags.
+void declare_method(MethodShape& method, std::string_view name, std::string_view descriptor,
+                    AccessFlags flags) {
+  declare_member(method, name, descriptor, flags);
+  Parameters parameters(descriptor);
+  method.argument_slots =
+      static_cast<uint16_t>(parameters.skip_all() + (flags.is_static() ? 0 : 1));
+  method.max_locals = method.argument_slots;
+  method.return_type = type_of(parameters.result());
+}
+
 class ShapeBuilder {
  public:
   ShapeBuilder(ShapeBlock& block, size_t body, bool keep_vm_annotations, ParseErrors& errors)
@@ -223,16 +234,6 @@ class ShapeBuilder {
 
 bool complete_shape(ShapeBlock& block, size_t body, bool keep_vm_annotations, ParseErrors& errors) {
   return ShapeBuilder(block, body, keep_vm_annotations, errors).build();
-}
-
-void declare_method(MethodShape& method, std::string_view name, std::string_view descriptor,
-                    AccessFlags flags) {
-  declare_member(method, name, descriptor, flags);
-  Parameters parameters(descriptor);
-  method.argument_slots =
-      static_cast<uint16_t>(parameters.skip_all() + (flags.is_static() ? 0 : 1));
-  method.max_locals = method.argument_slots;
-  method.return_type = type_of(parameters.result());
 }
 
 }  // namespace bromo

@@ -11,8 +11,4 @@ namespace bromo {
 // `body` is the offset of the class's access flags, just after the constant pool.
 bool complete_shape(ShapeBlock& block, size_t body, bool keep_vm_annotations, ParseErrors& errors);
 
-// Sets all that follows from a method's name, descriptor and flags. Both texts lie in its block.
-void declare_method(MethodShape& method, std::string_view name, std::string_view descriptor,
-                    AccessFlags flags);
-
 }  // namespace bromo

@@ -1,3 +1,4 @@
+// Puts a VerifyError into words.
 #pragma once
 
 #include <string>

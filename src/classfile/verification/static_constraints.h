@@ -1,3 +1,4 @@
+// The first step of verifying a method.
 #pragma once
 
 #include "classfile/verification/method_context.h"

@@ -1,3 +1,4 @@
+// Verification against a StackMapTable.
 #pragma once
 
 #include "classfile/verification/method_context.h"

@@ -1,3 +1,4 @@
+// Verification of the old classes that have no StackMapTable.
 #pragma once
 
 #include "classfile/verification/method_context.h"

@@ -1,3 +1,4 @@
+// Reads back the text that text.cc prints, so that a test can be written as IR.
 #include <bit>
 #include <map>
 #include <string>

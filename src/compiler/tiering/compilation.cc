@@ -64,6 +64,12 @@ void summarize(const CodeIdentity& identity, CompilationSummary& summary) {
              identity.osr_bci ? Kind::kForLoop : Kind::kForCalls, method.shape->code.size()};
 }
 
+void note_installed(const CompiledMethod& code, int64_t nanos) {
+  compilation_totals.compiled++;
+  summarize(code.identity(), compilation_totals.last_compiled);
+  log_installation(code, nanos);
+}
+
 class Compilation {
  public:
   Compilation(Thread& thread, const Target& target, const CompileRequest& request)
@@ -113,9 +119,7 @@ class Compilation {
       case Installation::Failure::kNone:
         break;
     }
-    compilation_totals.compiled++;
-    summarize(identity_, compilation_totals.last_compiled);
-    log_installation(*installation.code, charge_time());
+    note_installed(*installation.code, charge_time());
     if (options().print_assembly) {
       fmt::print("Compiled method {}:\n", qualified_name(*identity_.method));
       target_.print_code(installation.code->entry(), size);
@@ -161,9 +165,7 @@ bool install_recalled(CompiledCode code, Facts& facts) {
   code.identity.is_recalled = true;
   CompiledMethod* installed = install_code(std::move(code), facts.take_roots()).code;
   if (installed == nullptr) return false;
-  compilation_totals.compiled++;
-  summarize(installed->identity(), compilation_totals.last_compiled);
-  log_installation(*installed, 0);
+  note_installed(*installed, 0);
   if (agent_events != nullptr) agent_events->code_installed(*Thread::current(), *installed);
   return true;
 }

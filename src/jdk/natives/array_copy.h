@@ -1,3 +1,4 @@
+// The general case of copying between arrays.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// What jdk.internal.perf.Perf needs of the `service` layer.
 #pragma once
 
 #include "threads/thread.h"

@@ -1,3 +1,4 @@
+// The pools, the regions and the recent pauses.
 #include "base/launch/command_line.h"
 #include "base/uptime.h"
 #include "service/inspect/views.h"

@@ -1,3 +1,4 @@
+// Each thread's state, frames and awaited lock.
 #include <algorithm>
 
 #include "model/class.h"

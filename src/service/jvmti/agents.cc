@@ -5,20 +5,17 @@
 #include "jdk/jni/functions.h"
 #include "objects/exceptions.h"
 #include "objects/jdk_members.h"
-#include "objects/strings.h"
 #include "service/jvmti/core/events.h"
 #include "service/jvmti/core/libraries.h"
 #include "service/jvmti/core/listener.h"
 #include "service/jvmti/debugging/watches.h"
 #include "service/jvmti/redefinition/transformation.h"
+#include "service/tools/java_services.h"
 
 namespace bromo {
 namespace {
 
 using jvmti::Environment;
-
-constinit JavaMethod load_module{"jdk/internal/module/Modules", "loadModule",
-                                 "(Ljava/lang/String;)Ljava/lang/Module;"};
 
 // Agents keep the text, and some write to it.
 int call_entry(const jvmti::AgentEntry& entry, const AgentOption& agent) {
@@ -63,9 +60,7 @@ void start_agents(Thread& thread) {
 
 Result<int32_t> attach_agent(Thread& thread, const AgentOption& agent) {
   const HandleScope scope(thread);
-  if (agent.library == "instrument") {
-    BROMO_TRY(load_module.call(thread, BROMO_TRY(new_string(thread, "java.instrument"))));
-  }
+  if (agent.library == "instrument") BROMO_TRY(load_module(thread, "java.instrument"));
   jvmti::AgentEntry entry;
   int32_t status = JNI_ERR;
   {

@@ -13,8 +13,8 @@ constexpr std::string_view kVmSupport = "jdk/internal/vm/VMSupport";
 constinit JavaMethod serialize_properties{kVmSupport, "serializePropertiesToByteArray", "()[B"};
 constinit JavaMethod serialize_agent_properties{kVmSupport, "serializeAgentPropertiesToByteArray",
                                                 "()[B"};
-constinit JavaMethod load_module{"jdk/internal/module/Modules", "loadModule",
-                                 "(Ljava/lang/String;)Ljava/lang/Module;"};
+constinit JavaMethod load_module_method{"jdk/internal/module/Modules", "loadModule",
+                                        "(Ljava/lang/String;)Ljava/lang/Module;"};
 
 constexpr std::string_view kDumper = "jdk/internal/vm/ThreadDumper";
 constinit JavaMethod dump_as_text{kDumper, "dumpThreads", "(Ljava/lang/String;Z)[B"};
@@ -28,14 +28,17 @@ Result<std::string> call_for_bytes(Thread& thread, JavaMethod& method, Args... a
 
 // The agent's module is loaded only when it is needed.
 Result<Method*> agent_method(Thread& thread, std::string_view name, std::string_view descriptor) {
-  Handle<> module = BROMO_TRY(new_string(thread, "jdk.management.agent"));
-  BROMO_TRY(load_module.call(thread, module));
+  BROMO_TRY(load_module(thread, "jdk.management.agent"));
   Class& agent = *BROMO_TRY(load_class(thread, system_loader(), "jdk/internal/agent/Agent"));
   BROMO_TRY(initialize_class(thread, agent));
   return resolve_method(thread, nullptr, agent, name, descriptor);
 }
 
 }  // namespace
+
+Result<void> load_module(Thread& thread, std::string_view name) {
+  return load_module_method.call(thread, BROMO_TRY(new_string(thread, name)));
+}
 
 Result<std::string> serialized_system_properties(Thread& thread) {
   return call_for_bytes(thread, serialize_properties);

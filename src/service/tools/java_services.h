@@ -8,6 +8,9 @@
 
 namespace bromo {
 
+// One of the JDK's, which the boot layer may lack.
+Result<void> load_module(Thread& thread, std::string_view name);
+
 // As Properties.store writes them.
 Result<std::string> serialized_system_properties(Thread& thread);
 Result<std::string> serialized_agent_properties(Thread& thread);

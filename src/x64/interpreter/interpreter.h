@@ -1,3 +1,4 @@
+// The interpreter, as the rest of the VM sees it.
 #pragma once
 
 namespace bromo {

@@ -1,3 +1,4 @@
+// LLVM, which is loaded when the first loop has earned it.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// The little of a linker that a loop kernel needs.
 #pragma once
 
 #include <cstdint>

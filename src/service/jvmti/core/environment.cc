@@ -18,11 +18,11 @@ Table make_table() {
   std::fill_n(reinterpret_cast<AnyFunction*>(&table), sizeof(Table) / sizeof(AnyFunction),
               not_available);
   for (auto* add :
-       {add_general_functions, add_capability_functions, add_event_functions, add_thread_functions,
-        add_thread_group_functions, add_monitor_functions, add_raw_monitor_functions,
-        add_stack_functions, add_variable_functions, add_breakpoint_functions, add_class_functions,
-        add_member_functions, add_module_functions, add_search_path_functions, add_heap_functions,
-        add_first_heap_functions}) {
+       {add_general_functions, add_error_functions, add_capability_functions, add_event_functions,
+        add_thread_functions, add_thread_group_functions, add_monitor_functions,
+        add_raw_monitor_functions, add_stack_functions, add_variable_functions,
+        add_breakpoint_functions, add_class_functions, add_member_functions, add_module_functions,
+        add_search_path_functions, add_heap_functions, add_first_heap_functions}) {
     add(table);
   }
   return table;

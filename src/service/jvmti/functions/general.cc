@@ -64,75 +64,6 @@ jvmtiError set_local_storage(Environment& env, const void* data) {
   return kOk;
 }
 
-struct ErrorName {
-  jvmtiError error;
-  std::string_view name;
-};
-
-#define BROMO_ERROR(name) {JVMTI_ERROR_##name, #name}
-constexpr ErrorName kErrorNames[] = {
-    BROMO_ERROR(NONE),
-    BROMO_ERROR(INVALID_THREAD),
-    BROMO_ERROR(INVALID_THREAD_GROUP),
-    BROMO_ERROR(INVALID_PRIORITY),
-    BROMO_ERROR(THREAD_NOT_SUSPENDED),
-    BROMO_ERROR(THREAD_SUSPENDED),
-    BROMO_ERROR(THREAD_NOT_ALIVE),
-    BROMO_ERROR(INVALID_OBJECT),
-    BROMO_ERROR(INVALID_CLASS),
-    BROMO_ERROR(CLASS_NOT_PREPARED),
-    BROMO_ERROR(INVALID_METHODID),
-    BROMO_ERROR(INVALID_LOCATION),
-    BROMO_ERROR(INVALID_FIELDID),
-    BROMO_ERROR(INVALID_MODULE),
-    BROMO_ERROR(NO_MORE_FRAMES),
-    BROMO_ERROR(OPAQUE_FRAME),
-    BROMO_ERROR(TYPE_MISMATCH),
-    BROMO_ERROR(INVALID_SLOT),
-    BROMO_ERROR(DUPLICATE),
-    BROMO_ERROR(NOT_FOUND),
-    BROMO_ERROR(INVALID_MONITOR),
-    BROMO_ERROR(NOT_MONITOR_OWNER),
-    BROMO_ERROR(INTERRUPT),
-    BROMO_ERROR(INVALID_CLASS_FORMAT),
-    BROMO_ERROR(CIRCULAR_CLASS_DEFINITION),
-    BROMO_ERROR(FAILS_VERIFICATION),
-    BROMO_ERROR(UNSUPPORTED_REDEFINITION_METHOD_ADDED),
-    BROMO_ERROR(UNSUPPORTED_REDEFINITION_SCHEMA_CHANGED),
-    BROMO_ERROR(INVALID_TYPESTATE),
-    BROMO_ERROR(UNSUPPORTED_REDEFINITION_HIERARCHY_CHANGED),
-    BROMO_ERROR(UNSUPPORTED_REDEFINITION_METHOD_DELETED),
-    BROMO_ERROR(UNSUPPORTED_VERSION),
-    BROMO_ERROR(NAMES_DONT_MATCH),
-    BROMO_ERROR(UNSUPPORTED_REDEFINITION_CLASS_MODIFIERS_CHANGED),
-    BROMO_ERROR(UNSUPPORTED_REDEFINITION_METHOD_MODIFIERS_CHANGED),
-    BROMO_ERROR(UNSUPPORTED_REDEFINITION_CLASS_ATTRIBUTE_CHANGED),
-    {kUnsupportedOperationError, "UNSUPPORTED_OPERATION"},
-    BROMO_ERROR(UNMODIFIABLE_CLASS),
-    BROMO_ERROR(UNMODIFIABLE_MODULE),
-    BROMO_ERROR(NOT_AVAILABLE),
-    BROMO_ERROR(MUST_POSSESS_CAPABILITY),
-    BROMO_ERROR(NULL_POINTER),
-    BROMO_ERROR(ABSENT_INFORMATION),
-    BROMO_ERROR(INVALID_EVENT_TYPE),
-    BROMO_ERROR(ILLEGAL_ARGUMENT),
-    BROMO_ERROR(NATIVE_METHOD),
-    BROMO_ERROR(CLASS_LOADER_UNSUPPORTED),
-    BROMO_ERROR(OUT_OF_MEMORY),
-    BROMO_ERROR(ACCESS_DENIED),
-    BROMO_ERROR(WRONG_PHASE),
-    BROMO_ERROR(INTERNAL),
-    BROMO_ERROR(UNATTACHED_THREAD),
-    BROMO_ERROR(INVALID_ENVIRONMENT),
-};
-
-jvmtiError get_error_name(Environment& env, jvmtiError error, char*& name) {
-  const auto* found = std::ranges::find(kErrorNames, error, &ErrorName::error);
-  if (found == std::end(kErrorNames)) return JVMTI_ERROR_ILLEGAL_ARGUMENT;
-  name = copy_text("JVMTI_ERROR_" + std::string(found->name));
-  return kOk;
-}
-
 jvmtiError get_property_names(Environment& env, jint& count, char**& names) {
   std::vector<char*> keys;
   for (const auto& [key, value] : vm_properties()) keys.push_back(copy_text(key));
@@ -231,7 +162,6 @@ void add_general_functions(Table& table) {
   bind<dispose>(table.DisposeEnvironment);
   bind<get_local_storage>(table.GetEnvironmentLocalStorage);
   bind<set_local_storage>(table.SetEnvironmentLocalStorage);
-  bind<get_error_name>(table.GetErrorName);
   bind<get_property_names>(table.GetSystemProperties);
   bind<get_property>(table.GetSystemProperty);
   bind<set_property>(table.SetSystemProperty);

@@ -10,6 +10,7 @@ using Table = jvmtiInterface_1_;
 void add_breakpoint_functions(Table& table);
 void add_capability_functions(Table& table);
 void add_class_functions(Table& table);
+void add_error_functions(Table& table);
 void add_event_functions(Table& table);
 void add_first_heap_functions(Table& table);
 void add_general_functions(Table& table);

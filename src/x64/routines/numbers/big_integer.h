@@ -1,3 +1,4 @@
+// What BigInteger's builtins share with its library routines.
 #pragma once
 
 #include <cstdint>
