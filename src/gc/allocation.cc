@@ -244,6 +244,12 @@ uint64_t heap::allocated_bytes(const Thread& thread) {
   return thread.allocated_bytes - (unused <= gc::kLargestBufferSize ? unused : 0);
 }
 
-uint64_t heap::total_allocated_bytes() { return gc::total_allocated.load(); }
+uint64_t heap::total_allocated_bytes(const WorldStopped& world) {
+  uint64_t total = gc::total_allocated.load();
+  for (const Thread* thread : world.threads()) {
+    total -= thread->allocation_end - thread->allocation_top;
+  }
+  return total;
+}
 
 }  // namespace bromo

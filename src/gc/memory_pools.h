@@ -69,9 +69,10 @@ namespace heap {
 
 // The one in force, never kDefault.
 Collector collector();
-// Of a thread that may be running, so the count can be a little behind; and of all threads ever.
+// Of a thread that may be running, so the count can be a little behind.
 uint64_t allocated_bytes(const Thread& thread);
-uint64_t total_allocated_bytes();
+// Of all threads ever.
+uint64_t total_allocated_bytes(const WorldStopped& world);
 
 PoolStatus pool_status(size_t pool);
 void reset_peak_usage(size_t pool);

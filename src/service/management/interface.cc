@@ -9,6 +9,7 @@
 #include "service/management/memory_beans.h"
 #include "service/management/notifications.h"
 #include "service/management/thread_beans.h"
+#include "threads/safepoint.h"
 
 namespace bromo::management {
 namespace {
@@ -69,7 +70,7 @@ Result<Handle<Array>> monitor_deadlocks(Thread& thread) {
 }
 
 int64_t total_allocation(Thread& thread) {
-  return static_cast<int64_t>(heap::total_allocated_bytes());
+  return static_cast<int64_t>(heap::total_allocated_bytes(WorldStopped(thread)));
 }
 
 // The set of commands never changes, so there is nothing to announce.

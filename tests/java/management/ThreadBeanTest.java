@@ -19,6 +19,7 @@ public class ThreadBeanTest {
     monitorsBelongToTheFramesThatEnteredThem();
     waitingThreadDoesNotHoldItsMonitor();
     allocationAndProcessorTimeAreCounted();
+    totalAllocationCountsEachObjectAndNeverFalls();
     deadlockThroughBothKindsOfLockIsFound();
   }
 
@@ -88,6 +89,16 @@ public class ThreadBeanTest {
     Check.that(allocated >= 1_016_000 && allocated < 1_100_000, allocated + " bytes allocated");
     long user = BEAN.getCurrentThreadUserTime();
     Check.that(user >= 0 && user <= BEAN.getCurrentThreadCpuTime(), "user time is part of the total");
+  }
+
+  static void totalAllocationCountsEachObjectAndNeverFalls() {
+    for (int i = 0; i < 20; i++) {
+      long before = BEAN.getTotalThreadAllocatedBytes();
+      sink = new byte[100];
+      if (i % 10 == 9) System.gc();
+      long growth = BEAN.getTotalThreadAllocatedBytes() - before;
+      Check.that(growth >= 100, "the total grew by " + growth);
+    }
   }
 
   static void deadlockThroughBothKindsOfLockIsFound() {
