@@ -76,6 +76,22 @@ bool OptionParser::parse_execution(std::string_view option) {
   return true;
 }
 
+// Each line is a value for -XX:CompileCommand.
+bool OptionParser::parse_compile_command_file(std::string_view option) {
+  if (!consume_prefix(option, "-XX:CompileCommandFile=")) return false;
+  const std::optional<std::string> text = read_text_file(std::string(option));
+  if (!text) {
+    warn(fmt::format("Could not open the file of compile commands '{}'", option));
+    return true;
+  }
+  for (const std::string_view line : split(*text, '\n')) {
+    const std::vector<std::string_view> words = words_of(split_once(line, '#').before);
+    if (words.empty()) continue;
+    options_.compile_commands.push_back(join({words.begin(), words.end()}, ' '));
+  }
+  return true;
+}
+
 bool OptionParser::parse_logging(std::string_view option) {
   if (option == "-verbose" || option == "-verbose:class") {
     start_log("class+load*,class+unload");

@@ -2,10 +2,13 @@
 #include "base/launch/option_parser.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
+#include "base/logging/log_file.h"
 #include "base/text.h"
+#include "base/version.h"
 
 namespace bromo {
 namespace {
@@ -57,9 +60,10 @@ ParsedOptions OptionParser::parse(std::span<const std::string> all) && {
 void OptionParser::parse_one(std::string_view option) {
   if (!is_from_launcher(option)) options_.arguments.emplace_back(option);
   if (parse_property(option) || parse_module_option(option) || parse_refused(option) ||
-      lists_word(kOptionsWithoutEffect, option) || parse_flag(option) || parse_sizes(option) ||
-      parse_execution(option) || parse_loading(option) || parse_assertions(option) ||
-      parse_logging(option) || parse_agent(option) || parse_choice(option)) {
+      lists_word(kOptionsWithoutEffect, option) || parse_compile_command_file(option) ||
+      parse_flag(option) || parse_sizes(option) || parse_execution(option) ||
+      parse_loading(option) || parse_assertions(option) || parse_logging(option) ||
+      parse_agent(option) || parse_choice(option)) {
     return;
   }
   note_unrecognized(fmt::format("Unrecognized option: {}", option));
@@ -133,6 +137,10 @@ void OptionParser::finish() {
   if (options_.print_gc_details) start_log("gc*:" + gc_log_file_);
   if (options_.print_tenuring_distribution) start_log("gc+age=trace:" + gc_log_file_);
   if (options_.print_inlining) start_log("jit+inlining");
+}
+
+void OptionParser::warn(std::string_view text) {
+  write_fully(STDERR_FILENO, fmt::format("{} warning: {}\n", kVmName, text));
 }
 
 // The first error is the one to report.

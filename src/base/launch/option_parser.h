@@ -27,6 +27,7 @@ class OptionParser {
   bool parse_flag(std::string_view option);
   void choose_collector();
   void finish();
+  static void warn(std::string_view text);
   void fail(std::string_view error);
   void fail_to_start(std::string_view cause);
   void note_unrecognized(std::string_view error);
@@ -46,6 +47,7 @@ class OptionParser {
   // In machine_options.cc.
   bool parse_sizes(std::string_view option);
   bool parse_execution(std::string_view option);
+  bool parse_compile_command_file(std::string_view option);
   bool parse_logging(std::string_view option);
   void check_sizes();
   void start_log(std::string_view request);

@@ -1,14 +1,11 @@
 // The options that set up the program: properties, modules, paths, assertions and agents.
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <climits>
 
 #include "base/launch/option_parser.h"
-#include "base/logging/log_file.h"
 #include "base/text.h"
-#include "base/version.h"
 
 namespace bromo {
 namespace {
@@ -40,10 +37,6 @@ constexpr ChoiceOption kChoiceOptions[] = {
     {"--sun-misc-unsafe-memory-access", "allow warn debug deny", "sun.misc.unsafe.memory.access"},
     {"--finalization", "enabled disabled"},
 };
-
-void warn(std::string_view text) {
-  write_fully(STDERR_FILENO, fmt::format("{} warning: {}\n", kVmName, text));
-}
 
 void append_paths(std::string_view list, std::vector<std::string>& paths) {
   for (const std::string_view path : split(list, ':')) {

@@ -34,6 +34,13 @@ constexpr uint32_t kMaxDepth = 64;
 // Relative to InliningPolicy::hot_frequency_.
 constexpr float kHot = 0.2F, kWarm = 0.04F, kCold = 0.002F;
 
+// JMH keeps a benchmark's results alive by passing them to methods that must stay calls. It says so
+// only to VMs whose names it knows, and inlining them would let the work being measured be removed.
+bool is_jmh_black_hole(const Method& method) {
+  return method.shape->code.size() > kThinSize &&
+         method.holder->name == "org/openjdk/jmh/infra/Blackhole";
+}
+
 // How often the method's busiest branch runs for each invocation.
 float peak_frequency(const Method& method, Profile* profile) {
   if (profile == nullptr) return 1;
@@ -96,6 +103,7 @@ std::string_view InliningPolicy::find_objection(const CallSite& site) const {
   const Method& target = site.target;
   if (!compilation_.facts.has_usable_bytecode(target)) return "no bytecode";
   if (target.has(VmAnnotation::kDontInline)) return "@DontInline";
+  if (is_jmh_black_hole(target)) return "a black hole";
   if (is_kept_interpreted(target)) return "being debugged";
   if (!options().inline_calls || has_compile_command(target, "dontinline") ||
       has_compile_command(target, "exclude")) {

@@ -4,6 +4,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Optional;
+import org.openjdk.jmh.infra.Blackhole;
 import support.Check;
 
 /** Objects that do not escape are not allocated, until a path that was never taken needs them. */
@@ -31,6 +32,7 @@ public class RemovedObjectsTest {
     aRemovedBoxComesBackFromItsCache();
     aCycleOfObjectsGoesAndComesBack();
     aShortStreamAllocatesNothing();
+    whatABenchmarkGivesToABlackHoleIsAllocated();
     aFinalFieldThatReflectionChangesIsReadAgain();
   }
 
@@ -54,11 +56,26 @@ public class RemovedObjectsTest {
     allocatesUnderAMegabyte(() -> walk(1_000_000));
   }
 
-  static void allocatesUnderAMegabyte(Runnable work) {
+  static void swallow(Blackhole hole, int count) {
+    for (int i = 0; i < count; i++) hole.consume(new Complex(i, i));
+  }
+
+  static void whatABenchmarkGivesToABlackHoleIsAllocated() {
+    Blackhole hole = new Blackhole();
+    for (int i = 0; i < WARM_UP; i++) swallow(hole, 30);
+    long allocated = allocationOf(() -> swallow(hole, 100_000));
+    Check.that(allocated >= 2_400_000, "allocated " + allocated + " bytes");
+  }
+
+  static long allocationOf(Runnable work) {
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
     work.run();
-    long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+    return threads.getCurrentThreadAllocatedBytes() - before;
+  }
+
+  static void allocatesUnderAMegabyte(Runnable work) {
+    long allocated = allocationOf(work);
     Check.that(allocated < 1_000_000, "allocated " + allocated + " bytes");
   }
 

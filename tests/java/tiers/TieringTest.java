@@ -62,6 +62,8 @@ public class TieringTest {
     Check.equal(0, compilations(run("-Xint"), ".", ".*"));
     Check.equal(0, compilations(run("-XX:-UseOnStackReplacement"), ".", "loop @ \\d+"));
     Check.equal(0, compilations(run("-XX:CompileCommand=exclude,*::step"), ".", "step"));
+    Files.writeString(Path.of("commands"), "# One method\nexclude TieringTest$Work step\n");
+    Check.equal(0, compilations(run("-XX:CompileCommandFile=commands"), ".", "step"));
     String quick = run("-XX:TieredStopAtLevel=1");
     Check.equal(1, compilations(quick, "1", "step"));
     Check.equal(0, compilations(quick, "[34]", ".*"));

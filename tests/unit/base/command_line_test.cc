@@ -130,6 +130,15 @@ TEST(CommandLine, OptionsComeFromFiles) {
   EXPECT_EQ(options.survivor_ratio, 4);
 }
 
+TEST(CommandLine, CompileCommandsComeFromAFile) {
+  const TemporaryFolder folder;
+  const std::string file =
+      folder.write("commands", "# Hints\n\ndontinline,a/B.c\n  exclude  a/B d # Slow\n");
+  EXPECT_EQ(accept("-XX:CompileCommand=quiet -XX:CompileCommandFile=" + file).compile_commands,
+            (std::vector<std::string>{"quiet", "dontinline,a/B.c", "exclude a/B d"}));
+  EXPECT_TRUE(accept("-XX:CompileCommandFile=/no/such/file").compile_commands.empty());
+}
+
 TEST(Flags, EveryDefaultIsInRangeAndReadsBack) {
   for (const Flag& flag : all_flags()) {
     Options options;
