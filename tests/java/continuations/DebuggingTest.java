@@ -1,79 +1,36 @@
 // releases: 21 25
 // modes: default
-import com.sun.jdi.Bootstrap;
-import com.sun.jdi.ReferenceType;
 import com.sun.jdi.StackFrame;
 import com.sun.jdi.StringReference;
 import com.sun.jdi.ThreadReference;
 import com.sun.jdi.Value;
 import com.sun.jdi.VirtualMachine;
-import com.sun.jdi.connect.ListeningConnector;
-import com.sun.jdi.event.Event;
 import com.sun.jdi.event.LocatableEvent;
 import com.sun.jdi.event.ThreadDeathEvent;
-import com.sun.jdi.request.ClassPrepareRequest;
-import com.sun.jdi.request.EventRequest;
-import com.sun.jdi.request.EventRequestManager;
-import com.sun.jdi.request.StepRequest;
 import com.sun.jdi.request.ThreadDeathRequest;
 import support.Check;
-import support.Child;
+import support.Debugger;
 
 /** One session through JDI with a program that has virtual threads. */
 public class DebuggingTest {
+  static Debugger debugger;
   static VirtualMachine vm;
-  static EventRequestManager requests;
-  static ReferenceType debugged;
 
   public static void main(String[] args) throws Exception {
-    Process process = launch();
-    try {
+    String carriers = "-Djdk.virtualThreadScheduler.parallelism=4";
+    try (Debugger session = new Debugger("Debugged", carriers, "includevirtualthreads=y,")) {
+      debugger = session;
+      vm = session.vm;
       if (Runtime.version().feature() >= 25) aSuspendedContenderHoldsUpNoOther();
       ThreadReference stepped = aBreakpointStopsTheVirtualThread();
       anUnmountedThreadShowsItsVariables();
       aSuspendedThreadStaysStillWhileOthersRun();
       steppingOverASleepStaysInTheThread(stepped);
-      ThreadDeathRequest death = requests.createThreadDeathRequest();
+      ThreadDeathRequest death = session.requests.createThreadDeathRequest();
       death.addThreadFilter(stepped);
-      Check.equal(stepped, ((ThreadDeathEvent) await(death)).thread());
-      vm.resume();
-      String output = new String(process.getInputStream().readAllBytes());
-      new Child(process.waitFor(), output).expect(0, "value 42");
-    } finally {
-      process.destroyForcibly();
+      Check.equal(stepped, ((ThreadDeathEvent) session.await(death)).thread());
+      session.runToEnd().expect(0, "value 42");
     }
-  }
-
-  static Process launch() throws Exception {
-    ListeningConnector connector =
-        Bootstrap.virtualMachineManager().listeningConnectors().stream()
-            .filter(each -> each.name().endsWith("SocketListen")).findAny().orElseThrow();
-    var arguments = connector.defaultArguments();
-    arguments.get("localAddress").setValue("127.0.0.1");
-    arguments.get("timeout").setValue("60000");
-    String address = connector.startListening(arguments);
-    String agent =
-        "-agentlib:jdwp=transport=dt_socket,includevirtualthreads=y,address=127.0.0.1"
-            + address.substring(address.indexOf(':'));
-    Process process = Child.javaCommand("-Djdk.virtualThreadScheduler.parallelism=4", agent, "Debugged").redirectErrorStream(true).start();
-    vm = connector.accept(arguments);
-    requests = vm.eventRequestManager();
-    vm.eventQueue().remove();
-    ClassPrepareRequest prepared = requests.createClassPrepareRequest();
-    prepared.addClassFilter("Debugged");
-    await(prepared);
-    debugged = vm.classesByName("Debugged").get(0);
-    return process;
-  }
-
-  /** Resumes the program until the request's event. */
-  static Event await(EventRequest request) throws InterruptedException {
-    request.enable();
-    vm.resume();
-    Event event = vm.eventQueue().remove().eventIterator().next();
-    Check.equal(request, event.request());
-    requests.deleteEventRequest(request);
-    return event;
   }
 
   static ThreadReference threadNamed(String name) {
@@ -82,13 +39,12 @@ public class DebuggingTest {
 
   /** The program reaches the next breakpoint only if the other contender gets the lock. */
   static void aSuspendedContenderHoldsUpNoOther() throws Exception {
-    await(requests.createBreakpointRequest(debugged.methodsByName("aboutToRelease").get(0).location()));
+    debugger.runTo("aboutToRelease");
     threadNamed("first").suspend();
   }
 
   static ThreadReference aBreakpointStopsTheVirtualThread() throws Exception {
-    var start = debugged.methodsByName("stepThrough").get(0).location();
-    ThreadReference thread = ((LocatableEvent) await(requests.createBreakpointRequest(start))).thread();
+    ThreadReference thread = debugger.runTo("stepThrough");
     Check.that(thread.isVirtual(), "the event names the virtual thread");
     Check.equal("stepped", thread.name());
     Check.equal("jdk.internal.vm.Continuation", thread.frames().getLast().location().declaringType().name());
@@ -107,7 +63,7 @@ public class DebuggingTest {
   }
 
   static Value progress() {
-    return debugged.getValue(debugged.fieldByName("progress"));
+    return debugger.mainClass.getValue(debugger.mainClass.fieldByName("progress"));
   }
 
   /** Everything but the thread at the breakpoint and the busy one runs meanwhile. */
@@ -129,8 +85,7 @@ public class DebuggingTest {
   static void steppingOverASleepStaysInTheThread(ThreadReference thread) throws Exception {
     int firstLine = thread.frame(0).location().lineNumber();
     for (int line = firstLine + 1; line <= firstLine + 2; line++) {
-      EventRequest step = requests.createStepRequest(thread, StepRequest.STEP_LINE, StepRequest.STEP_OVER);
-      LocatableEvent event = (LocatableEvent) await(step);
+      LocatableEvent event = debugger.stepOverLine(thread);
       Check.equal(thread, event.thread());
       Check.equal(line, event.location().lineNumber());
     }
