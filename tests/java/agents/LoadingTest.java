@@ -9,6 +9,7 @@ public class LoadingTest {
     String jar = Agent.writeJar();
     Child.java("-javaagent:" + jar + "=early", "LoadingTest$Main").expect(0, "options: early");
     Child.java("-Djdk.attach.allowAttachSelf", "LoadingTest$Main", jar).expect(0, "options: late");
+    Child.java("LoadingTest$ByCommand", jar).expect(0, "options: ordered");
     failuresStopTheStartWithTheirCause(jar);
     if (Runtime.version().feature() < 24) { // Later debuggers lack the option.
       String debugger = "-agentlib:jdwp=transport=dt_socket,server=y,address=127.0.0.1:0,onjcmd=y";
@@ -29,6 +30,14 @@ public class LoadingTest {
     public static void main(String[] args) throws Exception {
       String pid = Long.toString(ProcessHandle.current().pid());
       Child.tool("jcmd", pid, "VM.start_java_debugging").expect(0, "has been started", "dt_socket");
+    }
+  }
+
+  static class ByCommand {
+    public static void main(String[] args) throws Exception {
+      String pid = Long.toString(ProcessHandle.current().pid());
+      Child.tool("jcmd", pid, "JVMTI.agent_load", args[0], "ordered").expect(0, "return code: 0");
+      System.out.println("options: " + Agent.options);
     }
   }
 

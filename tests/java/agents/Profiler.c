@@ -7,6 +7,7 @@ static _Atomic int collections, compiled_methods;
 
 static void on_free(jvmtiEnv* env, jlong tag) { freed_tags += tag; }
 static void on_collection(jvmtiEnv* env) { collections++; }
+static void on_dump_request(jvmtiEnv* env) { puts("asked for data"); }
 static void on_code(jvmtiEnv* env, jmethodID method, jint size, const void* start, jint map_length,
                     const jvmtiAddrLocationMap* map, const void* details) {
   compiled_methods++;
@@ -20,10 +21,12 @@ JNIEXPORT jint Agent_OnLoad(JavaVM* vm, char* options, void* reserved) {
                                     .can_generate_compiled_method_load_events = 1};
   const jvmtiEventCallbacks callbacks = {.ObjectFree = on_free,
                                          .GarbageCollectionFinish = on_collection,
+                                         .DataDumpRequest = on_dump_request,
                                          .CompiledMethodLoad = on_code};
   start_agent(vm, wanted, callbacks);
   enable(JVMTI_EVENT_OBJECT_FREE);
   enable(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH);
+  enable(JVMTI_EVENT_DATA_DUMP_REQUEST);
   enable(JVMTI_EVENT_COMPILED_METHOD_LOAD);
   const jvmtiError refusal =
       (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_BREAKPOINT, NULL);

@@ -10,7 +10,7 @@ public class ProfilerTest {
   public static void main(String[] args) throws Exception {
     String library = System.getProperty("java.library.path") + "/libProfiler.so";
     Child.java("-Xbatch", "-agentpath:" + library + "=given", "ProfilerTest$Main")
-        .expect(0, "options: given", "unloaded");
+        .expect(0, "options: given", "asked for data", "unloaded");
   }
 
   public static class Main {
@@ -38,6 +38,7 @@ public class ProfilerTest {
       Check.that(isCompiling == compiledMethods() > 0, "compiled code is announced");
       threadsMayEndWhileAnAgentUsesTheirState();
       methodOfAnUnloadedClassIsInvalid();
+      Child.tool("jcmd", Long.toString(ProcessHandle.current().pid()), "JVMTI.data_dump").expect(0);
     }
 
     static void threadsMayEndWhileAnAgentUsesTheirState() throws InterruptedException {
