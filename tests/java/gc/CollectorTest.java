@@ -2,7 +2,11 @@
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import support.Check;
 import support.Child;
 
@@ -32,9 +36,10 @@ public class CollectorTest {
   }
 
   static void cmsMarksAndSweepsConcurrently() throws Exception {
-    matches(churn("-XX:+UseConcMarkSweepGC", "-XX:+CMSScavengeBeforeRemark"),
+    String log = churnUntil(List.of("-XX:+UseConcMarkSweepGC", "-XX:+CMSScavengeBeforeRemark"),
         "Pause Initial Mark " + SIZES, "Concurrent Mark \\d", "Pause Young \\(CMS Final Remark\\)",
-        "Pause Remark " + SIZES, "Concurrent Sweep \\d", "ConcurrentMarkSweep", "CMS Old Gen");
+        "Pause Remark " + SIZES, "Concurrent Sweep \\d");
+    matches(log, "ConcurrentMarkSweep", "CMS Old Gen");
   }
 
   static void cmsFallsBackToCompactionWhenPromotionFails() throws Exception {
@@ -43,9 +48,10 @@ public class CollectorTest {
   }
 
   static void g1MarksConcurrentlyAndThenEvacuatesOldRegions() throws Exception {
-    matches(churn("-XX:+UseG1GC"),
+    String log = churnUntil(List.of("-XX:+UseG1GC"),
         "Pause Young \\(Normal\\) \\(G1 Evacuation Pause\\) " + SIZES, "\\(Concurrent Start\\)",
-        "Pause Remark " + SIZES, "Pause Cleanup " + SIZES, "\\(Mixed\\)", "G1 Old Gen");
+        "Pause Remark " + SIZES, "Pause Cleanup " + SIZES, "\\(Mixed\\)");
+    matches(log, "G1 Old Gen");
   }
 
   static void g1SurvivesEvacuationFailure() throws Exception {
@@ -89,12 +95,29 @@ public class CollectorTest {
     Check.that(!Pattern.compile("Eden regions: .*\\([0-6]\\)").matcher(log).find(), log);
   }
 
-  static String churn(String... flags) throws Exception {
+  static ProcessBuilder churnCommand(String... flags) {
     ProcessBuilder command = Child.javaCommand(flags);
-    for (String word : "-Xms40m -Xmx40m -Xmn4m -Xlog:gc* CollectorTest$Churn".split(" ")) {
-      command.command().add(word);
+    command.command().addAll(List.of("-Xms40m", "-Xmx40m", "-Xmn4m", "-Xlog:gc*", "CollectorTest$Churn"));
+    return command;
+  }
+
+  static String churn(String... flags) throws Exception {
+    return Child.run(churnCommand(flags)).expect(0).output();
+  }
+
+  /** A concurrent cycle may lose its race with the program, so this goes on until one has won. */
+  static String churnUntil(List<String> flags, String... patterns) throws Exception {
+    ProcessBuilder command = churnCommand(flags.toArray(String[]::new));
+    command.command().add("until told");
+    Process child = command.redirectErrorStream(true).start();
+    List<Pattern> missing = new ArrayList<>(Stream.of(patterns).map(Pattern::compile).toList());
+    StringBuilder log = new StringBuilder();
+    for (String line : (Iterable<String>) child.inputReader().lines()::iterator) {
+      log.append(line).append('\n');
+      boolean isNews = missing.removeIf(pattern -> pattern.matcher(line).find());
+      if (isNews && missing.isEmpty()) child.outputWriter().append('\n').flush();
     }
-    return Child.run(command).expect(0).output();
+    return new Child(child.waitFor(), log.toString()).expect(0).output();
   }
 
   static void matches(String log, String... patterns) {
@@ -105,14 +128,16 @@ public class CollectorTest {
 
   /** Keeps about 8 MB alive, and replaces it in an order that leaves old regions half empty. */
   static class Churn {
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws Exception {
       byte[][] kept = new byte[8000][];
-      java.util.Random random = new java.util.Random(1);
-      for (int i = 0; i < 120_000; i++) {
-        kept[random.nextInt(kept.length)] = new byte[1000];
-        // Leaves a concurrent cycle time to end, however few processors there are.
-        if (i % 2000 == 0) Thread.sleep(3);
-      }
+      Random random = new Random(1);
+      do {
+        for (int i = 0; i < 120_000; i++) {
+          kept[random.nextInt(kept.length)] = new byte[1000];
+          // Gives a concurrent cycle a chance, however few processors there are.
+          if (i % 2000 == 0) Thread.sleep(3);
+        }
+      } while (args.length > 0 && System.in.available() == 0);
       for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
         if (bean.getCollectionCount() > 0) System.out.println(bean.getName());
       }

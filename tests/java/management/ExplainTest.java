@@ -42,7 +42,8 @@ public class ExplainTest {
   }
 
   static void liveReportShowsGrowthAndAdvice() throws Exception {
-    Process target = Child.javaCommand("ExplainTest$Grower").start();
+    // Its only pauses are then its own, and two are too few for advice, however long they take.
+    Process target = Child.javaCommand("-XX:+UseSerialGC", "-Xmn32m", "ExplainTest$Grower").start();
     String pid = String.valueOf(target.pid());
     try (BufferedReader lines = target.inputReader(); Writer orders = target.outputWriter()) {
       lines.readLine();

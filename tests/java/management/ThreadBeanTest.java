@@ -117,8 +117,10 @@ public class ThreadBeanTest {
       bothHold.arriveAndAwaitAdvance();
       synchronized (monitor) { sink = null; }
     });
-    await(() -> BEAN.findDeadlockedThreads() != null);
-    long[] found = Arrays.stream(BEAN.findDeadlockedThreads()).sorted().toArray();
+    // A permit that the phaser left may wake a thread once more, so one answer serves for both.
+    long[] found;
+    while ((found = BEAN.findDeadlockedThreads()) == null) LockSupport.parkNanos(1_000_000);
+    Arrays.sort(found);
     Check.equal(new long[] {first.getId(), second.getId()}, found);
     Check.same(null, BEAN.findMonitorDeadlockedThreads());
     Check.contains("ReentrantLock", infoOf(second).getLockedSynchronizers()[0].getClassName());

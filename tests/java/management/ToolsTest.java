@@ -3,6 +3,8 @@
 // flags: -Dtools=own
 // flags: -Dtools=stock
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.zip.GZIPInputStream;
+import jdk.internal.access.SharedSecrets;
 import support.Check;
 import support.Child;
 
@@ -18,12 +21,14 @@ public class ToolsTest {
   static String pid;
 
   public static void main(String[] args) throws Exception {
-    Process target = Child.javaCommand("-XX:NewRatio=3", "-Dcolour=red", "ToolsTest$Target").start();
+    // With a collector named, idling causes no collection. With -Xbatch, no compilation is overtaken.
+    Process target = Child.javaCommand("-XX:+UseParallelGC", "-Xbatch", "-XX:NewRatio=3", "-Dcolour=red",
+        "ToolsTest$Target").start();
     pid = String.valueOf(target.pid());
     Path counters = Path.of("/tmp/hsperfdata_" + System.getProperty("user.name"), pid);
     try (BufferedReader lines = target.inputReader()) {
       Check.equal("ready", lines.readLine());
-      while (!Files.exists(counters)) Thread.sleep(10);
+      while (!hasSampledTheCollection(counters)) Thread.sleep(10);
       countersNameTheProcessAndCountItsCollections();
       stackShowsFramesAndLocks();
       histogramCountsInstances();
@@ -40,6 +45,13 @@ public class ToolsTest {
     Check.that(!Files.exists(Path.of("/tmp/.java_pid" + pid)), "the socket is removed at exit");
   }
 
+  /** The file is refreshed now and then, and is whole once its eighth byte is set. */
+  static boolean hasSampledTheCollection(Path counters) throws IOException {
+    if (!Files.exists(counters)) return false;
+    String contents = Files.readString(counters, StandardCharsets.ISO_8859_1);
+    return contents.contains("System.gc()") && contents.charAt(7) != 0;
+  }
+
   static Child tool(String name, String... arguments) throws Exception {
     ProcessBuilder command = Child.toolCommand(name, arguments);
     if (System.getProperty("tools").equals("stock")) {
@@ -51,7 +63,7 @@ public class ToolsTest {
 
   /** The figure in that column of jstat's table. */
   static double figure(String option, String column) throws Exception {
-    String[] rows = 
+    String[] rows =
         tool("jstat", "-J-Djstat.showUnsupported=true", option, pid).expect(0).output().split("\n");
     int index = List.of(rows[0].strip().split(" +")).indexOf(column);
     return Double.parseDouble(rows[1].strip().split(" +")[index]);
@@ -143,6 +155,7 @@ public class ToolsTest {
       LOCK.lock();
       for (int i = 0; i < 3; i++) new Stuck();
       System.gc();
+      while (SharedSecrets.getJavaLangRefAccess().waitForReferenceProcessing()) continue;
       Stuck.STARTED.acquire();
       System.out.println("ready");
       System.in.read();
