@@ -23,9 +23,9 @@ public class SamplerTest {
       for (int i = 0; i < 20_000; i++) reflect(new int[1]);
       Check.equal(40_000, vmObjects());
       startTimer();
-      while (traces() < 100) work();
+      while (traces() < 200) work();
       int whole = wholeTraces();
-      Check.that(whole > 80, whole + " of 100 traces are whole");
+      Check.that(whole > 180, whole + " of 200 traces are whole");
     }
 
     static void samplesComeAtTheChosenRate() {

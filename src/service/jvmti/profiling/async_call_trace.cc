@@ -37,6 +37,9 @@ constexpr jint kInNativeMethod = -3;
 // In place of a count of frames.
 constexpr jint kNotWalkable = -6, kNoThread = -8;
 
+// On entering a leaf: padding, the return address and the saved frame pointer.
+constexpr Address kMostBelowLeafFrame = 3 * Address{kSlotSize};
+
 struct Position {
   Address pc = 0, fp = 0;
 };
@@ -75,18 +78,35 @@ class AsyncWalk {
   // Before code has built its frame, after it has left it, and if it needs none, the frame pointer
   // is the caller's and the return address is on top of the stack or under the saved pointer.
   Position caller_of_top(Position top, Address sp) const {
-    const CodeBlock* block = code_heap::find(top.pc);
-    const bool may_lack_frame =
-        block != nullptr && block->kind != CodeKind::kInterpreter &&
-        (block->kind != CodeKind::kCompiled || top.fp - sp != block->compiled->frame_size());
     const Address pc = word_at(word_at(sp) == top.fp ? sp + kSlotSize : sp);
-    return may_lack_frame && code_heap::find(pc) != nullptr ? Position{pc, top.fp}
-                                                            : caller_of(top.fp);
+    const bool lacks_frame = may_lack_frame(top, sp) && code_heap::find(pc) != nullptr;
+    return lacks_frame ? Position{pc, top.fp} : caller_of(top.fp);
+  }
+
+  static bool may_lack_frame(Position top, Address sp) {
+    const CodeBlock* block = code_heap::find(top.pc);
+    if (block == nullptr) return top.fp - sp <= kMostBelowLeafFrame;
+    if (block->kind == CodeKind::kCompiled) return top.fp - sp != block->compiled->frame_size();
+    return block->kind != CodeKind::kInterpreter;
+  }
+
+  // A leaf is called from a small frame that only aligns the stack, and has no return address. Such
+  // a call is no site. This gives the frame of the method that made it.
+  Position past_leaf_frame(Position at) const {
+    const CodeBlock* block = code_heap::find(at.pc);
+    if (block == nullptr || block->kind != CodeKind::kCompiled) return at;
+    const CompiledMethod& code = *block->compiled;
+    const Address outer = word_at(at.fp + kCallerFp);
+    const bool is_leaf_frame = outer - at.fp == code.frame_size() + kSlotSize &&
+                               !std::ranges::binary_search(code.sites(), at.pc - code.entry(), {},
+                                                           &FrameTables::Site::offset);
+    return is_leaf_frame ? Position{at.pc, outer} : at;
   }
 
   // Native code between two Java frames need not keep a frame pointer, so it is stepped over.
   void walk_from(Position at) {
-    while (at.pc != 0 && count_ < frames_.size()) {
+    while (at.fp != 0 && count_ < frames_.size()) {
+      at = past_leaf_frame(at);
       add_frame(at);
       const CodeBlock* block = code_heap::find(at.pc);
       const bool is_entry = block != nullptr && block->kind == CodeKind::kEntry;
