@@ -9,6 +9,7 @@
 #include "classfile/local_liveness.h"
 #include "classfile/null_pointer_message.h"
 #include "classfile/reference_map.h"
+#include "classfile/slot_types.h"
 
 namespace bromo::fuzz {
 namespace {
@@ -83,6 +84,7 @@ class PathCheck {
         method_(method),
         blocks_(method),
         maps_(shape, method),
+        types_(shape, method, blocks_),
         depths_(blocks_.size()) {}
 
   void run() {
@@ -109,8 +111,11 @@ class PathCheck {
 
   void follow(const BytecodeBlock& block, int depth) {
     for (uint32_t handler : block.handlers) reach(blocks_.index_of_handler(handler), 1);
+    SlotTypes types = types_.before(block.start);
     for (Instruction instruction : blocks_.instructions(block)) {
       check_references(instruction, depth);
+      check_types(instruction, depth, types);
+      types.execute(shape_, instruction);
       if (messages_left_-- > 0) null_pointer_message(shape_, method_, instruction.bci());
       const StackEffect effect = instruction.stack_effect(shape_);
       BROMO_CHECK(depth >= effect.popped);
@@ -118,6 +123,11 @@ class PathCheck {
       BROMO_CHECK(depth <= method_.max_stack);
     }
     for (uint32_t successor : block.successors) reach(successor, depth);
+  }
+
+  void check_types(Instruction instruction, int depth, const SlotTypes& types) const {
+    BROMO_CHECK(static_cast<int>(types.size()) == method_.max_locals + depth);
+    if (instruction.is_load()) BROMO_CHECK(types.holds_value(instruction.local()));
   }
 
   // The collector must see a local as a reference just when the code uses it as one.
@@ -134,6 +144,7 @@ class PathCheck {
   const MethodShape& method_;
   const BytecodeBlocks blocks_;
   const ReferenceMaps maps_;
+  const SlotTypeFlow types_;
   std::vector<std::optional<int>> depths_;  // Of the stack, at the start of each block.
   std::vector<uint32_t> pending_;
   int messages_left_ = 24;  // Each costs a pass over the method.
