@@ -78,6 +78,7 @@ struct Class {
   static constexpr int kDisplaySize = 8;
   // The `display_index` of interfaces, arrays of them, and classes too deep for the display.
   static constexpr uint8_t kNotInDisplay = kDisplaySize;
+  static constexpr uint16_t kUnreserved = 0;
 
   bool is_array() const { return component != nullptr; }
   bool is_primitive() const { return kind == ObjectKind::kNone; }
@@ -167,6 +168,9 @@ struct Class {
   Low<Class> version_of, latest;
   Low<MethodSlot> method_index;  // A hash table with linear probing.
   uint32_t method_index_mask = 0;
+  // See threads/lock_reservation.h.
+  std::atomic<uint16_t> lock_reservation = kUnreserved;  // Or a Thread::reservation_token.
+  std::atomic<uint16_t> lock_samples = 0;
 
   std::string_view name;  // Internal form: "java/lang/String", "[I", "int". Hidden: "a/B+0x...".
   // Of the class's bytes, but for a hidden class's name, and of its supertypes' fingerprints. It

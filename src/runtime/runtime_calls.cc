@@ -13,6 +13,7 @@
 #include "runtime/continuations/monitors.h"
 #include "runtime/stack_overflow.h"
 #include "threads/agent_events.h"
+#include "threads/lock_reservation.h"
 #include "threads/lock_word.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
@@ -84,8 +85,10 @@ void register_finalizer(Thread& thread, Object* object) {
 }
 
 void enter_monitor(Thread& thread, Object* object) {
-  if (thread.mount != nullptr) return enter_monitor_or_unmount(thread, thread.handle(object));
-  monitor::enter(thread, thread.handle(object));
+  Handle<> handle = thread.handle(object);
+  lock_reservation::sample(thread, *object->cls());
+  if (thread.mount != nullptr) return enter_monitor_or_unmount(thread, handle);
+  monitor::enter(thread, handle);
 }
 
 void poll(Thread& thread) {

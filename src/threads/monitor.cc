@@ -1,12 +1,14 @@
 // Of a thread's entries for one object exactly one lacks kReentered, and removing that one releases
 // the lock. It is the first in the JNI list if there is any, or else the lowest on the lock stack,
-// so that generated code can always pop the top of the stack without looking further.
+// so that generated code can always pop the top of the stack without looking further. The exception
+// is an object of a reserved class, whose entries may all have it: see lock_reservation.h.
 #include "threads/monitor.h"
 
 #include <algorithm>
 #include <span>
 
 #include "threads/agent_events.h"
+#include "threads/lock_reservation.h"
 #include "threads/lock_word.h"
 
 namespace bromo {
@@ -77,6 +79,11 @@ bool is_held(const Thread& thread, const Object* object) {
          find_last(std::span(thread.jni_locks), object) != nullptr;
 }
 
+void take_up_lock(Thread& thread, Object* object) {
+  object->header().fetch_or(header::kLocked);
+  choose_owning_entry(thread, object);
+}
+
 void push_lock_entry(Thread& thread, Address entry) {
   if (thread.lock_count == thread.lock_capacity) {
     thread.lock_capacity = std::max(kFirstLockCapacity, thread.lock_capacity * 2);
@@ -89,6 +96,7 @@ void push_lock_entry(Thread& thread, Address entry) {
 }
 
 bool try_enter(Thread& thread, Object* object) {
+  lock_reservation::cancel(thread, *object->cls());
   bool is_reentry = is_held(thread, object);
   if (!is_reentry && !lock_word::spin_to_acquire(object)) return false;
   push_lock_entry(thread, address_of(object) | (is_reentry ? kReentered : 0));
@@ -96,6 +104,10 @@ bool try_enter(Thread& thread, Object* object) {
 }
 
 void enter(Thread& thread, Handle<> object, Origin origin) {
+  if (origin == Origin::kBytecode && lock_reservation::is_held_by(thread, *object->cls())) {
+    return push_lock_entry(thread, address_of(object.get()) | kReentered);
+  }
+  lock_reservation::cancel(thread, *object->cls());
   bool is_reentry = false;
   bool has_contended = false;
   if (!lock_word::try_acquire(object.get())) {
@@ -134,6 +146,7 @@ void exit_all(Thread& thread) {
 }
 
 bool wait(Thread& thread, Handle<> object, os::Deadline deadline) {
+  lock_reservation::cancel(thread, *object->cls());
   return lock_word::wait(thread, object, deadline);
 }
 

@@ -28,8 +28,10 @@ inline constexpr Address kReentered = 1;
 enum class Origin : uint8_t { kBytecode, kJni };
 
 void enter(Thread& thread, Handle<> object, Origin origin = Origin::kBytecode);
-// False if that would have to block. Never reaches a safepoint.
+// For a continuation. False if that would have to block. Never reaches a safepoint.
 bool try_enter(Thread& thread, Object* object);
+// Sets the header's lock for a stopped thread that holds the monitor by a reservation.
+void take_up_lock(Thread& thread, Object* object);
 // For a thread that holds the lock already.
 void push_lock_entry(Thread& thread, Address entry);
 // False if the thread does not hold the monitor from that origin. Never reaches a safepoint.

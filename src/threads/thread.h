@@ -36,6 +36,8 @@ enum class ThreadStatus : int32_t {
 
 // The part that generated code reads, through kThreadRegister.
 struct ThreadLocals {
+  static constexpr uint16_t kNoToken = UINT16_MAX;
+
   const void* jni_functions = nullptr;  // First, so that the thread's address is its JNIEnv*.
   // A poll is `rsp <= poll_limit`. It equals `stack_limit` until someone wants the thread to stop.
   std::atomic<Address> poll_limit = 0;
@@ -54,6 +56,8 @@ struct ThreadLocals {
   // The lock stack. See threads/monitor.h.
   uint32_t lock_count = 0;
   uint32_t lock_capacity = 0;
+  uint16_t reservation_token = kNoToken;  // See threads/lock_reservation.h.
+  uint16_t locks_until_sample = UINT16_MAX;
   Address* locks = nullptr;
   // Zero, or where a traced thread's calls go instead of Method::entry. See runtime/stepping.h.
   Address call_diversion = 0;

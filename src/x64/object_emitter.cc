@@ -221,22 +221,34 @@ void ObjectEmitter::select_method(const Reg64& method, const Reg64& cls, const R
 }
 
 void ObjectEmitter::enter_monitor(const Reg64& object, const Reg64& temp, const Label& slow) {
+  static_assert(Class::kUnreserved == 0);
+  Label reenter;
   Label push;
   masm_.mov(masm_.scratch32, dword[BROMO_THREAD(lock_count)]);
   masm_.cmp(masm_.scratch32, dword[BROMO_THREAD(lock_capacity)]);
   masm_.jae(slow);
   masm_.mov(temp, qword[BROMO_THREAD(locks)]);
   masm_.lea(temp, ptr[temp + masm_.scratch * sizeof(Address)]);
+  load_class(masm_.scratch, object);
+  masm_.movzx(masm_.scratch32, word[masm_.scratch + offsetof(Class, lock_reservation)]);
+  masm_.cmp(masm_.scratch.cvt16(), word[BROMO_THREAD(reservation_token)]);
+  masm_.je(reenter, kShort);
+  masm_.test(masm_.scratch32, masm_.scratch32);
+  masm_.jnz(slow);
+  masm_.dec(word[BROMO_THREAD(locks_until_sample)]);
+  masm_.jz(slow);
   // Is it the object that was locked last? A null word lies below the first entry.
   masm_.mov(masm_.scratch, qword[temp - sizeof(Address)]);
   masm_.xor_(masm_.scratch, object);
   masm_.cmp(masm_.scratch, monitor::kReentered);
-  masm_.lea(masm_.scratch, ptr[object + monitor::kReentered]);
-  masm_.jbe(push, kShort);
+  masm_.jbe(reenter, kShort);
   masm_.lock();
   masm_.bts(dword[object], std::countr_zero(header::kLocked));
   masm_.jc(slow);
   masm_.mov(masm_.scratch, object);
+  masm_.jmp(push, kShort);
+  masm_.L(reenter);
+  masm_.lea(masm_.scratch, ptr[object + monitor::kReentered]);
   masm_.L(push);
   masm_.mov(qword[temp], masm_.scratch);
   masm_.inc(dword[BROMO_THREAD(lock_count)]);

@@ -7,6 +7,7 @@
 #include "runtime/continuations/monitors.h"
 #include "runtime/continuations/pinning.h"
 #include "threads/agent_events.h"
+#include "threads/lock_reservation.h"
 
 namespace bromo {
 namespace {
@@ -69,6 +70,7 @@ BROMO_EXPORT jboolean JVM_IsContinuationsSupported() { return JNI_TRUE; }
 
 BROMO_EXPORT void JVM_RegisterContinuationMethods(JNIEnv* env, jclass continuation) {
   VmEntry vm(env);
+  lock_reservation::abolish(vm.thread);
   vm.finish(StackChunk::find_layout(vm.thread, to_class(continuation)));
 }
 

@@ -12,6 +12,7 @@
 #include "runtime/compiled/exception_dispatch.h"
 #include "runtime/compiled/site_state.h"
 #include "runtime/method_entry.h"
+#include "threads/lock_reservation.h"
 #include "threads/monitor.h"
 
 namespace bromo {
@@ -71,6 +72,8 @@ class Deoptimizer {
     Handle<> exception = is_throwing ? thread_.take_exception() : nullptr;
     if (!allocate_objects().ok()) return pop_frame();
     fill_objects();
+    while (cancel_a_reservation()) {
+    }
     restore_locks();
     thread_.pending_exception = exception.get();
     return build_frames();
@@ -156,6 +159,19 @@ class Deoptimizer {
         }
       }
     }
+  }
+
+  // The world must not stop while the lock stack is only partly restored.
+  bool cancel_a_reservation() {
+    for (const Activation& activation : site_.activations) {
+      for (uint32_t i = 0; i < activation.scope.lock_count; i++) {
+        Handle<> object = values_[activation.first_lock() + i].reference;
+        if (!object || !lock_reservation::excludes(thread_, *object->cls())) continue;
+        lock_reservation::cancel(thread_, *object->cls());
+        return true;
+      }
+    }
+    return false;
   }
 
   // No other thread can hold a lock that was removed, so entering it does not block.
