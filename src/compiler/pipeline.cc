@@ -46,8 +46,10 @@ class Pipeline {
     run("remove_markers", remove_markers);
     if (needs_simplifying) try_pass("simplify", simplify, &facts_);
     if (has_loops) optimize_loops();
+    try_pass("thread_jumps", thread_jumps);
     try_pass("convert_branches_to_selects", convert_branches_to_selects);
     try_pass("unroll_loops", unroll_loops);
+    try_pass("share_divisions", share_divisions);
     try_pass("simplify_and_lower", simplify_and_lower, &facts_);
     try_pass("remove_dead_stores", remove_dead_stores);
   }

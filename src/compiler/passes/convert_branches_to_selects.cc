@@ -16,7 +16,8 @@ constexpr uint32_t kMaxOperationsPerSide = 2;
 constexpr uint32_t kMaxSelects = 3;
 
 bool is_cheap(const Node* node) {
-  return node->has(kPure) && !node->has(kGuarded) && is_integral(node->type);
+  return node->has(kPure) && !node->has(kGuarded) &&
+         (is_integral(node->type) || node->is(kAdd) || node->is(kSub) || node->is(kNeg));
 }
 
 bool can_run_regardless(const Block* side) {
@@ -30,7 +31,8 @@ bool is_worth_selecting(const Node& branch, const Block& merge, uint32_t first, 
   bool are_all_constant = true;
   for (const Node* phi : merge.phis) {
     if (phi->input(first) == phi->input(second)) continue;
-    if (is_floating(phi->type)) return false;
+    // Only a comparison of the same type gives a mask to blend them by.
+    if (is_floating(phi->type) && branch.input(0)->type != phi->type) return false;
     are_all_constant &= phi->input(first)->is(kConstant) && phi->input(second)->is(kConstant);
     selects++;
   }

@@ -24,7 +24,10 @@ bool remove_allocations(Graph& graph);
 bool sink_allocations(Graph& graph);
 // Drops the nodes that only those two have a use for.
 bool remove_markers(Graph& graph);
+
+bool thread_jumps(Graph& graph);
 bool convert_branches_to_selects(Graph& graph);
+bool share_divisions(Graph& graph);
 
 bool hoist_invariants(Graph& graph);
 bool unswitch_loops(Graph& graph);

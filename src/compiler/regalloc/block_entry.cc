@@ -7,6 +7,7 @@ namespace {
 
 // A path that takes less than this share of the flow may reload whatever suits the others.
 constexpr float kMinorShare = 0.1F;
+constexpr int kMostLeftForResults = 3;
 
 }  // namespace
 
@@ -98,7 +99,10 @@ void BlockEntries::keep_useful_in_loop(BlockIndex index) {
   std::array<int, kBankCount> spare = spare_registers(index);
   std::array<int, kBankCount> free{};
   for (int bank = 0; bank < kBankCount; bank++) {
-    free[bank] = std::popcount(function_.allocatable[bank]);
+    // Whatever made way for the loop's own results would be reloaded on every back edge.
+    int all = std::popcount(function_.allocatable[bank]);
+    int excess = static_cast<int>(loops_[index].pressure[bank]) - all;
+    free[bank] = all - std::clamp(excess, 0, kMostLeftForResults);
   }
   std::erase_if(candidates_, [&](const Candidate& candidate) {
     int bank = to_number(function_[candidate.value].bank);

@@ -175,6 +175,7 @@ Node* Emitter::simplify_conversion(Node& node) {
       return range_of(input).is_within(ir::range_of(BasicType::kShort)) ? input : nullptr;
     case kConvert:
       if (node.type == input->type) return input;
+      if (node.type == Type::kFloat && input->type == Type::kDouble) return compute_as_float(input);
       if (node.type == Type::kInt && (is_widened_int(input) || input->is(kZeroExtend))) {
         return input->input(0);
       }
@@ -225,6 +226,8 @@ std::optional<Test> Emitter::simplify(Test test) {
   auto [condition, left, right] = test;
   if (is_type_test(condition)) return std::nullopt;
   if (left->is_constant() && !right->is_constant()) return test.commuted();
+
+  if (left->type == Type::kDouble) return compare_as_floats(test);
 
   // Comparing mirrors is comparing their classes.
   if (Node* cls = class_behind(left); cls != nullptr && !right->is_null()) {

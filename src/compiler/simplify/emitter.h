@@ -118,6 +118,11 @@ class Emitter {
   Node* simplify_object_query(Node& node);
   std::optional<Test> simplify(Test test);
 
+  // In floating.cc. Likewise.
+  Node* compute_as_float(Node* wide);
+  std::optional<Test> compare_as_floats(Test test);
+  Node* multiply_by_reciprocal(const Node& division);
+
   // In strength_reduction.cc. Likewise.
   Node* reduce_strength(const Node& node);
   std::optional<Test> reduce_strength(Test test);

@@ -12,12 +12,6 @@ namespace {
 
 using enum Opcode;
 
-// A double holds any float exactly.
-double real_of(const Node* constant) {
-  if (constant->type == Type::kDouble) return std::bit_cast<double>(constant->bits);
-  return std::bit_cast<float>(static_cast<uint32_t>(constant->bits));
-}
-
 template <typename Number>
 Node* real_constant(Graph& graph, Type type, Number value) {
   if (type == Type::kDouble) {
@@ -104,6 +98,11 @@ std::partial_ordering order_of(const Node* a, const Node* b, bool is_unsigned) {
 }
 
 }  // namespace
+
+double real_of(const Node* constant) {
+  if (constant->type == Type::kDouble) return std::bit_cast<double>(constant->bits);
+  return std::bit_cast<float>(static_cast<uint32_t>(constant->bits));
+}
 
 Node* evaluate(Graph& graph, const Node& node) {
   const Node* a = node.inputs.front();

@@ -74,7 +74,8 @@ Writes Writes::of(const Node& node) {
   if (has_address(node.opcode) && node.access.has(Access::kOrdered)) return everything();
   if (node.is(Opcode::kStore)) return Writes(bit_of(node));
   if (is_leaf_call(node.opcode)) return Writes(kAllElements);
-  return node.has(kFences) ? everything() : Writes();
+  // A load may move up past a release, though not past an acquire.
+  return node.has(kFences) && !node.is(Opcode::kUnlock) ? everything() : Writes();
 }
 
 Writes Writes::of(const Loop& loop) {

@@ -12,7 +12,10 @@ using enum Opcode;
 
 Node* Emitter::reduce_strength(const Node& node) {
   bool is_candidate = node.is(kMul) || node.is(kDiv) || node.is(kRem);
-  if (!is_candidate || !is_integral(node.type) || !node.input(1)->is(kConstant)) return nullptr;
+  if (!is_candidate || !node.input(1)->is(kConstant)) return nullptr;
+  if (is_floating(node.type)) {
+    return node.is(kDiv) && !node.input(0)->is(kConstant) ? multiply_by_reciprocal(node) : nullptr;
+  }
   Node* left = node.input(0);
   int64_t right = node.input(1)->bits;
   if (right == 0 || right == INT64_MIN || right == INT32_MIN) return nullptr;

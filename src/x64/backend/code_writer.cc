@@ -181,12 +181,12 @@ void CodeWriter::emit_block() {
 }
 
 void CodeWriter::emit_stress_trap() {
-  const Node& guard = operation().state_holder();
+  const Node& guard = operation().first_guard();
   if (!guard.is(Opcode::kGuard) || guard.trap.needs_failure) return;
   dec(dword[RegExp(kPlaceholder)]);
   relocate(Relocation::Kind::kCounter, deoptimization_stress_counter());
   js(slow_path([](CodeWriter& out, const Node& /*node*/) {
-       out.call_trap_stub(SiteKind::kStressTrap);
+       out.call_trap_stub(SiteKind::kStressTrap, out.operation().first_guard());
      }).entry);
 }
 
@@ -203,13 +203,14 @@ void CodeWriter::emit_slow_paths() {
 
 void CodeWriter::emit_traps() {
   for (const Trap& trap : traps_) {
+    instruction_ = trap.instruction;
     if (trap.displacement_size == 0) {
       tables_.null_checks.push_back({trap.offset, offset()});
+      emit_trap(*operation().null_check);
     } else {
       rewrite(trap.offset - trap.displacement_size, offset() - trap.offset, trap.displacement_size);
+      emit_trap();
     }
-    instruction_ = trap.instruction;
-    emit_trap();
   }
 }
 
@@ -241,7 +242,7 @@ void CodeWriter::describe_sites() {
   FrameTableBuilder builder(graph_, selection_, tables_);
   tables_.sites.reserve(sites_.size());
   for (const Site& site : sites_) {
-    const Node& node = selection_.operations[site.instruction].state_holder();
+    const Node& node = *site.state_holder;
     SiteHeader header{.kind = site.kind};
     if (header.is_trap()) header.reason = node.trap.reason;
     if (site.kind == SiteKind::kCall && node.block->last() == &node) {
@@ -270,8 +271,11 @@ Xmm CodeWriter::xmm(const Node* node) const {
 }
 
 RegisterOrMemory CodeWriter::operand(const Node* node) {
+  if (is_folded(node)) {
+    BasicType type = node->is(Opcode::kLoad) ? node->access.type : BasicType::kInt;
+    return Xbyak::AddressFrame(size_in_bytes(type) * 8)[address(*node)];
+  }
   const Xbyak::AddressFrame& sized = bits_of(node->type) == 32 ? dword : qword;
-  if (is_folded(node)) return sized[address(*node)];
   lir::Location location = lir::Location::of(selection_, find(node).place());
   switch (location.kind) {
     case lir::Location::Kind::kRegister:
@@ -331,6 +335,8 @@ void CodeWriter::emit_conditional_jump(Flags flags, const Label& target, LabelTy
     case Flags::kNotEqual: return jne(target, type);
     case Flags::kBelowOrEqual: return jbe(target, type);
     case Flags::kAbove: return ja(target, type);
+    case Flags::kUnordered: return jp(target, type);
+    case Flags::kOrdered: return jnp(target, type);
     case Flags::kLess: return jl(target, type);
     case Flags::kGreaterOrEqual: return jge(target, type);
     case Flags::kLessOrEqual: return jle(target, type);
@@ -387,15 +393,14 @@ const Label& CodeWriter::trap() {
   return slow_path([](CodeWriter& out, const Node& /*node*/) { out.emit_trap(); }).entry;
 }
 
-void CodeWriter::emit_trap() {
-  bool is_permanent = operation().state_holder().trap.is_permanent;
-  call_trap_stub(is_permanent ? SiteKind::kPermanentTrap : SiteKind::kTrap);
+void CodeWriter::emit_trap(const Node& guard) {
+  call_trap_stub(guard.trap.is_permanent ? SiteKind::kPermanentTrap : SiteKind::kTrap, guard);
 }
 
-void CodeWriter::call_trap_stub(SiteKind kind) {
+void CodeWriter::call_trap_stub(SiteKind kind, const Node& guard) {
   if (!has_frame_) enter_frame();
   call_stub(slow_path_stubs().trap);
-  note_site(kind);
+  sites_.push_back({offset(), instruction_, kind, &guard});
 }
 
 void CodeWriter::trap_if(Flags flags) {
@@ -410,6 +415,8 @@ void CodeWriter::note_access() {
   if (operation().null_check != nullptr) traps_.push_back({offset(), instruction_, 0});
 }
 
-void CodeWriter::note_site(SiteKind kind) { sites_.push_back({offset(), instruction_, kind}); }
+void CodeWriter::note_site(SiteKind kind) {
+  sites_.push_back({offset(), instruction_, kind, operation().node});
+}
 
 }  // namespace bromo

@@ -23,7 +23,7 @@ using Xbyak::Reg32e;
 // clang-format off
 enum class Flags : uint8_t {
   kBelow = 2, kAboveOrEqual, kEqual, kNotEqual, kBelowOrEqual, kAbove,
-  kLess = 12, kGreaterOrEqual, kLessOrEqual, kGreater,
+  kUnordered = 10, kOrdered, kLess, kGreaterOrEqual, kLessOrEqual, kGreater,
 };
 // clang-format on
 
@@ -113,7 +113,7 @@ class CodeWriter : public MacroAssembler {
   // Where to go when the guard, or the like, of the instruction in hand fails.
   const Label& trap();
   void trap_if(Flags flags);
-  void emit_trap();
+  void emit_trap() { emit_trap(*operation().node); }
   // The next machine instruction faults just if the instruction's null check, if any, fails.
   void note_access();
   // The call that was just written.
@@ -127,6 +127,7 @@ class CodeWriter : public MacroAssembler {
     uint32_t offset;
     uint32_t instruction;
     SiteKind kind;
+    const ir::Node* state_holder;
   };
   // Traps are the commonest slow paths by far, and do without labels, which cost allocations.
   struct Trap {
@@ -153,7 +154,8 @@ class CodeWriter : public MacroAssembler {
   void emit_code();
   void emit_prologue();
   void enter_frame();
-  void call_trap_stub(SiteKind kind);
+  void emit_trap(const ir::Node& guard);
+  void call_trap_stub(SiteKind kind, const ir::Node& guard);
   bool take_is_short();
   void emit_conditional_jump(Flags flags, const Label& target, LabelType type);
   void emit_open_jump(Flags flags);

@@ -20,6 +20,25 @@ bool is_plain_load(const Node& node) {
          !node.access.has(ir::Access::kOrdered) && !may_reach_mapped_file(node);
 }
 
+// A reference need not be decompressed to be tested for null, nor a byte extended.
+bool tests_narrow_load(const Node& user) {
+  if (!has_test(user.opcode) || user.condition > Condition::kNotEqual) return false;
+  const Node& load = *user.input(0);
+  const Node& constant = *user.input(1);
+  if (!load.is(Opcode::kLoad) || load.access.kind == ir::Access::Kind::kRaw) return false;
+  if (load.access.has(ir::Access::kOrdered) || load.access.has(ir::Access::kReferent)) return false;
+  if (load.access.type == BasicType::kReference) return constant.is_null();
+  return size_in_bytes(load.access.type) == 1 && constant.range.is_within({0, INT8_MAX}) &&
+         constant.is(Opcode::kConstant);
+}
+
+// Xbyak cannot encode the conversion of a long in memory.
+bool makes_floating_of_integer(const Node& node) {
+  if (!ir::is_floating(node.type)) return false;
+  return node.is(Opcode::kBitCast) ||
+         (node.is(Opcode::kConvert) && node.input(0)->type == ir::Type::kInt);
+}
+
 // The mask undoes the sign extension of a byte or short.
 bool is_unsigned_load(const Node& user) {
   if (!user.is(Opcode::kAnd) || !user.input(0)->is(Opcode::kLoad)) return false;
@@ -54,6 +73,10 @@ bool takes_memory_operand(const Node& node) {
   }
 }
 
+bool is_tested_by(const Node& next, Node* load) {
+  return (next.is(Opcode::kGuard) || next.is(Opcode::kBranch)) && next.inputs.contains(load);
+}
+
 class Folder {
  public:
   explicit Folder(ir::Graph& graph)
@@ -67,10 +90,14 @@ class Folder {
     for (const ir::Block* block : graph_.blocks) {
       epoch_++;
       const Node* checked = nullptr;
-      for (Node* node : block->nodes) {
+      for (uint32_t i = 0; i < block->nodes.size(); i++) {
+        Node* node = block->nodes[i];
         fold_into(*node);
-        // A load that may serve as a null check is worth more on its own.
-        if (!is_load(*node) || address_parts(*node).base != checked) epochs_[node->id] = epoch_;
+        // A load that may serve as a null check can do so only alone, or in a test that follows.
+        if (!is_load(*node) || address_parts(*node).base != checked ||
+            is_tested_by(*block->nodes[i + 1], node)) {
+          epochs_[node->id] = epoch_;
+        }
         if (node->has(ir::kWrites) || (node->state != nullptr && !node->is(Opcode::kGuard)))
           epoch_++;
         if (node->is(Opcode::kGuard))
@@ -97,6 +124,11 @@ class Folder {
   }
 
   void fold_into(Node& user) {
+    if (tests_narrow_load(user) ||
+        (makes_floating_of_integer(user) && is_plain_load(*user.input(0)))) {
+      if (can_move_here(*user.input(0))) fold(*user.input(0));
+      return;
+    }
     if (!takes_memory_operand(user)) return;
     if (is_integer_test(user) && fold_mask(user)) return;
     if (is_unsigned_load(user) && can_move_here(*user.input(0)) && fold(*user.input(0))) return;

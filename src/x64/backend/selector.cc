@@ -40,6 +40,15 @@ bool faults_on_null(const Node& node, const Node* object) {
          static_cast<uint32_t>(node.access.offset) < kPageSize - sizeof(uint64_t);
 }
 
+// A comparison is the first machine instruction of these, so nothing is lost when it faults.
+const Node& access_of(const Node& node, const std::vector<bool>& is_folded) {
+  if (!node.is(Opcode::kGuard) && !node.is(Opcode::kBranch)) return node;
+  for (const Node* input : node.inputs) {
+    if (is_folded[input->id]) return *input;
+  }
+  return node;
+}
+
 std::span<lir::BlockIndex> indices_of(const ArenaVector<ir::Block*>& blocks, Arena& arena) {
   std::span<lir::BlockIndex> indices = arena.uninitialized_array<lir::BlockIndex>(blocks.size());
   std::ranges::transform(blocks, indices.begin(), &ir::Block::id);
@@ -132,7 +141,8 @@ void Selector::select_entry_values(const ir::Block& block) {
 
 // A null check may wait while nodes pass that neither need it nor can be observed.
 void Selector::select_node(const Node& node) {
-  if (null_check_ != nullptr && faults_on_null(node, null_check_->input(0))) {
+  if (null_check_ != nullptr &&
+      faults_on_null(access_of(node, selection_.is_folded), null_check_->input(0))) {
     rules::select(*this, node);
     selection_.operations.back().null_check = null_check_;
     add_state(*std::exchange(null_check_, nullptr)->state, Role::kState);

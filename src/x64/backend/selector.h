@@ -29,8 +29,8 @@ inline constexpr int kScratchXmm = kXmmCount - 1;
 inline constexpr lir::RegisterSet kAllXmms = ~lir::RegisterSet{0} << kGprCount;
 
 struct Operation {
-  // The node whose state the instruction carries, if it has one.
-  const ir::Node& state_holder() const { return null_check != nullptr ? *null_check : *node; }
+  // Or just the node, if the instruction performs no guard.
+  const ir::Node& first_guard() const { return null_check != nullptr ? *null_check : *node; }
 
   const ir::Node* node;
   EmitFunction emit;

@@ -23,6 +23,20 @@ SIMPLE = [
     "for (long u = i & 31; u >= l % 3; u--) mix(longs[(int) Objects.checkIndex(u, 40L)] + u);",
     "{ long u = l; for (; u < l + 9; u++) sl += Objects.checkIndex(u - l, 7L + i); mix(u); }",
     "mix(new int[] { {int}, {int}, {int}, 4 }[{int} & 3]);",
+    "{ int t = {int}, u = {int} | 1; mix(t % u); mix(t / u); }",
+    "{ long t = {long}, u = {divisor}; mix(t / u); mix(t % u); }",
+    "{ float t = {float}, u = {float}; if (t {relation} u) t = u; mix(bits(t)); }",
+    "{ double t = {double}, u = {double}; mix(bits(t {relation} u ? t : u)); }",
+    "{ double t = {double}, u = {double}; mix(bits(t {relation} d ? t + u : -u)); }",
+    "mix(bits((float) ((double) {float} * {float})) + bits((float) Math.sqrt({float})));",
+    "mix((double) {float} {relation} {double} ? bits({float} / 4) : bits({double} / -0.5));",
+    "mix(bits((double) ints[{index}]) + bits(Float.intBitsToFloat(ints[{index}])));",
+    # A branch that some of the paths to it have decided.
+    "{ int t = {boolean} ? 0 : {int}; si += t; if (t {relation} 0) mix(t); else sl++; mix(t); }",
+    "{ int t = Long.compare({long}, l); si ^= t; if (t > 0) sl++; else if (t < 0) mix(t); }",
+    "{ int t = {int}; if (t > 9) si++; t += ints[i & 31]; if (i > 9) sl++; if (i > 9) mix(t); }",
+    "{ Node t = {boolean} ? null : {Node}; int u = ++n.i; if (t != null) mix(t.i + u); mix(u); }",
+    "{ Shape t = {Shape}; int u = t.apply(i); mix(t.weigh(u)); mix(t.apply(u)); }",
 ]
 # Each is safe only because of its own test. `X` is an int, `N` a Node, `O` an Object, `A` an array.
 GUARDED = [

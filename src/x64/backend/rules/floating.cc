@@ -202,6 +202,19 @@ void emit_bit_cast(CodeWriter& out, const Node& node) {
   }
 }
 
+// An int or long in memory gets there sooner than by way of a general register.
+void emit_floating_from_memory(CodeWriter& out, const Node& node) {
+  Xmm result = out.xmm(&node);
+  if (node.is(Opcode::kBitCast)) {
+    RegExp address = out.address(*node.input(0));
+    return is_double(node) ? out.movsd(result, out.qword[address])
+                           : out.movss(result, out.dword[address]);
+  }
+  RegisterOrMemory memory = out.operand(node.input(0));
+  out.xorps(result, result);
+  is_double(node) ? out.cvtsi2sd(result, memory) : out.cvtsi2ss(result, memory);
+}
+
 void emit_conversion(CodeWriter& out, const Node& node) {
   const Node* input = node.input(0);
   switch (node.opcode) {
@@ -251,6 +264,10 @@ void select_floating(Selector& select, const Node& node) {
 }
 
 void select_conversion(Selector& select, const Node& node) {
+  if (select.is_folded(*node.input(0))) {
+    select.instruction(node, emit_floating_from_memory).result().address(*node.input(0));
+    return;
+  }
   select.instruction(node, emit_conversion).result().in_register(node.input(0));
 }
 

@@ -24,4 +24,8 @@ void emit_leaf_call(CodeWriter& out, const ir::Node& node, Address function);
 
 inline void emit_nothing(CodeWriter& /*out*/, const ir::Node& /*node*/) {}
 
+// Of a kSelect.
+bool is_blend(const ir::Node& choice);
+void select_blend(Selector& select, const ir::Node& choice);
+
 }  // namespace bromo::rules

@@ -39,9 +39,17 @@ void emit_jump_table(CodeWriter& out, const Reg32e& key, Cases cases) {
   out.jmp(index);
 }
 
+std::vector<Case> likeliest_first(Cases cases, const ir::SwitchTable& table) {
+  std::vector<Case> sorted(cases.begin(), cases.end());
+  std::ranges::sort(sorted, {}, [&](Case one) {
+    return std::pair(-table.probabilities[one.successor], one.key);
+  });
+  return sorted;
+}
+
 void emit_search(CodeWriter& out, const Reg32e& key, Cases cases, bool is_last) {
   if (cases.size() <= kMostLinearCases) {
-    for (Case one : cases) emit_case(out, key, one);
+    for (Case one : likeliest_first(cases, *out.operation().node->table)) emit_case(out, key, one);
     return is_last ? out.go_to(kDefault) : out.jump(out.successor(kDefault));
   }
   if (key_range(cases) <= std::ssize(cases) * kMostEntriesPerCase) {

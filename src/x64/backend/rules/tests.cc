@@ -54,6 +54,7 @@ struct Comparison {
 Flags compare_integers(CodeWriter& out, const Comparison& comparison) {
   auto [left, right, condition] = comparison;
   RegisterOrMemory first = out.operand(left);
+  out.note_access();
   if (right->is(Opcode::kClassConstant)) {
     out.compare_class(first, *right->cls);
   } else if (right->is(Opcode::kObjectConstant)) {
@@ -97,6 +98,10 @@ Flags compare_floating(CodeWriter& out, const Comparison& comparison) {
     default: break;
   }
   // clang-format on
+  if (left == right) {
+    return compare(left, right,
+                   condition == Condition::kEqual ? Flags::kOrdered : Flags::kUnordered);
+  }
   // Equality would need two flags, so it is computed as a mask.
   out.movaps(out.scratch_xmm, out.xmm(left));
   left->type == ir::Type::kDouble ? out.cmpneqsd(out.scratch_xmm, out.xmm(right))
@@ -176,12 +181,43 @@ void add_test_inputs(Selector& select, const Node& test) {
   }
 }
 
+// These take two jumps, one of them for NaN.
+bool is_floating_equality(const Node& test) {
+  return ir::is_floating(test.input(0)->type) && test.condition <= Condition::kNotEqual &&
+         test.input(0) != test.input(1);
+}
+
+void branch_on_floating_equality(CodeWriter& out, const Node& branch) {
+  uint32_t if_equal = branch.condition == Condition::kEqual ? 0 : 1;
+  uint32_t otherwise = 1 - if_equal;
+  compare_unordered(out, branch.input(0), branch.input(1));
+  out.jump_if(Flags::kUnordered, out.successor(otherwise));
+  bool jumps_if_equal = out.falls_into(otherwise);
+  out.jump_if(jumps_if_equal ? Flags::kEqual : Flags::kNotEqual,
+              out.successor(jumps_if_equal ? if_equal : otherwise));
+  out.go_to(jumps_if_equal ? otherwise : if_equal);
+}
+
+// The common case of each takes no jump.
+void guard_floating_equality(CodeWriter& out, const Node& guard) {
+  compare_unordered(out, guard.input(0), guard.input(1));
+  if (guard.condition == Condition::kEqual) {
+    out.trap_if(Flags::kUnordered);
+    return out.trap_if(Flags::kNotEqual);
+  }
+  CodeWriter::SlowPath& equal_or_nan =
+      out.slow_path([](CodeWriter& out, const Node& /*guard*/) { out.jnp(out.trap()); });
+  out.je(equal_or_nan.entry);
+  out.L(equal_or_nan.resume);
+}
+
 void emit_branch(CodeWriter& out, const Node& node) {
   if (ir::is_type_test(node.condition)) {
     uint32_t on_pass = is_negated_type_test(node.condition) ? 1 : 0;
     check_type(out, node, out.successor(1 - on_pass));
     return out.go_to(on_pass);
   }
+  if (is_floating_equality(node)) return branch_on_floating_equality(out, node);
   Flags flags = compare(out, node);
   bool jumps_if_true = out.falls_into(1) || (!out.falls_into(0) && node.probability >= 0.5F);
   out.jump_if(jumps_if_true ? flags : !flags, out.successor(jumps_if_true ? 0 : 1));
@@ -189,6 +225,7 @@ void emit_branch(CodeWriter& out, const Node& node) {
 }
 
 void emit_guard(CodeWriter& out, const Node& node) {
+  if (is_floating_equality(node)) return guard_floating_equality(out, node);
   if (!ir::is_type_test(node.condition)) return out.trap_if(!compare(out, node));
   if (!is_negated_type_test(node.condition)) return check_type(out, node, out.trap());
   Label holds;
@@ -269,6 +306,7 @@ void select_test(Selector& select, const Node& node) {
     case Opcode::kTest:
       return add_test_inputs(select.instruction(node, emit_test).result(), node);
     case Opcode::kSelect:
+      if (is_blend(node)) return select_blend(select, node);
       select.instruction(node, emit_select).result();
       return add_test_inputs(select.in_register(node.input(3)).in_register(node.input(2)), node);
     default:
