@@ -34,19 +34,24 @@ class InspectorTest(unittest.TestCase):
         """Starts a program under the inspector, and opens one of its views."""
         self.tool = self.enterContext(subprocess.Popen(
             [HOME / "bin/bromo", "inspect", "--", "java", "-cp", self.classes, *arguments],
-            stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, process_group=0))
+            stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, process_group=0))
         self.addCleanup(os.killpg, self.tool.pid, signal.SIGTERM)
         address = first_match(r"(http://\S+)", self.tool.stderr)
         self.browser.open(f"{address}#{view}")
         self.browser.wait_for("#process", arguments[-1])
         return address
 
+    def open_stepper(self) -> None:
+        """Only a loaded method can be chosen, and all are once the program has printed."""
+        self.inspect("stepper", "Arithmetic")
+        first_match(r"= (30)", self.tool.stdout)
+
     def tearDown(self) -> None:
         if folder := os.environ.get("SCREENSHOTS"):
             self.browser.save_screenshot(Path(folder, self.id().split(".")[-1] + ".png"))
 
     def test_stepping_shows_the_operand_stack(self) -> None:
-        self.inspect("stepper", "Arithmetic")
+        self.open_stepper()
         self.browser.type("#method", "Arithmetic.comp")
         self.browser.wait_until("#methods option", lambda shown: shown == ["Arithmetic.compute"])
         self.browser.type("#method", "ute")
@@ -61,7 +66,7 @@ class InspectorTest(unittest.TestCase):
         self.assertEqual(self.browser.texts("#meaning"), ["istore_2 Pops a value into a local."])
 
     def test_stepping_shows_objects_and_resumes(self) -> None:
-        self.inspect("stepper", "Arithmetic")
+        self.open_stepper()
         self.browser.type("#method", "Arithmetic$Pair.a")
         self.browser.click("#break")
         self.browser.wait_for("#objects", r"Pair #1 a 1 b 2")
