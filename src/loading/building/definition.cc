@@ -171,11 +171,22 @@ Result<Class*> define_hidden(Thread& thread, const Definition& definition, Shape
   return cls;
 }
 
+Result<void> check_packages_of(Thread& thread, const Definition& definition,
+                               const Supertypes& supertypes) {
+  auto check = [&](Class& supertype) {
+    return check_package_access(thread, definition.loader, supertype, definition.protection_domain);
+  };
+  if (supertypes.super != nullptr) BROMO_TRY(check(*supertypes.super));
+  for (Class* interface : supertypes.interfaces) BROMO_TRY(check(*interface));
+  return {};
+}
+
 Result<Class*> define_shape(Thread& thread, const Definition& definition, Shape shape) {
   BROMO_TRY(reserve_metaspace(thread, shape->size));
   std::string_view name = BROMO_TRY(checked_name(thread, definition, *shape));
   bool is_hidden = definition.hidden != nullptr;
   Supertypes supertypes = BROMO_TRY(load_supertypes(thread, definition.loader, *shape, is_hidden));
+  BROMO_TRY(check_packages_of(thread, definition, supertypes));
   if (is_hidden) return define_hidden(thread, definition, shape, name, supertypes);
   return define_named(thread, definition, shape, supertypes);
 }

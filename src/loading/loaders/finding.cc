@@ -155,6 +155,8 @@ Result<Class*> load_type(Thread& thread, Loader& loader, std::string_view descri
 Result<void> check_package_access(Thread& thread, Loader& loader, Class& cls, Handle<> domain) {
   if (loader.is_boot() || domain.is_null() || !has_security_manager()) return {};
   if (cls.element().is_primitive()) return {};
+  // Code may always use the classes of its own domain.
+  if (protection_domain_of(thread, cls.element()).get() == domain.get()) return {};
   return check_package_access_method.call(thread, loader_object(loader), mirror_of(cls.element()),
                                           domain);
 }
