@@ -27,8 +27,11 @@ constinit JavaMethod dispatch{"jdk/internal/misc/Signal", "dispatch", "(I)V"};
 std::array<std::atomic<uint32_t>, NSIG> pending;
 Parker any_pending;
 DispatcherTasks tasks;
+// The VM keeps the system's handler of SIGBUS for its own faults, so the program's is held here.
+std::atomic<sighandler_t> bus_handler = SIG_DFL;
 
 void count_signal(int signal) {
+  if (options().reduce_signal_usage) return;  // As on HotSpot, which then has no dispatcher.
   int saved_errno = errno;
   pending[signal]++;
   any_pending.unpark();
@@ -85,10 +88,15 @@ Result<void> start_signal_dispatcher(Thread& thread, DispatcherTasks given) {
   return start_service_thread(thread, "Signal Dispatcher", run_dispatcher);
 }
 
+bool handle_sent_bus_signal() {
+  sighandler_t handler = bus_handler;
+  if (handler != SIG_DFL && handler != SIG_IGN) handler(SIGBUS);
+  return handler != SIG_DFL;
+}
+
 // Returns the handler that was there.
 BROMO_EXPORT void* JVM_RegisterSignal(jint signal, void* handler) {
-  if (signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
-      signal == SIGQUIT) {
+  if (signal == SIGSEGV || signal == SIGILL || signal == SIGFPE || signal == SIGQUIT) {
     return kRefused;
   }
   if (is_shutdown_signal(signal)) {
@@ -96,8 +104,9 @@ BROMO_EXPORT void* JVM_RegisterSignal(jint signal, void* handler) {
     // As under nohup.
     if (current_handler(signal) == SIG_IGN) return reinterpret_cast<void*>(SIG_IGN);
   }
-  sighandler_t previous = ::signal(
-      signal, handler == kJavaHandler ? count_signal : reinterpret_cast<sighandler_t>(handler));
+  auto wanted = handler == kJavaHandler ? count_signal : reinterpret_cast<sighandler_t>(handler);
+  sighandler_t previous =
+      signal == SIGBUS ? bus_handler.exchange(wanted) : ::signal(signal, wanted);
   return previous == count_signal ? kJavaHandler : reinterpret_cast<void*>(previous);
 }
 

@@ -13,4 +13,7 @@ struct DispatcherTasks {
 // Starts the thread that runs the handlers.
 Result<void> start_signal_dispatcher(Thread& thread, DispatcherTasks given);
 
+// For a SIGBUS that a process sent, and no instruction caused. False if Java code has no handler.
+bool handle_sent_bus_signal();
+
 }  // namespace bromo

@@ -8,6 +8,7 @@
 
 #include "code/code_heap.h"
 #include "code/compiled_method.h"
+#include "jdk/signals.h"
 #include "runtime/runtime_calls.h"
 #include "runtime/unsafe_faults.h"
 #include "vm/crash_report.h"
@@ -61,6 +62,8 @@ bool pass_on(int signal, siginfo_t* info, void* context) {
 }
 
 void handle_fault(int signal, siginfo_t* info, void* context) {
+  bool was_sent = info->si_code <= SI_USER;
+  if (signal == SIGBUS && was_sent && handle_sent_bus_signal()) return;
   mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
   if (resume_compiled_code(signal, machine.gregs[REG_RIP])) return;
   Thread* thread = Thread::current();
