@@ -9,7 +9,7 @@
 
 namespace bromo {
 
-// A tag set. log.cc spells each one's name ("class,load").
+// A tag set. logging/log_request.cc spells each one's name ("class,load").
 enum class LogTag : uint8_t {
   kClassLoad,
   kClassLoadCause,
@@ -31,7 +31,6 @@ enum class LogTag : uint8_t {
   kJitInlining,
   kDeoptimization,
   kJniResolve,
-  kExceptions,
   kSafepoint,
   kCache,
   kCount

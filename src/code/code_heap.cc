@@ -13,8 +13,8 @@
 #include "base/low_memory.h"
 #include "base/options.h"
 #include "base/os.h"
-#include "code/stubs.h"
 #include "base/prefault.h"
+#include "code/stubs.h"
 
 namespace bromo {
 
@@ -134,11 +134,6 @@ CodeBlock* allocate(size_t size, CodeKind kind, CompiledMethod* compiled) {
   used_bytes += run_size_for(size);
   prepare_pages_above(start + size);
   return block;
-}
-
-void shrink(CodeBlock& block, size_t size) {
-  release(block.start + run_size_for(size), run_size_for(block.size) - run_size_for(size));
-  block.size = static_cast<uint32_t>(size);
 }
 
 void free(CodeBlock& block) {

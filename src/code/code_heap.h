@@ -33,8 +33,6 @@ namespace code_heap {
 bool initialize(size_t capacity);
 // Writable and executable, aligned to 64 bytes. Null if the heap is full.
 CodeBlock* allocate(size_t size, CodeKind kind, CompiledMethod* compiled = nullptr);
-// Gives back the end of a block that turned out too large.
-void shrink(CodeBlock& block, size_t size);
 // No thread may be running the block or looking at it.
 void free(CodeBlock& block);
 void free(Address start);

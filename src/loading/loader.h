@@ -25,8 +25,6 @@ Loader& loader_of(Thread& thread, Handle<> class_loader);
 Handle<> loader_object(const Loader& loader);
 // As messages name a loader: "'app'", "'bootstrap'", "a.MyLoader @1b6d3586".
 std::string_view loader_description(const Loader& loader);
-// Whether it is the boot, the platform or the application loader, which are never unloaded.
-bool is_builtin_loader(const Loader& loader);
 // ClassLoader.getSystemClassLoader, or the boot loader until there is one.
 Loader& system_loader();
 // Called once the library has made them.

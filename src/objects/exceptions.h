@@ -25,14 +25,12 @@ struct Throwable {
   static constexpr Name kArithmetic{"java/lang/ArithmeticException"};
   static constexpr Name kArrayIndexOutOfBounds{"java/lang/ArrayIndexOutOfBoundsException"};
   static constexpr Name kArrayStore{"java/lang/ArrayStoreException"};
-  static constexpr Name kBootstrapMethodError{"java/lang/BootstrapMethodError"};
   static constexpr Name kClassCast{"java/lang/ClassCastException"};
   static constexpr Name kClassCircularityError{"java/lang/ClassCircularityError"};
   static constexpr Name kClassFormatError{"java/lang/ClassFormatError"};
   static constexpr Name kClassNotFound{"java/lang/ClassNotFoundException"};
   static constexpr Name kCloneNotSupported{"java/lang/CloneNotSupportedException"};
   static constexpr Name kError{"java/lang/Error"};
-  static constexpr Name kExceptionInInitializerError{"java/lang/ExceptionInInitializerError"};
   static constexpr Name kIllegalAccessError{"java/lang/IllegalAccessError"};
   static constexpr Name kIllegalArgument{"java/lang/IllegalArgumentException"};
   static constexpr Name kIllegalMonitorState{"java/lang/IllegalMonitorStateException"};

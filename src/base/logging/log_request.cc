@@ -10,11 +10,28 @@ namespace {
 
 // In the order of LogTag.
 constexpr std::string_view kTagNames[] = {
-    "class,load",   "class,load,cause", "class,init",   "class,unload",   "gc",
-    "gc,start",     "gc,heap",          "gc,phases",    "gc,age",         "gc,init",
-    "gc,metaspace", "gc,cpu",           "gc,marking",   "gc,ergo",        "gc,ref",
-    "gc,heap,exit", "jit,compilation",  "jit,inlining", "deoptimization", "jni,resolve",
-    "exceptions",   "safepoint",        "cache",
+    "class,load",
+    "class,load,cause",
+    "class,init",
+    "class,unload",
+    "gc",
+    "gc,start",
+    "gc,heap",
+    "gc,phases",
+    "gc,age",
+    "gc,init",
+    "gc,metaspace",
+    "gc,cpu",
+    "gc,marking",
+    "gc,ergo",
+    "gc,ref",
+    "gc,heap,exit",
+    "jit,compilation",
+    "jit,inlining",
+    "deoptimization",
+    "jni,resolve",
+    "safepoint",
+    "cache",
 };
 static_assert(std::size(kTagNames) == kLogTagCount);
 
@@ -32,17 +49,17 @@ constexpr std::string_view kSilentTags = R"(
 add alloc annotation aot arguments attach barrier biasedlocking blocks bot breakpoint bytecode cds
 census classhisto cleanup codecache compaction condy constantpool constraints container
 continuations coops cpu cset data datacreation dcmd decoder defaultmethods director downcall dump
-dynamic ergo event exit finalizer fingerprint foreign free freelist handshake hashtables humongous
-ihop iklass indy install interpreter itables jfr jvmci jvmti lambda library liveness loader logging
-malloc map mark marking membername memops metadata metaspace methodcomparator methodhandles mirror
-mmu module monitorinflation monitormismatch native nestmates nmethod nmt normalize numa
-objecttagging obsolete oldobject oom oopmap oops oopstorage os owner pagesize parser patch path perf
-periodic plab placeholders preempt preorder preview promotion protectiondomain ptrqueue purge record
-redefine ref refine region reloc remset sampling scavenge sealed setting smr stackbarrier stackmap
-stacktrace stackwalk startup startuptime state stats streaming stringdedup stringtable subclass
-survivor suspend sweep symboltable system table task thread throttle time timer tlab tracking trim
-trimnative unshareable upcall update valuebasedclasses verification verify vmmutex vmoperation
-vmthread vtables vtablestubs workgang
+dynamic ergo event exceptions exit finalizer fingerprint foreign free freelist handshake hashtables
+humongous ihop iklass indy install interpreter itables jfr jvmci jvmti lambda library liveness
+loader logging malloc map mark marking membername memops metadata metaspace methodcomparator
+methodhandles mirror mmu module monitorinflation monitormismatch native nestmates nmethod nmt
+normalize numa objecttagging obsolete oldobject oom oopmap oops oopstorage os owner pagesize parser
+patch path perf periodic plab placeholders preempt preorder preview promotion protectiondomain
+ptrqueue purge record redefine ref refine region reloc remset sampling scavenge sealed setting smr
+stackbarrier stackmap stacktrace stackwalk startup startuptime state stats streaming stringdedup
+stringtable subclass survivor suspend sweep symboltable system table task thread throttle time timer
+tlab tracking trim trimnative unshareable upcall update valuebasedclasses verification verify
+vmmutex vmoperation vmthread vtables vtablestubs workgang
 )";
 
 bool has_tag(std::string_view tag_set, std::string_view tag) {

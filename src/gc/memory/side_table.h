@@ -16,8 +16,6 @@ namespace bromo::gc {
 template <typename Entry, int kShift>
 class SideTable {
  public:
-  static constexpr size_t kBytesPerEntry = size_t{1} << kShift;
-
   [[nodiscard]] bool reserve(Range heap) {
     size_t size = align_up(((heap.size() >> kShift) + 1) * sizeof(Entry), kPageSize);
     Address start = os::map(size, os::Access::kReadWrite);

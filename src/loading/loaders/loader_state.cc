@@ -82,8 +82,6 @@ Handle<> loader_object(const Loader& loader) { return Handle<>(loader.object); }
 
 std::string_view loader_description(const Loader& loader) { return loader.description; }
 
-bool is_builtin_loader(const Loader& loader) { return loader.is_builtin(); }
-
 Loader& system_loader() {
   Loader* loader = the_system_loader.load();
   return loader != nullptr ? *loader : boot_loader();

@@ -16,7 +16,6 @@ TEST(CodeHeap, RacersFindTheirBlocksWhileOthersAreFreed) {
     for (size_t size = 1; size < 300; size++) {
       CodeBlock* dropped = code_heap::allocate(size, CodeKind::kStub);
       kept.push_back(code_heap::allocate(3 * size, CodeKind::kStub));
-      code_heap::shrink(*kept.back(), size);
       code_heap::free(*dropped);
     }
     for (CodeBlock* block : kept) {
