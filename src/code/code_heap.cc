@@ -103,14 +103,6 @@ void prepare_pages_above(Address top) {
   prefaulted.stay_ahead_of(top, heap_start + heap_capacity);
 }
 
-void release(Address start, size_t size) {
-  if (size == 0) return;
-  std::lock_guard lock(mutex);
-  set_owner(start, size, nullptr);
-  free_runs.give(start, size);
-  used_bytes -= size;
-}
-
 }  // namespace
 
 bool initialize(size_t capacity) {
@@ -137,7 +129,11 @@ CodeBlock* allocate(size_t size, CodeKind kind, CompiledMethod* compiled) {
 }
 
 void free(CodeBlock& block) {
-  release(block.start, run_size_for(block.size));
+  const size_t size = run_size_for(block.size);
+  std::lock_guard lock(mutex);
+  set_owner(block.start, size, nullptr);
+  free_runs.give(block.start, size);
+  used_bytes -= size;
   delete &block;
 }
 
