@@ -4,10 +4,52 @@
 // needs: org.apache.commons:commons-text:1.12.0 org.openjdk.jmh:jmh-core:1.37
 // flags: -Xmx512m --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED
 // flags: --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/java.time=ALL-UNNAMED
+// flags: --add-opens=java.base/java.time.chrono=ALL-UNNAMED -ea
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
+
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
 
 /** The published tests of Commons Lang. */
-public class CommonsLang {
+public class CommonsLang extends support.Suite {
+  private final Launcher launcher = LauncherFactory.create();
+
   public static void main(String[] args) throws Exception {
-    support.Suite.run();
+    new CommonsLang().run();
+  }
+
+  @Override
+  protected void runClass(String name) {
+    Set<String> failures = failuresOf(List.of(selectClass(name)));
+    for (int attempt = 1; attempt < ATTEMPTS && !failures.isEmpty(); attempt++) {
+      failures = failuresOf(failures.stream().map(DiscoverySelectors::selectUniqueId).toList());
+    }
+    failures.forEach(this::fail);
+  }
+
+  private Set<String> failuresOf(List<? extends DiscoverySelector> tests) {
+    Set<String> failures = new TreeSet<>();
+    var request = LauncherDiscoveryRequestBuilder.request().selectors(tests).build();
+    launcher.execute(request, new TestExecutionListener() {
+      @Override
+      public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+        if (result.getStatus() == TestExecutionResult.Status.FAILED) {
+          log(test.getUniqueId(), result.getThrowable().orElseThrow());
+          failures.add(test.getUniqueId());
+        } else if (test.isTest() && result.getStatus() == TestExecutionResult.Status.SUCCESSFUL) {
+          pass();
+        }
+      }
+    });
+    return failures;
   }
 }

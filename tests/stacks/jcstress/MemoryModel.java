@@ -5,6 +5,8 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.openjdk.jcstress.annotations.*;
 import org.openjdk.jcstress.infra.results.II_Result;
 import org.openjdk.jcstress.infra.results.I_Result;
@@ -27,6 +29,15 @@ public class MemoryModel {
 
     @Actor public void first(II_Result r) { x = 1; VarHandle.fullFence(); r.r1 = y; }
     @Actor public void second(II_Result r) { y = 1; VarHandle.fullFence(); r.r2 = x; }
+  }
+
+  @JCStressTest @State
+  @Outcome(id = "0, 0", expect = FORBIDDEN) @Outcome(expect = ACCEPTABLE)
+  public static class VolatileElementStoreComesBeforeLoad {
+    final AtomicIntegerArray flags = new AtomicIntegerArray(2);
+
+    @Actor public void first(II_Result r) { flags.set(0, 1); r.r1 = flags.get(1); }
+    @Actor public void second(II_Result r) { flags.set(1, 1); r.r2 = flags.get(0); }
   }
 
   @JCStressTest @State
@@ -100,5 +111,22 @@ public class MemoryModel {
     @Actor public synchronized void locker() { first = System.identityHashCode(this); }
     @Actor public void hasher() { second = System.identityHashCode(this); }
     @Arbiter public void compare(I_Result r) { r.r1 = first - second; }
+  }
+
+  /** Both actors trade young objects through one old array, so that their write barriers race. */
+  @JCStressTest @State
+  @Outcome(id = "0, 0", expect = ACCEPTABLE) @Outcome(expect = FORBIDDEN)
+  public static class TradedObjectsSurviveCollections {
+    static final AtomicReferenceArray<int[]> SHELF = new AtomicReferenceArray<>(1 << 15);
+    static final AtomicInteger NEXT = new AtomicInteger();
+
+    static int trade() {
+      int slot = NEXT.getAndIncrement() & (SHELF.length() - 1);
+      int[] taken = SHELF.getAndSet(slot, new int[] {slot, ~slot});
+      return taken == null ? 0 : (taken[0] ^ slot) | (taken[1] ^ ~slot);
+    }
+
+    @Actor public void first(II_Result r) { r.r1 = trade(); }
+    @Actor public void second(II_Result r) { r.r2 = trade(); }
   }
 }

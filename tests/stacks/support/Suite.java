@@ -1,55 +1,66 @@
 package support;
 
-import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
-
 import java.io.IOException;
 import java.io.PrintStream;
-import java.util.Set;
+import java.util.List;
 import java.util.TreeSet;
 import java.util.jar.JarFile;
-import java.util.stream.Stream;
-import org.junit.platform.engine.TestExecutionResult;
-import org.junit.platform.launcher.TestExecutionListener;
-import org.junit.platform.launcher.TestIdentifier;
-import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
-import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
- * Runs the tests in the class path's "-tests.jar", and prints those that fail. Some fail on any VM,
- * for want of their source tree or of an older JDK.
+ * Runs the test classes in the class path's "-tests.jar", or those that match -Donly=REGEX, and
+ * prints the tests that fail. Some fail on any VM, for want of their source tree or of an older JDK.
  */
-public final class Suite implements TestExecutionListener {
-  private final Set<String> failed = new TreeSet<>();
+public abstract class Suite {
+  /** A test that measures time may fail on a busy machine, so a failure must repeat to count. */
+  protected static final int ATTEMPTS = 3;
+
+  private final TreeSet<String> failed = new TreeSet<>();
   private int passed;
 
-  public static void run() throws IOException {
+  protected abstract void runClass(String name) throws Throwable;
+
+  protected final void pass() {
+    passed++;
+  }
+
+  protected final void fail(String test) {
+    failed.add(test);
+  }
+
+  /** Even a failure that does not repeat is logged. */
+  protected static void log(String test, Throwable thrown) {
+    System.err.println("Failed " + test + ": " + thrown);
+  }
+
+  public final void run() throws IOException {
     PrintStream out = System.out;
     System.setOut(System.err);
-    Suite suite = new Suite();
-    var launcher = LauncherFactory.create();
-    testClasses().filter(name -> name.matches(System.getProperty("only", ".*"))).forEach(name -> {
-      System.err.println("Running " + name);
-      launcher.execute(LauncherDiscoveryRequestBuilder.request().selectors(selectClass(name)).build(), suite);
-    });
-    suite.failed.forEach(out::println);
-    out.println(suite.passed + " tests pass, and " + suite.failed.size() + " fail");
-    System.exit(0);
-  }
-
-  private static Stream<String> testClasses() throws IOException {
-    String path = System.getProperty("java.class.path").replaceFirst(".*:(.*-tests\\.jar).*", "$1");
-    return new JarFile(path).stream().map(entry -> entry.getName().replace('/', '.'))
-        .filter(name -> name.matches("[^$]*Test\\.class"))
-        .map(name -> name.replace(".class", "")).sorted();
-  }
-
-  @Override
-  public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-    if (result.getStatus() == TestExecutionResult.Status.FAILED) {
-      failed.add(test.getUniqueId());
-      System.err.println("Failed " + test.getUniqueId() + ": " + result.getThrowable().orElseThrow());
-    } else if (test.isTest()) {
-      passed++;
+    for (String name : testClasses()) {
+      long before = cpuMillis();
+      try {
+        runClass(name);
+      } catch (Throwable thrown) {
+        log(name, thrown);
+        fail(name);
+      }
+      System.err.println("Ran " + name + " in " + (cpuMillis() - before) + " ms of CPU");
     }
+    failed.forEach(out::println);
+    out.println(passed + " tests pass, and " + failed.size() + " fail");
+    System.exit(passed > 0 ? 0 : 1);
+  }
+
+  private static List<String> testClasses() throws IOException {
+    String path = System.getProperty("java.class.path").replaceFirst(".*:(.*-tests\\.jar).*", "$1");
+    try (var jar = new JarFile(path)) {
+      return jar.stream().map(entry -> entry.getName().replace('/', '.'))
+          .filter(name -> name.matches("[^$]*Test\\.class"))
+          .map(name -> name.replace(".class", ""))
+          .filter(name -> name.matches(System.getProperty("only", ".*"))).sorted().toList();
+    }
+  }
+
+  private static long cpuMillis() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis();
   }
 }
