@@ -19,7 +19,7 @@ public class NativeCalls {
   }
 
   static final int BATCH = 10_000;
-  static final long NANOS_EACH = 300_000_000;
+  static final int BATCHES = 3000;
   static final FunctionDescriptor UNARY = FunctionDescriptor.of(JAVA_INT, JAVA_INT);
   static final FunctionDescriptor BINARY = FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_INT);
   static final MethodHandle ADD = link("add", BINARY);
@@ -54,7 +54,7 @@ public class NativeCalls {
 
   static void time(String name, Batch batch) throws Throwable {
     long best = Long.MAX_VALUE;
-    for (long first = System.nanoTime(); System.nanoTime() - first < NANOS_EACH; ) {
+    for (int i = 0; i < BATCHES; i++) {
       long start = System.nanoTime();
       result = batch.run();
       best = Math.min(best, System.nanoTime() - start);
