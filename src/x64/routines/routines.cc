@@ -24,6 +24,8 @@ constexpr RoutineClass kRoutineClasses[] = {
     {"java/lang/System", for_system, kDirect},
     {"java/lang/Math", for_math, kDirect},
     {"java/lang/StrictMath", for_strict_math, kDirect},
+    {"java/lang/Integer", for_bit_fields, kDirect},
+    {"java/lang/Long", for_bit_fields, kDirect},
     {"java/util/Arrays", for_arrays, kDirect},
     {"jdk/internal/util/ArraysSupport", for_arrays_support, kDirect},
     {"java/math/BigInteger", for_big_integers, kDirect},

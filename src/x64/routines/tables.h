@@ -20,6 +20,7 @@ LibraryRoutine for_arrays(const Method& method);
 LibraryRoutine for_arrays_support(const Method& method);
 LibraryRoutine for_math(const Method& method);
 LibraryRoutine for_strict_math(const Method& method);
+LibraryRoutine for_bit_fields(const Method& method);
 LibraryRoutine for_big_integers(const Method& method);
 LibraryRoutine for_base64(const Method& method);
 LibraryRoutine for_crc32(const Method& method);
