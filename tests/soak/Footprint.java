@@ -38,20 +38,20 @@ class Footprint {
   }
 
   /**
-   * The peaks show whether the collector frees memory by itself. What is kept after a full
-   * collection at the end shows a leak that is too small to move them.
+   * The peaks show whether the collector frees memory by itself. The least that is kept after a
+   * full collection shows a leak that is too small to move them.
    */
   static class Period {
     private final Map<Measure, Long> peak = new EnumMap<>(Measure.class);
-    private Map<Measure, Long> kept;
+    private final Map<Measure, Long> kept = new EnumMap<>(Measure.class);
 
     void sample() throws IOException {
       measure().forEach((measure, amount) -> peak.merge(measure, amount, Math::max));
     }
 
-    void end() throws IOException {
+    void collectAndSample() throws IOException {
       System.gc();
-      kept = measure();
+      measure().forEach((measure, amount) -> kept.merge(measure, amount, Math::min));
     }
   }
 

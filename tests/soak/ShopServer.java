@@ -11,6 +11,7 @@ import org.apache.catalina.core.ThreadLocalLeakPreventionListener;
 import org.apache.catalina.startup.ContextConfig;
 import org.apache.catalina.startup.ExpandWar;
 import org.apache.catalina.startup.Tomcat;
+import org.apache.tomcat.util.modeler.Registry;
 import org.apache.tomcat.util.scan.StandardJarScanner;
 import support.Check;
 
@@ -28,6 +29,8 @@ class ShopServer {
   ShopServer() throws LifecycleException {
     Logger.getLogger("").setLevel(Level.WARNING);
     Logger.getLogger("").getHandlers()[0].setFilter(this::noteWarning);
+    // On any VM, the management beans of a removed version's valves would stay for ever.
+    Registry.disableRegistry();
     tomcat.setBaseDir(BASE.toString());
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");

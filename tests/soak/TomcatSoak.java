@@ -29,6 +29,8 @@ public class TomcatSoak {
   static final Duration BETWEEN_DEPLOYMENTS = Duration.ofSeconds(2);
   static final Duration BETWEEN_REQUESTS = Duration.ofMillis(60);
   static final int CLIENTS = 3;
+  /** At the end of each third. One alone may find an old version still held by a thread. */
+  static final int FULL_COLLECTIONS = 3;
 
   static final AtomicLong requests = new AtomicLong();
   /** Each request holds this to read, so that no version is removed while it is answering. */
@@ -63,17 +65,26 @@ public class TomcatSoak {
     Footprint.Period period = new Footprint.Period();
     long end = System.nanoTime() + LENGTH.toNanos() / 3;
     while (System.nanoTime() < end) {
-      server.deploy(newestVersion + 1);
-      answering.writeLock().lock();
-      newestVersion++;
-      answering.writeLock().unlock();
-      // The version before the newest may still be tidying up after its last answer.
-      if (newestVersion >= 2) server.undeploy(newestVersion - 2);
-      Thread.sleep(BETWEEN_DEPLOYMENTS.toMillis());
+      redeploy(server);
       period.sample();
     }
-    period.end();
+    for (int i = 0; i < FULL_COLLECTIONS; i++) {
+      redeploy(server);
+      answering.writeLock().lock();
+      period.collectAndSample();
+      answering.writeLock().unlock();
+    }
     return period;
+  }
+
+  static void redeploy(ShopServer server) throws Exception {
+    server.deploy(newestVersion + 1);
+    answering.writeLock().lock();
+    newestVersion++;
+    answering.writeLock().unlock();
+    // The version before the newest may still be tidying up after its last answer.
+    if (newestVersion >= 2) server.undeploy(newestVersion - 2);
+    Thread.sleep(BETWEEN_DEPLOYMENTS.toMillis());
   }
 
   static void shop(String address, Random random) {
