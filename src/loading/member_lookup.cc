@@ -64,6 +64,14 @@ Method* lookup_overrider(const Class& cls, const MemberKey& key) {
   return nullptr;
 }
 
+Method* lookup_instance_method(const Class& cls, const MemberKey& key) {
+  for (const Class* holder = &cls; holder != nullptr; holder = holder->super) {
+    Method* method = holder->find_method(key);
+    if (method != nullptr && !method->is_static()) return method;
+  }
+  return lookup_in_superinterfaces(cls, key);
+}
+
 std::vector<Method*> maximally_specific_methods(const Class& cls, const MemberKey& key) {
   std::vector<Method*> methods;
   for (const SuperEntry& entry : super_entries(cls)) {

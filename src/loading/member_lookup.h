@@ -21,6 +21,8 @@ Method* lookup_interface_method(const Class& cls, std::string_view name,
 // The first two steps of selection (JVMS 5.4.6) for an interface's method: the nearest method of
 // `cls` or a superclass that is neither static nor private.
 Method* lookup_overrider(const Class& cls, const MemberKey& key);
+// JVMS 6.5, invokespecial: like `lookup_method`, but it passes over static methods.
+Method* lookup_instance_method(const Class& cls, const MemberKey& key);
 // JVMS 5.4.3.3: the maximally-specific superinterface methods.
 std::vector<Method*> maximally_specific_methods(const Class& cls, const MemberKey& key);
 // Those of them that are not abstract.

@@ -57,13 +57,7 @@ Result<Method*> select_special(Thread& thread, Class* caller, Class& named, Meth
   }
   const Class& searched = class_to_search(caller, named);
   Method* selected = &resolved;
-  if (&searched != &named) {
-    selected = lookup_method(searched, resolved.name(), resolved.descriptor());
-  }
-  if (selected->is_static()) {
-    return raise(thread, kIncompatible, "Expected instance not static method '{}'",
-                 selected->source_name());
-  }
+  if (&searched != &named) selected = lookup_instance_method(searched, MemberKey(*resolved.shape));
   if (selected->holder->is_interface() && selected->holder != &searched) {
     std::vector<Method*> defaults = default_methods(searched, MemberKey(*resolved.shape));
     if (defaults.size() > 1) return raise_conflict(thread, defaults);

@@ -20,6 +20,7 @@ public class SelectionTest {
     redeclaringAbstractHidesTheDefault();
     onlyInvokeinterfaceNeedsAPublicMethod();
     superCallStartsAtTheDirectSuperclass();
+    superCallPassesOverAStaticMethod();
   }
 
   static ClassWriter type(String name, String superName, int access) {
@@ -113,13 +114,22 @@ public class SelectionTest {
         Code.type("A", Code.OBJECT, "I"), type("B", "A", ACC_PROTECTED)));
   }
 
-  static void superCallStartsAtTheDirectSuperclass() throws Throwable {
+  /** Calls A.m from C, which extends B, which extends A. */
+  static void checkSuperCall(int accessInB, String answer) throws Throwable {
     ClassWriter caller = Code.withRun(type("C", "B", ACC_PUBLIC), code -> {
       Code.construct(code, "C");
       code.visitMethodInsn(INVOKESPECIAL, "A", "m", Code.TEXT, false);
     });
     Class<?> defined = new Classes()
-        .add(type("A", Code.OBJECT, ACC_PUBLIC), type("B", "A", ACC_PUBLIC)).define(caller);
-    for (int attempt = 0; attempt < 2; attempt++) Check.equal("B", Classes.call(defined, "run"));
+        .add(type("A", Code.OBJECT, ACC_PUBLIC), type("B", "A", accessInB)).define(caller);
+    for (int attempt = 0; attempt < 2; attempt++) Check.equal(answer, Classes.call(defined, "run"));
+  }
+
+  static void superCallStartsAtTheDirectSuperclass() throws Throwable {
+    checkSuperCall(ACC_PUBLIC, "B");
+  }
+
+  static void superCallPassesOverAStaticMethod() throws Throwable {
+    checkSuperCall(ACC_PUBLIC | ACC_STATIC, "A");
   }
 }
