@@ -39,7 +39,11 @@ class LoadedHierarchy : public ClassHierarchy {
  private:
   Result<Class*> load(std::string_view name) {
     if (name == kHiddenClassName || name == class_.name) return &class_.original();
-    return load_class(thread_, *class_.loader, name);
+    Class* cls = BROMO_TRY(load_class(thread_, *class_.loader, name));
+    HandleScope scope(thread_);
+    Handle<> domain = protection_domain_of(thread_, class_.original());
+    BROMO_TRY(check_package_access(thread_, *class_.loader, *cls, domain));
+    return cls;
   }
 
   template <typename Member>

@@ -21,9 +21,6 @@ constexpr size_t kMaxDimensions = 255;
 
 constinit JavaMethod load_class_method{"java/lang/ClassLoader", "loadClass",
                                        "(Ljava/lang/String;)Ljava/lang/Class;"};
-constinit JavaMethod check_package_access_method{
-    "java/lang/ClassLoader", "checkPackageAccess",
-    "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"};
 
 // An array class's name, taken apart. If it is malformed, it has neither kind of element.
 struct ArrayName {
@@ -150,15 +147,6 @@ Result<Class*> load_boot_class_or_null(Thread& thread, std::string_view name) {
 Result<Class*> load_type(Thread& thread, Loader& loader, std::string_view descriptor) {
   if (descriptor.size() == 1) return &primitive_class(basic_type_of(descriptor[0]));
   return load_class(thread, loader, class_name_of(descriptor));
-}
-
-Result<void> check_package_access(Thread& thread, Loader& loader, Class& cls, Handle<> domain) {
-  if (loader.is_boot() || domain.is_null() || !has_security_manager()) return {};
-  if (cls.element().is_primitive()) return {};
-  // Code may always use the classes of its own domain.
-  if (protection_domain_of(thread, cls.element()).get() == domain.get()) return {};
-  return check_package_access_method.call(thread, loader_object(loader), mirror_of(cls.element()),
-                                          domain);
 }
 
 }  // namespace bromo

@@ -24,8 +24,23 @@ public class PackageAccessTest {
 
   abstract static class Implementation implements java.util.zip.Checksum {}
 
+  static class Latecomer {
+    static Object use() {
+      return new java.util.zip.CRC32C();
+    }
+  }
+
+  static class Unverifiable {
+    static Exception widen(java.util.zip.ZipException exception) {
+      return exception;
+    }
+  }
+
   public static void main(String[] args) {
+    Class<?> givenEarlier = java.util.zip.CRC32C.class;
     System.setSecurityManager(new Manager());
+    Check.same(givenEarlier, Latecomer.use().getClass());
+    Check.thrown(SecurityException.class, () -> new Unverifiable());
     Check.thrown(SecurityException.class, () -> new java.util.zip.Adler32());
     Check.thrown(SecurityException.class, () -> Class.forName("PackageAccessTest$Subclass"));
     Check.thrown(SecurityException.class, () -> Class.forName("PackageAccessTest$Implementation"));
