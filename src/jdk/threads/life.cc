@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::string_view kThread = "java/lang/Thread", kGroup = "java/lang/ThreadGroup";
 constexpr int32_t kNormalPriority = 5, kServicePriority = 9;
-constexpr size_t kLeastStackSize = 48 * kKB;  // For Java frames, beyond the reserve.
+constexpr size_t kLeastStackSize = 64 * kKB;  // For Java frames, beyond the reserve.
 constexpr size_t kLargestStackSize = 64 * kGB;
 
 constinit BootClass thread_class{kThread};
@@ -36,6 +36,7 @@ constinit JavaMethod dispatch_uncaught{kThread, "dispatchUncaughtException",
 constinit JavaMethod new_system_group{kGroup, "<init>", "()V"};
 constinit JavaMethod new_group{kGroup, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
 constinit JavaMethod group_add{kGroup, "add", "(Ljava/lang/Thread;)V"};
+constinit JavaField<bool> stillborn_field{kThread, "stillborn"};
 
 Handle<> system_group, main_group;
 
@@ -43,6 +44,11 @@ Handle<> system_group, main_group;
 Result<void> add_to_group(Thread& thread, Handle<> group, Handle<> object) {
   if (jdk_release().has_virtual_threads) return {};
   return group_add.call(thread, group, object);
+}
+
+// Later releases cannot stop a thread.
+bool was_stopped_before_start(Object* thread_object) {
+  return !jdk_release().has_virtual_threads && stillborn_field.get(thread_object);
 }
 
 void bind(Thread& thread, Object* thread_object) {
@@ -169,10 +175,13 @@ Result<void> start_java_thread(Thread& thread, Handle<> thread_object) {
     return raise(thread, Throwable::kIllegalThreadState);
   }
   return launch_thread(thread, thread_object, [](Thread& started) {
+    if (was_stopped_before_start(started.thread_object)) return;
     HandleScope scope(started);
     (void)thread_run.call_virtual(started, started.handle(started.thread_object));
   });
 }
+
+void stop_before_start(Object* thread_object) { stillborn_field.set(thread_object, true); }
 
 Result<void> start_service_thread(Thread& thread, std::string_view name, void (*body)(Thread&)) {
   HandleScope scope(thread);

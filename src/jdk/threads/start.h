@@ -17,4 +17,7 @@ Object* system_thread_group();
 // Makes the system and main thread groups, and the main thread's object.
 Result<void> create_main_thread(Thread& thread);
 
+// Thread.stop on a thread that has not started, which will then end without running.
+void stop_before_start(Object* thread_object);
+
 }  // namespace bromo

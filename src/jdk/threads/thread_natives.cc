@@ -96,6 +96,9 @@ BROMO_EXPORT void JVM_StopThread(JNIEnv* env, jobject thread, jobject exception)
   if (to_handle(thread).get() == vm.thread.thread_object) {
     return vm.finish(vm.thread.rethrow(to_handle(exception)));
   }
+  if (java_thread::thread_of(to_handle(thread).get()) == nullptr) {
+    stop_before_start(to_handle(thread).get());
+  }
   change_in_pause(vm.thread, thread, [&](Thread& target) {
     target.asynchronous_exception = to_handle(exception).get();
     wake(target);

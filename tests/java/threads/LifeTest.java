@@ -14,6 +14,7 @@ public class LifeTest {
     interruptEndsEveryKindOfWait();
     permitIsKeptForTheNextPark();
     runningThreadCanBeSuspendedAndStopped();
+    threadStoppedBeforeItsStartNeverRuns();
   }
 
   static Thread start(Action action, Thread.State awaited) {
@@ -64,5 +65,14 @@ public class LifeTest {
     spinner.stop();
     spinner.join();
     Check.that(ending instanceof ThreadDeath, "it was stopped");
+  }
+
+  static void threadStoppedBeforeItsStartNeverRuns() throws Exception {
+    boolean[] ran = {false};
+    Thread thread = new Thread(() -> ran[0] = true);
+    thread.stop();
+    thread.start();
+    thread.join();
+    Check.that(!ran[0], "it ends at once");
   }
 }
