@@ -103,9 +103,12 @@ void Thread::detach() {
 
 Handle<> Thread::take_exception() { return handle(std::exchange(pending_exception, nullptr)); }
 
-// A thread that native code attaches may have less stack than the usual reserve.
+// A stack that the VM did not make, such as the launcher's, may be too small for the usual reserve.
 Address Thread::normal_stack_limit() const {
-  return stack_low_ + std::min(frame_layout::kStackReserve, (stack_high_ - stack_low_) * 3 / 4);
+  constexpr size_t kNeededToBoot = 64 * kKB, kLeastReserve = 72 * kKB;
+  size_t size = stack_high_ - stack_low_;
+  size_t spare = std::max(size, kNeededToBoot + kLeastReserve) - kNeededToBoot;
+  return stack_low_ + std::min({frame_layout::kStackReserve, spare, size * 3 / 4});
 }
 
 void Thread::set_stack_limit(Address limit) {

@@ -11,6 +11,7 @@ public class LaunchTest {
     versionNamesTheVmAndItsMode();
     exitStatusComesFromTheProgram();
     optionsReachTheProgram();
+    smallestStackIsEnoughToStart();
     environmentAddsOptions();
     toolsBuildAndRunAModularJar();
     sourceFileRuns();
@@ -33,6 +34,10 @@ public class LaunchTest {
         .expect(0, "colour grün", "assertions true", "processors 5");
     Child.java("-XX:AutoBoxCacheMax=1000", "LaunchTest$Show").expect(0, "one box true");
     Child.java("-ea", "-da:...", "LaunchTest$Show").expect(0, "assertions false");
+  }
+
+  static void smallestStackIsEnoughToStart() throws Exception {
+    Child.java("-Xss136k", "-Xshare:off", "-version").expect(0);
   }
 
   static void environmentAddsOptions() throws Exception {
