@@ -121,7 +121,9 @@ BROMO_EXPORT jboolean JVM_RaiseSignal(jint signal) {
 
 // The name has no "SIG".
 BROMO_EXPORT jint JVM_FindSignal(const char* name) {
-  if (std::strcmp(name, "IO") == 0) return SIGIO;  // The C library calls it POLL.
+  // The C library calls these POLL and CHLD.
+  if (std::strcmp(name, "IO") == 0) return SIGIO;
+  if (std::strcmp(name, "CLD") == 0) return SIGCHLD;
   for (int signal = 1; signal < NSIG; signal++) {
     const char* known = sigabbrev_np(signal);
     if (known != nullptr && std::strcmp(name, known) == 0) return signal;

@@ -59,8 +59,9 @@ Result<std::string_view> checked_name(Thread& thread, const Definition& definiti
     name = definition.name;
   }
   if (name.starts_with("java/") && !definition.loader.is_boot_or_platform()) {
-    return raise(thread, Throwable::kSecurity, "Prohibited package name: {}",
-                 to_dotted(package_of(name)));
+    return raise(thread, Throwable::kSecurity,
+                 "Class loader (instance of): {} tried to load prohibited package name: {}",
+                 loader_description(definition.loader), to_dotted(package_of(name)));
   }
   return name;
 }
