@@ -1,6 +1,12 @@
 // The initialisation procedure of JVMS 5.5, whose step numbers the comments give.
+//
+// Initialisers nest hundreds deep in some programs, so the frames that stay on the stack meanwhile
+// hold no JavaArguments, and the paths of failure are kept out of line.
+#include <array>
+#include <span>
 #include <utility>
 
+#include "arch/registers.h"
 #include "base/log.h"
 #include "loading/error_text.h"
 #include "loading/failures.h"
@@ -57,11 +63,14 @@ Result<void> run_initializer(Thread& thread, Class& cls) {
   Method* initializer = cls.find_method(kInitializer);
   bool has_initializer = initializer != nullptr && initializer->is_static();
   log(LogTag::kClassInit, "Initializing '{}'{}", cls.name, has_initializer ? "" : "(no method)");
-  return has_initializer ? call(thread, *initializer) : Result<void>();
+  if (!has_initializer) return {};
+  static constexpr std::array<uint64_t, kRegisterSlots> kUnusedSlots{};
+  BROMO_TRY(call_java(thread, *initializer, std::span(kUnusedSlots).first(0)));
+  return {};
 }
 
 // Step 12.
-Thrown mark_erroneous(Thread& thread, Class& cls) {
+[[gnu::noinline]] Thrown mark_erroneous(Thread& thread, Class& cls) {
   std::string thread_name =
       thread.thread_object != nullptr ? java_thread::name(thread.thread_object) : "";
   record_failure(cls, FailedStep::kInitialization, thread.pending_exception,
@@ -72,7 +81,7 @@ Thrown mark_erroneous(Thread& thread, Class& cls) {
 }
 
 // Step 11.
-Result<void> wrap_unless_error(Thread& thread) {
+[[gnu::noinline]] Result<void> wrap_unless_error(Thread& thread) {
   if (is_pending(thread, Throwable::kError)) return Thrown{};
   HandleScope scope(thread);
   Handle<> exception = thread.take_exception();
@@ -89,7 +98,7 @@ Result<Handle<>> describe_failure(Thread& thread, const Failure& failure) {
 }
 
 // Step 5.
-Thrown raise_erroneous(Thread& thread, const Class& cls) {
+[[gnu::noinline]] Thrown raise_erroneous(Thread& thread, const Class& cls) {
   HandleScope scope(thread);
   // Describing the failure of an exception class would need that very class.
   const Failure* failure = find_failure(cls, FailedStep::kInitialization);

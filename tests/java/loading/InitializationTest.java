@@ -1,7 +1,10 @@
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import jdk.internal.org.objectweb.asm.ClassWriter;
+import jdk.internal.org.objectweb.asm.Opcodes;
 import support.Check;
+import support.Classes;
 
 /** The initialisation procedure of JVMS 5.5. */
 public class InitializationTest {
@@ -12,6 +15,22 @@ public class InitializationTest {
     supertypesWithDefaultMethodsComeFirst();
     failureMakesTheClassAndItsSubclassesErroneous();
     otherThreadsWaitForTheInitializer();
+    initializersNestHundredsDeep();
+  }
+
+  static void initializersNestHundredsDeep() throws Exception {
+    int depth = 300;
+    Classes loader = new Classes();
+    for (int i = 0; i <= depth; i++) {
+      ClassWriter link = Code.type("Link" + i, Code.OBJECT);
+      String next = i < depth ? "Link" + (i + 1) : Code.OBJECT;
+      Classes.staticMethod(link, "<clinit>", "()V", code -> {
+        Code.construct(code, next);
+        code.visitInsn(Opcodes.RETURN);
+      });
+      loader.add(link);
+    }
+    Class.forName("Link0", true, loader);
   }
 
   static boolean note(String name) {
