@@ -48,6 +48,7 @@ constexpr std::string_view kExamples[] = {
     "-XX:+UseParNewGC\n-XX:+UseConcMarkSweepGC",
     "-XX:+UseG2GC\n-Xno\n-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:VMOptionsFile=a\0-Xmx1g '-Da=b c'\n\t-Dd=\"e'f\""sv,
+    "-XX:CompileCommandFile=a\0dontinline a.B::c # Why.\n\n exclude\t*.d"sv,
     "-XX:Flags=a\0+UseG1GC # Why.\nMaxHeapSize=1g HeapDumpPath='a b'"sv,
 };
 
@@ -67,7 +68,9 @@ void match_patterns(const Options& options) {
   const auto match = [](std::string_view pattern) {
     matches_method_pattern(pattern, "java/lang/String", "indexOf");
   };
-  for (const std::string& command : options.compile_commands) match(split_once(command, ',').after);
+  for (std::string_view command : options.compile_commands) {
+    match(command.substr(command.find_first_of(", ") + 1));
+  }
   std::ranges::for_each(split(options.compile_only, ','), match);
 }
 
