@@ -79,6 +79,7 @@ void set_status(Object* thread_object, ThreadStatus status) {
 }
 
 bool is_interrupted(Object* thread_object) { return interrupted_field.get(thread_object); }
+void set_interrupted(Object* thread_object) { interrupted_field.set(thread_object, true); }
 void clear_interrupted(Object* thread_object) {
   interrupted_field.set(thread_object, false);
   std::atomic_thread_fence(std::memory_order_seq_cst);  // The field is volatile.

@@ -28,6 +28,7 @@ ThreadStatus status(Object* thread_object);
 void set_status(Object* thread_object, ThreadStatus status);
 
 bool is_interrupted(Object* thread_object);
+void set_interrupted(Object* thread_object);
 void clear_interrupted(Object* thread_object);
 
 }  // namespace bromo::java_thread

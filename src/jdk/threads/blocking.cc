@@ -22,6 +22,10 @@ Result<void> check_timeout(Thread& thread, int64_t time) {
 
 // `message` may be null.
 Result<void> check_interrupt(Thread& thread, std::string_view message) {
+  // The interrupt that came with a stop ends here too.
+  if (thread.asynchronous_exception != nullptr) {
+    java_thread::clear_interrupted(thread.thread_object);
+  }
   BROMO_TRY(raise_asynchronous_exception(thread));
   if (!java_thread::is_interrupted(thread.thread_object)) return {};
   java_thread::clear_interrupted(thread.thread_object);
@@ -48,6 +52,14 @@ bool has_reason_to_wake(Thread& thread) {
 void wake(Thread& target) {
   target.wake_up.unpark();
   target.park_permit.unpark();
+}
+
+void stop_thread(Thread& target, Object* exception) {
+  target.asynchronous_exception = exception;
+  if (target.current_thread_object == target.thread_object) {
+    java_thread::set_interrupted(target.thread_object);
+  }
+  wake(target);
 }
 
 int64_t saturated_nanos(int64_t millis) {

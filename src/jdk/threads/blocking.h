@@ -18,4 +18,8 @@ Result<void> require_monitor(Thread& thread, Handle<> object);
 void wake(Thread& target);
 bool has_reason_to_wake(Thread& thread);
 
+// In a pause. The target throws `exception` at its next poll. As on HotSpot, a platform thread is
+// also interrupted, so code that swallows the exception still cannot block.
+void stop_thread(Thread& target, Object* exception);
+
 }  // namespace bromo

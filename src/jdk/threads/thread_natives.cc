@@ -99,10 +99,8 @@ BROMO_EXPORT void JVM_StopThread(JNIEnv* env, jobject thread, jobject exception)
   if (java_thread::thread_of(to_handle(thread).get()) == nullptr) {
     stop_before_start(to_handle(thread).get());
   }
-  change_in_pause(vm.thread, thread, [&](Thread& target) {
-    target.asynchronous_exception = to_handle(exception).get();
-    wake(target);
-  });
+  change_in_pause(vm.thread, thread,
+                  [&](Thread& target) { stop_thread(target, to_handle(exception).get()); });
 }
 
 BROMO_EXPORT void JVM_SuspendThread(JNIEnv* env, jobject thread) {

@@ -15,6 +15,7 @@ public class LifeTest {
     permitIsKeptForTheNextPark();
     runningThreadCanBeSuspendedAndStopped();
     threadStoppedBeforeItsStartNeverRuns();
+    stopInterruptsAndOnlySleepAndWaitClearThat();
   }
 
   static Thread start(Action action, Thread.State awaited) {
@@ -74,5 +75,20 @@ public class LifeTest {
     thread.start();
     thread.join();
     Check.that(!ran[0], "it ends at once");
+  }
+
+  static void stopInterruptsAndOnlySleepAndWaitClearThat() throws Exception {
+    Object lock = new Object();
+    Check.equal(true, isInterruptedByStop(() -> { while (true) LockSupport.park(); }, Thread.State.WAITING));
+    Check.equal(false, isInterruptedByStop(() -> Thread.sleep(Long.MAX_VALUE), Thread.State.TIMED_WAITING));
+    Check.equal(false, isInterruptedByStop(() -> { synchronized (lock) { lock.wait(); } }, Thread.State.WAITING));
+  }
+
+  static boolean isInterruptedByStop(Action blocking, Thread.State state) throws Exception {
+    Thread thread = start(blocking, state);
+    thread.stop();
+    thread.join();
+    Check.that(ending instanceof ThreadDeath, "it was stopped");
+    return thread.isInterrupted();
   }
 }

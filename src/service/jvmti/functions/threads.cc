@@ -23,7 +23,6 @@ namespace {
 
 constexpr std::string_view kThread = "java/lang/Thread";
 constinit JavaField<> context_loader{kThread, "contextClassLoader"};
-constinit JavaField<bool> is_interrupted{kThread, "interrupted"};
 constinit JavaMethod get_thread_group{kThread, "getThreadGroup", "()Ljava/lang/ThreadGroup;"};
 constinit JavaMethod interrupt_thread{kThread, "interrupt", "()V"};
 
@@ -138,8 +137,7 @@ jvmtiError stop(Call& call, ThreadArgument target, ObjectArgument exception) {
     // A stand-in for a carrier would forget it.
     Thread& running =
         carried_virtual_thread(stopped) ? stopped : *java_thread::thread_of(target.get());
-    running.asynchronous_exception = exception.get();
-    wake(running);
+    stop_thread(running, exception.get());
     return kOk;
   });
 }
@@ -151,7 +149,7 @@ jvmtiError interrupt(Call& call, ThreadArgument target) {
   }
   Thread* alive = java_thread::thread_of(target.get());
   if (alive == nullptr) return JVMTI_ERROR_THREAD_NOT_ALIVE;
-  is_interrupted.set(target.get(), true);
+  java_thread::set_interrupted(target.get());
   wake(*alive);
   return kOk;
 }
