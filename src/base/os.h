@@ -20,7 +20,7 @@ bool map_at(Address start, size_t size, Access access);
 Address map_between(Address low, Address high, size_t step, size_t size, Access access);
 void unmap(Address start, size_t size);
 bool protect(Address start, size_t size, Access access);
-// Gives pages back to the kernel. They read as zero afterwards.
+// Gives pages back to the kernel. They read as zero afterwards, or as the file that is mapped.
 void discard(Address start, size_t size);
 
 // Starts a detached thread. False if the system has no room for it.

@@ -155,6 +155,8 @@ void Shelf::merge(std::span<const Entry> entries, FunctionRef<bool()> should_giv
       if (!should_give_up() && seen.insert(header.key).second)
         writer.add(header.key, bytes, header.use);
     });
+    // That touched every page, and this run needs few of them.
+    os::discard(address_of(entry.segment.start()), entry.segment.size());
     if (should_give_up()) return;
   }
   if (!writer.publish(entries.front().path)) return;
