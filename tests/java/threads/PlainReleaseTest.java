@@ -16,12 +16,20 @@ public class PlainReleaseTest {
     }
   }
 
+  static final Counter HELD = new Counter();
   static final int THREADS = 3;
   static final int ADDS = 20;
 
   public static void main(String[] args) throws Exception {
     Counter alone = new Counter();
-    for (int i = 0; i < 8_000_000; i++) alone.add(i % 1_000_000 == 0);
+    Thread warmer = new Thread(() -> {
+      for (int i = 0; i < 8_000_000; i++) alone.add(i % 1_000_000 == 0);
+    });
+    // Holding another instance keeps the class from being reserved for that thread.
+    synchronized (HELD) {
+      warmer.start();
+      warmer.join();
+    }
     noContenderIsLeftAsleep();
   }
 

@@ -1,8 +1,8 @@
 // Arithmetic on floats and doubles, and conversions between all types. Only the low 128 bits of
 // vector registers are ever written, so SSE and AVX encodings mix at no cost.
-#include <bit>
 #include <cmath>
 
+#include "compiler/simplify/folding.h"
 #include "x64/backend/code_writer.h"
 #include "x64/backend/cpu.h"
 #include "x64/backend/rules/rules.h"
@@ -93,10 +93,7 @@ void choose_extreme(CodeWriter& out, const Node& node, const Xmm& first, const X
 // With a constant that is neither zero nor NaN as the first operand, that is what Java asks for.
 bool has_plain_bound(const Node& node) {
   const Node& bound = *node.input(1);
-  if (!bound.is(Opcode::kConstant)) return false;
-  double value = is_double(bound) ? std::bit_cast<double>(bound.bits)
-                                  : std::bit_cast<float>(static_cast<uint32_t>(bound.bits));
-  return std::fabs(value) > 0;
+  return bound.is(Opcode::kConstant) && std::fabs(ir::real_of(&bound)) > 0;
 }
 
 void emit_bounding(CodeWriter& out, const Node& node) {
