@@ -12,7 +12,8 @@ import support.Memory;
 class Footprint {
   /** Each says how much more, in percent, the later period may have at its peak and its end. */
   enum Measure {
-    RESIDENT_KB(10, 10),
+    // The C heap keeps the most that a compilation has needed, which can rise by 20 MB at once.
+    RESIDENT_KB(20, 20),
     HEAP_KB(Integer.MAX_VALUE, 5),
     CLASSES(20, 2),
     METASPACE_KB(20, 5),

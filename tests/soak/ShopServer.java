@@ -11,7 +11,6 @@ import org.apache.catalina.core.ThreadLocalLeakPreventionListener;
 import org.apache.catalina.startup.ContextConfig;
 import org.apache.catalina.startup.ExpandWar;
 import org.apache.catalina.startup.Tomcat;
-import org.apache.tomcat.util.modeler.Registry;
 import org.apache.tomcat.util.scan.StandardJarScanner;
 import support.Check;
 
@@ -29,8 +28,6 @@ class ShopServer {
   ShopServer() throws LifecycleException {
     Logger.getLogger("").setLevel(Level.WARNING);
     Logger.getLogger("").getHandlers()[0].setFilter(this::noteWarning);
-    // On any VM, the management beans of a removed version's valves would stay for ever.
-    Registry.disableRegistry();
     tomcat.setBaseDir(BASE.toString());
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
@@ -61,7 +58,11 @@ class ShopServer {
     context.setDocBase(folder(version).toString());
     context.addParameter("version", Integer.toString(version));
     ((StandardJarScanner) context.getJarScanner()).setScanClassPath(false);
-    ContextConfig config = new ContextConfig();
+    ContextConfig config = new ContextConfig() {
+      // On any VM, Tomcat would keep the authenticator of a removed version for ever.
+      @Override
+      protected void authenticatorConfig() {}
+    };
     config.setDefaultWebXml(tomcat.noDefaultWebXmlPath());
     context.addLifecycleListener(config);
     tomcat.getHost().addChild(context);
