@@ -46,6 +46,7 @@ def integral(kind: str, box: str) -> List[str]:
     templates = binary(kind, "& | ^") + [
         "({T} << {int})", "({T} >> {int})", "({T} >>> {int})", "(~{T})", "({T} / {divisor})",
         "({T} % {divisor})", "({T} * {divisor})", "Math.floorMod({T}, 5)", "B.reverseBytes({T})",
+        "Math.floorDiv({T}, {divisor})", "Math.floorMod({T}, {T} | 1)",
         "B.rotateLeft({T}, {int})", f"(({kind}) B.valueOf({{T}}))"]
     return numeric(kind) + [template.replace("{T}", f"{{{kind}}}").replace("B.", f"{box}.")
                             for template in templates]
@@ -72,7 +73,7 @@ TEMPLATES: Dict[str, List[str]] = {
     "float": numeric("float") + binary("float", "/ %"),
     "double": numeric("double") + binary("double", "/") + [
         "sd", "({double} % 3.0)", "Math.sqrt({double})", "Math.floor({double})",
-        "Math.rint({double})", "Math.fma({double}, {double}, {double})"],
+        "Math.rint({double})", "Math.signum({double})", "Math.fma({double}, {double}, {double})"],
     "boolean": 4 * comparisons("int") + comparisons("long") + comparisons("float")
     + comparisons("double") + binary("boolean", "&& || ^") + [
         "(!{boolean})", "(({int} & {int}) == 0)", "flags[{index}]", "{Node}.z", "({Node} == null)",

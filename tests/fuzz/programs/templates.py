@@ -14,6 +14,8 @@ SIMPLE = [
     "if ({rare}) mix(((Leaf) {Object}).i);", "if ({rare}) mix({Node}.next.i);",
     "if ({rare}) ((Object[]) nodes)[{index}] = {Object};", "if ({rare}) mix({int[]}[{int}]);",
     "System.arraycopy({int[]}, {int} & 7, {int[]}, {int} & 7, {int} & 15);",
+    "System.arraycopy(bytes, {int} & 7, bytes, {int} & 7, 11);",
+    "System.arraycopy({int[]}, {int} & 7, {int[]}, {int} & 7, 3);",
     "System.arraycopy(nodes, {int} & 7, objects, {int} & 7, {int} & 15);",
     "java.util.Arrays.fill({int[]}, {int} & 3, 5, {int});",
     "{ int t = {int}, u = {int} % 50; for (; u < (i & 31); u += 3) t -= i; mix(t + 7L * u); }",
