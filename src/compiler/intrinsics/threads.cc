@@ -14,24 +14,31 @@ Place thread_local_at(IntrinsicCall& call, size_t offset, BasicType type) {
   return {{static_cast<int32_t>(offset), type, 0, Access::Kind::kRaw, flags}, thread};
 }
 
+// As if it were a field, so that its value is reused until the next call or store.
+Place current_thread_object(IntrinsicCall& call) {
+  constexpr size_t kOffset = offsetof(ThreadLocals, current_thread_object);
+  Place place = thread_local_at(call, kOffset, BasicType::kReference);
+  place.access.kind = Access::Kind::kField;
+  return place;
+}
+
 // A frame may go on on another carrier after any call, so with virtual threads this is read anew.
-bool load_thread_object(IntrinsicCall& call, size_t offset) {
-  Place place = thread_local_at(call, offset, BasicType::kReference);
+bool load_thread_object(IntrinsicCall& call, Place place) {
   if (!jdk_release().has_virtual_threads) place.access.flags |= Access::kImmutable;
   return call.give(load(call.emit, place, {call.method.holder, false, true}));
 }
 
 bool current_thread(IntrinsicCall& call) {
-  return load_thread_object(call, offsetof(ThreadLocals, current_thread_object));
+  return load_thread_object(call, current_thread_object(call));
 }
 
 bool current_carrier_thread(IntrinsicCall& call) {
-  return load_thread_object(call, offsetof(ThreadLocals, thread_object));
+  return load_thread_object(
+      call, thread_local_at(call, offsetof(ThreadLocals, thread_object), BasicType::kReference));
 }
 
 bool set_current_thread(IntrinsicCall& call) {
-  constexpr size_t kOffset = offsetof(ThreadLocals, current_thread_object);
-  store(call.emit, thread_local_at(call, kOffset, BasicType::kReference), call.argument(1));
+  store(call.emit, current_thread_object(call), call.argument(1));
   return true;
 }
 

@@ -1,9 +1,11 @@
-// A kernel is an innermost loop over primitive arrays, compiled by LLVM as a leaf function:
+// A kernel is an innermost loop over primitive arrays or raw memory, compiled by LLVM as a leaf
+// function:
 //
 //   void kernel(uint64_t* values, Array* first, Array* second, ...)
 //
 // `values` holds the loop's other inputs, and receives what its header's phis are at the end. LLVM
 // learns nothing of collection or deoptimisation: the loop has no check, call or safepoint left.
+// It ends after kMostRounds iterations, so that its caller can poll.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +18,8 @@
 namespace bromo::ir {
 
 struct KernelLoop {
+  static constexpr int64_t kMostRounds = 1 << 16;
+
   // Nothing unless the loop can be a kernel, and looks as if it would vectorise.
   static std::optional<KernelLoop> of(const Loop& loop);
 
@@ -24,6 +28,7 @@ struct KernelLoop {
   std::vector<Node*> arrays;
   // The first values of the header's phis, in their order, and then the other invariants.
   std::vector<Node*> values;
+  bool may_fault = false;  // See ir/faults.h. Such a kernel has at most four arrays.
 };
 
 // A module in LLVM's text form. Its function `kernel` has the attributes `#0`, which it leaves
@@ -35,10 +40,11 @@ struct Kernel {
   static constexpr size_t kAlignment = 64;
 
   std::vector<uint8_t> bytes;
+  bool may_fault = false;
 };
 
 // Null if LLVM is not installed, or does not vectorise the loop. The result lasts until the process
 // ends. The back end sets this.
-inline constinit const Kernel* (*compile_kernel)(const std::string& text) = nullptr;
+inline constinit const Kernel* (*compile_kernel)(const KernelLoop& loop) = nullptr;
 
 }  // namespace bromo::ir

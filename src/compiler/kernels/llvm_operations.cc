@@ -68,14 +68,25 @@ LlvmOperations::Value LlvmOperations::shift(const Node& node, const Value& value
   return add("{} {} {}, {}", name, llvm_name_of(node.type), value, count);
 }
 
+// JVMS 6.5, d2i. LLVM's own saturating conversion would be done one lane at a time.
+LlvmOperations::Value LlvmOperations::saturate(Type from, Type to, const Value& value) {
+  std::string_view type = llvm_name_of(to);
+  int64_t largest = is_wide(to) ? INT64_MAX : INT32_MAX;
+  Value result = add("fptosi {} {} to {}", llvm_name_of(from), value, type);
+  auto unless = [&](Condition condition, const Value& bound, int64_t answer) {
+    result = add("select i1 {0}, {1} {2}, {1} {3}", test(condition, from, value, bound), type,
+                 answer, result);
+  };
+  unless(Condition::kGreaterOrEqual, fmt::format("{}.0", static_cast<uint64_t>(largest) + 1),
+         largest);
+  unless(Condition::kLess, fmt::format("{}.0", -largest - 1), -largest - 1);
+  unless(Condition::kNotEqual, value, 0);
+  return result;
+}
+
 LlvmOperations::Value LlvmOperations::convert(Type from, Type to, const Value& value) {
   if (from == to) return value;
-  if (is_floating(from) && is_integral(to)) {
-    std::string callee = fmt::format("{0} @llvm.fptosi.sat.{0}.{1}", llvm_name_of(to),
-                                     kTypesInIntrinsics[to_number(from)]);
-    declarations_.insert(fmt::format("declare {}({})", callee, llvm_name_of(from)));
-    return add("call {}({} {})", callee, llvm_name_of(from), value);
-  }
+  if (is_floating(from) && is_integral(to)) return saturate(from, to, value);
   std::string_view name = "sitofp";
   if (is_integral(to)) name = is_wide(to) ? "sext" : "trunc";
   if (is_floating(from)) name = is_wide(to) ? "fpext" : "fptrunc";

@@ -45,6 +45,7 @@ class LlvmOperations {
   Value call(std::string_view intrinsic, Type type, std::span<const Value> arguments,
              std::string_view flag = "");
   Value shift(const Node& node, const Value& value, Value count);
+  Value saturate(Type from, Type to, const Value& value);
   Value convert(Type from, Type to, const Value& value);
   Value compare(const Node& node, const Value& left, const Value& right);
 

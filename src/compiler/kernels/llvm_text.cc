@@ -2,7 +2,9 @@
 //
 // An index that moves by a constant step becomes `first + step * round`, also in 64 bits. Every
 // access is within its array, so that is the int that Java computes, and LLVM need not allow for
-// wrapping. Names follow the order of the nodes, so the same loop always gives the same text.
+// wrapping. A long offset or address has no such bound, and LLVM tests for wrapping itself.
+//
+// Names follow the order of the nodes, so the same loop always gives the same text.
 #include <algorithm>
 #include <array>
 #include <unordered_map>
@@ -31,7 +33,8 @@ class KernelWriter : private LlvmOperations {
     write_exit();
     std::string text = "define void @kernel(ptr noalias %values";
     for (size_t i = 0; i < kernel_.arrays.size(); i++) text += fmt::format(", ptr %array{}", i);
-    text += ") #0 {\n" + body() + "}\n";
+    text += kernel_.may_fault ? ") null_pointer_is_valid" : ")";
+    text += " #0 {\n" + body() + "}\n";
     for (const std::string& declaration : declarations()) text += declaration + '\n';
     return text;
   }
@@ -76,7 +79,10 @@ class KernelWriter : private LlvmOperations {
     int64_t stride = std::abs(counted.stride->bits);
     Value distance =
         add("add i64 {}, {}", add("sub i64 {}, {}", to, from), is_inclusive ? stride : stride - 1);
-    return add("sdiv i64 {}, {}", distance, stride);
+    Value rounds = add("sdiv i64 {}, {}", distance, stride);
+    return add("select i1 {}, i64 {}, i64 {}",
+               add("icmp slt i64 {}, {}", rounds, KernelLoop::kMostRounds), rounds,
+               KernelLoop::kMostRounds);
   }
 
   void write_header() {
@@ -109,7 +115,14 @@ class KernelWriter : private LlvmOperations {
       }
       values_[phi] = add("phi {} {}", llvm_name_of(phi->type), choices);
     }
-    for (const Node* node : block.nodes) write_node(*node);
+    if (&block == loop_.blocks[1]) {
+      for (const Node* node : loop_.header->nodes) {
+        if (node->has(kPure)) write_node(*node);
+      }
+    }
+    for (const Node* node : block.nodes) {
+      if (!node->is(kKeepAlive)) write_node(*node);
+    }
   }
 
   void write_node(const Node& node) {
@@ -150,16 +163,30 @@ class KernelWriter : private LlvmOperations {
     return add("add i64 {}, {}", widen(first_value_of(index)), add("mul i64 %round, {}", *step));
   }
 
-  Value address_of(const Node& node) {
+  // LLVM follows a pointer only from one that is invariant.
+  Value pointer_to(const Node* base) {
+    if (base->type == Type::kReference) return value_of(base);
+    if (is_invariant(loop_, base) || !base->is(kAdd)) {
+      return add("inttoptr i64 {} to ptr", value_of(base));
+    }
+    size_t start = is_invariant(loop_, base->input(1)) && !base->input(1)->is(kConstant) ? 1 : 0;
+    return add("getelementptr i8, ptr {}, i64 {}", pointer_to(base->input(start)),
+               value_of(base->input(1 - start)));
+  }
+
+  // With the alignment, which raw memory need not have.
+  std::string place_of(const Node& node) {
+    bool is_raw = node.access.kind == Access::Kind::kRaw;
     Value elements =
-        add("getelementptr i8, ptr {}, i64 {}", value_of(node.base()), node.access.offset);
-    return add("getelementptr inbounds i{}, ptr {}, i64 {}", 8 << node.access.scale, elements,
-               index_of(node));
+        add("getelementptr i8, ptr {}, i64 {}", pointer_to(node.base()), node.access.offset);
+    Value address = add("getelementptr {}i{}, ptr {}, i64 {}", is_raw ? "" : "inbounds ",
+                        8 << node.access.scale, elements, index_of(node));
+    return fmt::format("ptr {}, align {}", address, is_raw ? 1 : size_in_bytes(node.access.type));
   }
 
   Value load(const Node& node) {
     BasicType type = node.access.type;
-    Value value = add("load {}, ptr {}", memory_type_of(type), address_of(node));
+    Value value = add("load {}, {}", memory_type_of(type), place_of(node));
     if (size_in_bytes(type) >= 4) return value;
     bool is_signed = type == BasicType::kByte || type == BasicType::kShort;
     return add("{} {} {} to i32", is_signed ? "sext" : "zext", memory_type_of(type), value);
@@ -168,7 +195,7 @@ class KernelWriter : private LlvmOperations {
   void store(const Node& node, Value value) {
     std::string_view type = memory_type_of(node.access.type);
     if (size_in_bytes(node.access.type) < 4) value = add("trunc i32 {} to {}", value, type);
-    line("store {} {}, ptr {}", type, value, address_of(node));
+    line("store {} {}, {}", type, value, place_of(node));
   }
 
   const KernelLoop& kernel_;

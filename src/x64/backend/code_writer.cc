@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/codegen/frame_table_builder.h"
+#include "compiler/ir/faults.h"
 #include "compiler/ir/uses.h"
 #include "compiler/kernels/kernel.h"
 #include "runtime/compiled/deoptimization_stress.h"

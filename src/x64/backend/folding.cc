@@ -1,5 +1,6 @@
 #include "x64/backend/folding.h"
 
+#include "compiler/ir/faults.h"
 #include "compiler/ir/uses.h"
 #include "model/object.h"
 #include "x64/backend/selector.h"
@@ -186,14 +187,6 @@ std::vector<bool> find_foldable_nodes(ir::Graph& graph) { return Folder(graph).r
 bool has_folded_load(const Node& user, const std::vector<bool>& is_folded) {
   return std::ranges::any_of(
       user.inputs, [&](const Node* input) { return is_load(*input) && is_folded[input->id]; });
-}
-
-bool may_reach_mapped_file(const Node& node) {
-  if (node.opcode < Opcode::kLoad || node.opcode > Opcode::kFetchAdd) return false;
-  if (node.access.kind != ir::Access::Kind::kRaw) return false;
-  const Node& base = *node.base();
-  if (base.type == ir::Type::kReference) return !base.info.is_non_null;
-  return base.type == ir::Type::kLong && !base.is(Opcode::kCurrentThread);
 }
 
 AddressParts address_parts(const Node& access) {

@@ -17,9 +17,6 @@ std::vector<bool> find_foldable_nodes(ir::Graph& graph);
 
 bool has_folded_load(const ir::Node& user, const std::vector<bool>& is_folded);
 
-// Whether it is an access through Unsafe that faults if a file was truncated under its mapping.
-bool may_reach_mapped_file(const ir::Node& node);
-
 // base + (index << scale) + displacement, with a constant index worked in.
 struct AddressParts {
   const ir::Node* base;

@@ -29,9 +29,10 @@ std::string_view processor() {
                  : R"("target-cpu"="x86-64-v3")";
 }
 
-const ir::Kernel* compile(const std::string& text) {
+const ir::Kernel* compile(const ir::KernelLoop& loop) {
+  std::string text = to_llvm_text(loop);
   std::lock_guard lock(mutex);
-  auto [entry, is_new] = kernels.try_emplace(text);
+  auto [entry, is_new] = kernels.try_emplace(text, ir::Kernel{.may_fault = loop.may_fault});
   std::vector<uint8_t>& bytes = entry->second.bytes;
   if (is_new && !is_withdrawn) {
     // A kernel is linked to nothing, so it must not turn into a call of memset.

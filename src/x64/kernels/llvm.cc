@@ -3,6 +3,8 @@
 
 #include <dlfcn.h>
 
+#include <array>
+
 #include "base/check.h"
 #include "base/log.h"
 
@@ -45,6 +47,9 @@ Ref make_target_machine() {
                            "LLVMInitializeX86TargetMC", "LLVMInitializeX86AsmPrinter"}) {
     call(step);
   }
+  // Lets a loop be vectorised around a sum of floats, whose own additions keep their order.
+  std::array arguments{"bromo", "-force-ordered-reductions"};
+  call("LLVMParseCommandLineOptions", static_cast<int>(arguments.size()), arguments.data(), "");
   return call<Ref>("LLVMCreateTargetMachine", call<Ref>("LLVMGetTargetFromName", "x86-64"), kTriple,
                    "x86-64", "", kDefaultOptimization, kPositionIndependent, kSmallCodeModel);
 }

@@ -10,7 +10,7 @@ public class KernelTest {
     String expected = Child.java("-Xint", "KernelTest$Loops").expect(0).output();
     String log = Child.java("-Xbatch", "-XX:+VerifyIR", "-XX:LoopKernelThreshold=0", "-Xlog:jit+compilation",
         "KernelTest$Loops").expect(0, expected).output();
-    Check.that(log.lines().filter(line -> line.matches(".*Loop kernel: \\d+ bytes")).count() >= 7, log);
+    Check.that(log.lines().filter(line -> line.matches(".*Loop kernel: \\d+ bytes")).count() >= 9, log);
     Child.java("-Xbatch", "-XX:LoopKernelThreshold=5000", "-Xlog:jit+compilation", "-XX:CompileOnly=*Loops::shift",
         "KernelTest$Loops").expect(0, expected, "Loop kernel");
   }
@@ -43,7 +43,7 @@ public class KernelTest {
     }
 
     static void truncate(double[] from, int[] to) {
-      for (int i = 0; i < from.length; i++) to[i] = (int) from[i];
+      for (int i = 0; i < from.length; i++) to[i] = (int) from[i] ^ (int) (float) -from[i] * 3;
     }
 
     static void blend(double[] values, float[] to, double weight) {
@@ -65,6 +65,13 @@ public class KernelTest {
         largest = Math.max(largest, to[i]);
       }
       return largest;
+    }
+
+    /** The terms differ so much in size that any other order would give another sum. */
+    static double sumInOrder(long[] values) {
+      double sum = 0;
+      for (long value : values) sum += 1 / Math.sqrt(Math.abs((double) (value >> (int) value)) + 0.1);
+      return sum;
     }
 
     static void mix(long[] values, byte[] bytes) {
@@ -92,6 +99,7 @@ public class KernelTest {
       truncate(doubles, others);
       blend(doubles, floats, 0.3);
       mix(longs, bytes);
+      hash += Double.hashCode(sumInOrder(longs));
       double[] clamped = new double[length];
       hash += Double.hashCode(clamp(doubles, clamped, 0)) + Arrays.hashCode(clamped);
       try {

@@ -1,5 +1,6 @@
 // releases: 21 25
 // flags: --enable-preview -Xbatch
+// flags: --enable-preview -Xbatch -XX:LoopKernelThreshold=0
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
@@ -36,7 +37,30 @@ public class SegmentLoopsTest {
     for (long i = -start; i > -end; i--, stores++) segment.set(JAVA_INT, offset - 4 * i, 1);
   }
 
-  public static void main(String[] args) {
+  static long sum(MemorySegment segment, long start) {
+    long sum = 0;
+    for (long at = start; at < 4 * COUNT - 3; at += 4) sum += segment.get(JAVA_INT, at);
+    return sum;
+  }
+
+  /** Every other address is not aligned, and those are skipped but for `odd`. */
+  static void byHalves(MemorySegment segment, long odd) {
+    for (long at = 0; at < COUNT; at += 2) {
+      if ((at & 2) == 0 | at == odd) segment.set(JAVA_INT, at, 1);
+    }
+  }
+
+  static void sumsAreCheckedForThreadAndAlignment(MemorySegment segment) throws InterruptedException {
+    for (int round = 0; round < 2000; round++) Check.equal(COUNT - round % 9L, sum(segment, round % 9 * 4));
+    Throwable[] thrown = {null};
+    Thread.ofVirtual().start(() -> thrown[0] = Check.thrown(WrongThreadException.class, () -> sum(segment, 0))).join();
+    Check.that(thrown[0] != null, "another thread is refused");
+    Check.thrown(IllegalArgumentException.class, () -> sum(segment, 2));
+    for (int round = 0; round < 2000; round++) byHalves(segment, 0);
+    Check.thrown(IllegalArgumentException.class, () -> byHalves(segment, 6));
+  }
+
+  public static void main(String[] args) throws InterruptedException {
     MemorySegment segment = Arena.ofConfined().allocate(4 * COUNT, 4);
     Loop[] loops = {SegmentLoopsTest::byIndex, SegmentLoopsTest::byLong,
         SegmentLoopsTest::byOffset, SegmentLoopsTest::backwards};
@@ -48,6 +72,7 @@ public class SegmentLoopsTest {
     stores = 0;
     byLong(segment, 1L << 40, (1L << 40) + COUNT, -4L << 40);
     Check.equal(COUNT, stores);
+    sumsAreCheckedForThreadAndAlignment(segment);
   }
 
   static void stopsAtTheRightAccess(Loop loop, MemorySegment segment, int failure) {

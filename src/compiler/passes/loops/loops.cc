@@ -65,6 +65,23 @@ void enter_loop_from(Graph& graph, Block* preheader, Block* header) {
   header->predecessors.front() = preheader;
 }
 
+Block* add_outer_header(Graph& graph, const Loop& loop) {
+  Block* outer = graph.new_block();
+  Block* before = loop.preheader();
+  before->successors.clear();
+  graph.add_edge(before, outer);
+  enter_loop_from(graph, outer, loop.header);
+  for (Node* phi : loop.header->phis) {
+    Node* start = graph.clone(*phi);
+    start->inputs.truncate(1);
+    start->inputs.push_back(graph.arena(), phi);
+    start->block = outer;
+    outer->phis.push_back(graph.arena(), start);
+    phi->inputs.front() = start;
+  }
+  return outer;
+}
+
 Node* stride_of(const Loop& loop, const Node* phi) {
   if (!phi->is(Opcode::kPhi) || phi->block != loop.header || phi->type != Type::kInt)
     return nullptr;
@@ -91,6 +108,25 @@ std::optional<int64_t> step_of(const Loop& loop, const Node* value, int depth) {
   std::optional<int64_t> right = step_of(loop, value->input(1), depth + 1);
   if (!left || !right) return std::nullopt;
   return is_sum ? *left + *right : *left - *right;
+}
+
+std::optional<int64_t> rate_of(const Loop& loop, const Node* value, int depth) {
+  constexpr int kMaxDepth = 6;
+  constexpr int64_t kLargestFactor = 8;
+  if (value == nullptr) return 0;
+  if (std::optional<int64_t> step = step_of(loop, value)) return step;
+  if (depth == kMaxDepth || !value->has(kPure) || !is_integral(value->type)) return std::nullopt;
+  std::optional<int64_t> left = rate_of(loop, value->input(0), depth + 1);
+  if (!left || value->is(Opcode::kConvert) || value->is(Opcode::kZeroExtend)) return left;
+  const Node* right = value->inputs.back();
+  if (value->is(Opcode::kAdd)) {
+    std::optional<int64_t> other = rate_of(loop, right, depth + 1);
+    return other ? std::optional(*left + *other) : std::nullopt;
+  }
+  if (!right->is(Opcode::kConstant) || right->bits < 0 || right->bits > kLargestFactor)
+    return std::nullopt;
+  if (value->is(Opcode::kShl)) return *left << right->bits;
+  return value->is(Opcode::kMul) ? std::optional(*left * right->bits) : std::nullopt;
 }
 
 // A branch that is taken is a better guide than a guard, which may be a hand-written bounds check.

@@ -24,11 +24,20 @@ FrameState* state_at_entry(Graph& graph, const Loop& loop);
 // Ends `preheader` with a jump to `header`, and makes it that loop's way in.
 void enter_loop_from(Graph& graph, Block* preheader, Block* header);
 
+// Puts the header of an outer loop in front of the loop, for running that in strips. Each of its
+// phis goes on from the loop's own, by an edge that the caller is to add.
+Block* add_outer_header(Graph& graph, const Loop& loop);
+inline constexpr float kAnotherStripProbability = 0.005F;
+
 // What an int phi of the header gains in each iteration, if that is invariant. Otherwise null.
 Node* stride_of(const Loop& loop, const Node* phi);
 
 // How far an int moves in each iteration, if that is a small constant.
 std::optional<int64_t> step_of(const Loop& loop, const Node* value, int depth = 0);
+
+// The same for a part of an address, which may be widened and scaled, as long as it does not wrap.
+// One that is absent does not move.
+std::optional<int64_t> rate_of(const Loop& loop, const Node* value, int depth = 0);
 
 // A loop that goes on only while `counter`, or its next value, compares so with `limit`.
 struct CountedLoop {

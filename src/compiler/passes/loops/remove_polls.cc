@@ -21,7 +21,6 @@ constexpr int32_t kStripLength = 1 << 16;
 constexpr float kManyIterations = 128;
 // A loop of more blocks is not unrolled, and its poll costs too little to risk a trap for.
 constexpr uint32_t kTightLoop = 2;
-constexpr float kAnotherStripProbability = 0.005F;
 // A call may take long, and beside one that is this frequent a poll costs little.
 constexpr float kFrequentCall = 0.1F;
 
@@ -111,24 +110,6 @@ class PollRemover {
            std::ranges::all_of(header.subspan(1, header.size() - 2), can_repeat);
   }
 
-  // Puts an outer loop's header in front of the loop.
-  Block* add_outer_header() {
-    Block* outer = graph_.new_block();
-    Block* before = loop_.preheader();
-    before->successors.clear();
-    graph_.add_edge(before, outer);
-    enter_loop_from(graph_, outer, loop_.header);
-    for (Node* phi : loop_.header->phis) {
-      Node* start = graph_.clone(*phi);
-      start->inputs.truncate(1);
-      start->inputs.push_back(graph_.arena(), phi);
-      start->block = outer;
-      outer->phis.push_back(graph_.arena(), start);
-      phi->inputs.front() = start;
-    }
-    return outer;
-  }
-
   // The nearer of the limit and the end of the strip, without wrapping around.
   Node* add_strip_limit(Block* outer) {
     Opcode nearer = counted_.is_ascending ? kMin : kMax;
@@ -141,7 +122,7 @@ class PollRemover {
   }
 
   void mine_strips() {
-    Block* outer = add_outer_header();
+    Block* outer = add_outer_header(graph_, loop_);
     Node* strip_limit = add_strip_limit(outer);
     for (Node*& input : counted_.exit->inputs) {
       if (input == counted_.limit) input = strip_limit;

@@ -6,6 +6,8 @@
 //
 // The two ends are computed in longs, where nothing wraps. If a check fails, the interpreter runs
 // the loop, and the next compilation leaves that loop's guards alone.
+#include <bit>
+
 #include "compiler/ir/control_flow.h"
 #include "compiler/passes/loops/loops.h"
 #include "compiler/passes/passes.h"
@@ -88,6 +90,20 @@ class Predicator {
     return test.condition == kBelow && is_linear_long(test.left);
   }
 
+  // A test of alignment, on an address that moves by multiples of that alignment.
+  bool keeps_its_alignment(const Node& node) const {
+    const Node* mask = node.input(1);
+    if (node.condition != kNoCommonBits || !mask->is(kConstant) || mask->bits <= 0) return false;
+    auto low_bits = std::bit_ceil(static_cast<uint64_t>(mask->bits) + 1) - 1;
+    return node.input(0)->type == Type::kLong && is_linear_long(node.input(0)) &&
+           (rate_of(loop_, node.input(0)).value_or(1) & low_bits) == 0;
+  }
+
+  bool is_decided_by_ends(const Node& guard) const {
+    return keeps_its_alignment(guard) ||
+           (is_on_linear_value(guard) && is_monotonic(oriented(guard).condition));
+  }
+
   // After `if (i > 0)`, the guard for `a[i - 1]` need not hold at both ends.
   ArenaVector<Node*> find_guards() const {
     ArenaVector<Node*> guards;
@@ -101,8 +117,7 @@ class Predicator {
         if (node->is(kBranch)) {
           has_branched_on_counter |=
               std::ranges::any_of(node->inputs, [&](const Node* each) { return is_linear(each); });
-        } else if (is_eligible && is_on_linear_value(*node) && counted_.protects(*node) &&
-                   is_monotonic(oriented(*node).condition)) {
+        } else if (is_eligible && is_decided_by_ends(*node) && counted_.protects(*node)) {
           guards.push_back(graph_.arena(), node);
         }
       }
@@ -193,6 +208,9 @@ class Predicator {
   }
 
   void check_ends(Test test) {
+    if (test.condition == kNoCommonBits) {
+      return require({kNoCommonBits, value_at(test.left, /*is_last=*/false), test.right});
+    }
     bool is_unsigned = test.condition == kBelow;
     if (is_unsigned) require({kGreaterOrEqual, test.right, graph_.constant(test.right->type, 0)});
     for (bool is_last : {false, true}) {

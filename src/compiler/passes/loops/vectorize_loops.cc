@@ -1,6 +1,7 @@
 // Puts a call of a kernel in front of a loop. The loop itself stays, and finds nothing left to do.
 //
-//   for (i = a; i < n; i++) s += x[i];   =>   (i, s) = kernel(a, s, n, x); for (; i < n; i++) ...
+//   for (; i < n; i++) s += x[i];   =>   do (i, s) = kernel(i, s, n, x); while (i < n && poll());
+//                                        for (; i < n; i++) s += x[i];
 //
 // LLVM takes 35 MB and tens of milliseconds, so a loop must earn it. Until then the loop adds its
 // length to a count of the method's, and traps once that is large. The next compilation sees the
@@ -69,25 +70,48 @@ class Vectorizer {
   }
 
   bool call_kernel() {
-    const Kernel* code = compile_kernel(to_llvm_text(kernel_));
+    const Kernel* code = compile_kernel(kernel_);
     if (code == nullptr) return false;
+    Block* strip = add_outer_header(graph_, loop_);
+    std::vector<Node*> inputs = kernel_.values;
+    std::ranges::copy(strip->phis, inputs.begin());
     // What lies beyond the thread's last handle is free until the next call to the VM.
     Node* values =
         load(add(kCurrentThread, Type::kLong), offsetof(ThreadLocals, handle_top), Type::kLong);
-    for (size_t i = 0; Node * value : kernel_.values) {
+    for (size_t i = 0; Node * value : inputs) {
       add(kStore, Type::kVoid, {value, values})->access =
           raw_access(i++ * sizeof(uint64_t), value->type);
     }
     Node* call = add(kCallKernel, Type::kVoid, {values});
     for (Node* array : kernel_.arrays) call->inputs.push_back(graph_.arena(), array);
     call->kernel = code;
-    for (size_t i = 0; Node * phi : loop_.header->phis) {
-      phi->inputs.front() = load(values, i++ * sizeof(uint64_t), phi->type);
-      phi->input(0)->range = phi->range;
+    for (uint32_t i = 0; i < strip->phis.size(); i++) {
+      Node* phi = loop_.header->phis[i];
+      Node* result = load(values, i * sizeof(uint64_t), phi->type);
+      result->range = phi->range;
+      phi->inputs.front() = strip->phis[i]->inputs.back() = result;
     }
+    repeat_while_unfinished(strip);
     bool stays_if_true = loop_.contains(loop_.header->successors[0]);
     kernel_.counted.exit->probability = stays_if_true ? kNeverEntered : 1 - kNeverEntered;
     return true;
+  }
+
+  void repeat_while_unfinished(Block* strip) {
+    const CountedLoop& counted = kernel_.counted;
+    Block* again = graph_.new_block();
+    Block* done = graph_.new_block();
+    Test has_more{counted.condition, counted.counter->input(0), counted.limit};
+    strip->nodes.pop_back();
+    strip->successors.clear();
+    graph_.append(strip, graph_.new_test(kBranch, Type::kVoid, has_more))->probability =
+        kAnotherStripProbability;
+    graph_.add_edge(strip, again);
+    graph_.add_edge(strip, done);
+    graph_.append(again, graph_.clone(*loop_.header->nodes.front()))->state =
+        state_at_entry(graph_, loop_);
+    graph_.jump(again, strip);
+    enter_loop_from(graph_, done, loop_.header);
   }
 
   Graph& graph_;

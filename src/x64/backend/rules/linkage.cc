@@ -4,7 +4,9 @@
 #include <array>
 
 #include "code/stubs.h"
+#include "compiler/kernels/kernel.h"
 #include "runtime/runtime_calls.h"
+#include "runtime/unsafe_faults.h"
 #include "x64/backend/code_writer.h"
 #include "x64/backend/rules/rules.h"
 
@@ -144,8 +146,19 @@ void emit_helper_call(CodeWriter& out, const Node& call) {
   emit_leaf_call(out, call, address_of(call.helper));
 }
 
+// After a fault `values` is as it was, so the caller finds work left, polls, and gets the error.
+void call_guarding_kernel(uint64_t* values, Array* a, Array* b, Array* c, Array* d,
+                          void (*kernel)(uint64_t*, Array*, Array*, Array*, Array*)) {
+  Thread& thread = *Thread::current();
+  if (!try_access(thread, [=] { kernel(values, a, b, c, d); })) runtime::defer_unsafe_fault(thread);
+}
+
 void emit_kernel_call(CodeWriter& out, const Node& call) {
   pass_arguments(out, call);
+  if (call.kernel->may_fault) {
+    out.lea(reg64(kCArgumentRegisters.back()), ptr[rip + out.embed(*call.kernel)]);
+    return out.call_leaf(call_guarding_kernel);
+  }
   out.build_frame();
   out.and_(rsp, -16);
   out.call(out.embed(*call.kernel));
