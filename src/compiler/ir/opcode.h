@@ -39,7 +39,7 @@ namespace bromo::ir {
   X(kUshr, "ushr", kPure)                                                                          \
   X(kRotateLeft, "rotate_left", kPure)                                                             \
   X(kMulHigh, "mul_high", kPure | kCommutative) /* Longs: the signed product's upper half */       \
-  X(kMin, "min", kPure | kCommutative)    /* Integers only */                                      \
+  X(kMin, "min", kPure | kCommutative)    /* As in Math, on floats too */                          \
   X(kMax, "max", kPure | kCommutative)                                                             \
   X(kAbs, "abs", kPure)                   /* Floats and doubles only, as are the next three */     \
   X(kSqrt, "sqrt", kPure)                                                                          \
