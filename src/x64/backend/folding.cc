@@ -28,6 +28,7 @@ bool tests_narrow_load(const Node& user) {
   const Node& constant = *user.input(1);
   if (!load.is(Opcode::kLoad) || load.access.kind == ir::Access::Kind::kRaw) return false;
   if (load.access.has(ir::Access::kOrdered) || load.access.has(ir::Access::kReferent)) return false;
+  if (load.access.has(ir::Access::kUncompressed)) return false;
   if (load.access.type == BasicType::kReference) return constant.is_null();
   return size_in_bytes(load.access.type) == 1 && constant.range.is_within({0, INT8_MAX}) &&
          constant.is(Opcode::kConstant);
