@@ -46,7 +46,7 @@ public abstract class Suite {
       System.err.println("Ran " + name + " in " + (cpuMillis() - before) + " ms of CPU");
     }
     failed.forEach(out::println);
-    out.println(passed + " tests pass, and " + failed.size() + " fail");
+    out.println(passed + " tests pass or skip themselves, and " + failed.size() + " fail");
     System.exit(passed > 0 ? 0 : 1);
   }
 
