@@ -2,8 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "gc/memory/mark_map.h"
-#include "gc/memory/slot_map.h"
+#include "gc/low_heap.h"
 
 namespace bromo::gc {
 namespace {
@@ -12,10 +11,7 @@ namespace {
 class SweptSpace : public testing::Test {
  protected:
   void SetUp() override {
-    // The space never touches the heap, so none is mapped. ASan has its own use for those
-    // addresses.
-    Range heap{4 * kGB, 4 * kGB + kMB};
-    ASSERT_TRUE(mark_map.reserve(heap) && slot_map.reserve(heap));
+    Range heap = reserve_low_heap(64 * kKB);
     space.set_reserved(heap);
     space.set_capacity(64 * kKB);
     ASSERT_TRUE(space.allocate(64 * kKB, 64 * kKB));

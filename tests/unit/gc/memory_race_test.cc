@@ -1,4 +1,4 @@
-// The spaces and tables that workers share. They never touch the heap, so none is mapped here.
+// The spaces and tables that workers share.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "at_once.h"
+#include "gc/low_heap.h"
 #include "gc/memory/free_list_space.h"
 #include "gc/memory/mark_map.h"
-#include "gc/memory/slot_map.h"
 
 namespace bromo::gc {
 namespace {
 
-constexpr Range kHeap{4 * kGB, 4 * kGB + 4 * kMB};
+constexpr size_t kHeapSize = 4 * kMB;
 
 // Each racer allocates until it is refused, and gives back the end of every chunk.
 std::vector<Range> fill(Allocator& space, FunctionRef<void()> meanwhile) {
@@ -31,30 +31,31 @@ std::vector<Range> fill(Allocator& space, FunctionRef<void()> meanwhile) {
   return all;
 }
 
-void expect_disjoint(std::vector<Range> ranges) {
+void expect_disjoint_within(Range heap, std::vector<Range> ranges) {
   std::ranges::sort(ranges, {}, &Range::start);
-  EXPECT_GE(ranges.front().start, kHeap.start);
-  EXPECT_LE(ranges.back().end, kHeap.end);
+  EXPECT_GE(ranges.front().start, heap.start);
+  EXPECT_LE(ranges.back().end, heap.end);
   for (size_t i = 1; i < ranges.size(); i++) ASSERT_LE(ranges[i - 1].end, ranges[i].start);
 }
 
 TEST(BumpSpace, RacersGetDisjointChunks) {
+  const Range heap = reserve_low_heap(kHeapSize);
   BumpSpace space;
-  space.set_reserved(kHeap);
-  space.set_capacity(kHeap.size());
+  space.set_reserved(heap);
+  space.set_capacity(heap.size());
   const std::vector<Range> chunks = fill(space, [] {});
-  ASSERT_GE(chunks.size(), kHeap.size() / 768);
-  expect_disjoint(chunks);
+  ASSERT_GE(chunks.size(), heap.size() / 768);
+  expect_disjoint_within(heap, chunks);
 }
 
 TEST(FreeListSpace, RacersAvoidEachOtherAndLiveObjectsDuringASweep) {
-  ASSERT_TRUE(mark_map.reserve(kHeap) && slot_map.reserve(kHeap));
+  const Range heap = reserve_low_heap(kHeapSize);
   FreeListSpace space;
-  space.set_reserved(kHeap);
-  space.set_capacity(kHeap.size());
-  ASSERT_TRUE(space.allocate(kHeap.size(), kHeap.size()));
+  space.set_reserved(heap);
+  space.set_capacity(heap.size());
+  ASSERT_TRUE(space.allocate(heap.size(), heap.size()));
   std::vector<Range> live;
-  for (Address start = kHeap.start; start < kHeap.end; start += 4 * kKB) {
+  for (Address start = heap.start; start < heap.end; start += 4 * kKB) {
     mark_map.set(live.emplace_back(start, start + 40), Sharing::kAlone);
   }
   space.begin_sweep();
@@ -63,14 +64,15 @@ TEST(FreeListSpace, RacersAvoidEachOtherAndLiveObjectsDuringASweep) {
   });
   ASSERT_GE(chunks.size(), 4 * live.size());
   chunks.insert(chunks.end(), live.begin(), live.end());
-  expect_disjoint(chunks);
+  expect_disjoint_within(heap, chunks);
 }
 
 TEST(MarkMap, OneRacerMarksEachObject) {
+  const Range heap = reserve_low_heap(kHeapSize);
   MarkMap marks;
-  ASSERT_TRUE(marks.reserve(kHeap));
+  ASSERT_TRUE(marks.reserve(heap));
   std::vector<Range> objects;
-  for (Address start = kHeap.start; objects.size() < 5000; start = objects.back().end) {
+  for (Address start = heap.start; objects.size() < 5000; start = objects.back().end) {
     objects.push_back({start, start + 8 * (1 + objects.size() % 150)});
   }
   std::atomic<size_t> wins = 0;
@@ -82,20 +84,21 @@ TEST(MarkMap, OneRacerMarksEachObject) {
     wins += own;
   });
   EXPECT_EQ(wins, objects.size());
-  EXPECT_EQ(marks.count(kHeap), objects.back().end - kHeap.start);
+  EXPECT_EQ(marks.count(heap), objects.back().end - heap.start);
 }
 
 TEST(Bitmap, RacersThatShareWordsLoseNoChange) {
-  constexpr Range kUsed{kHeap.start, kHeap.start + 64 * kKB};
+  const Range heap = reserve_low_heap(kHeapSize);
+  const Range used{heap.start, heap.start + 64 * kKB};
   Bitmap<3> bitmap;
-  ASSERT_TRUE(bitmap.reserve(kHeap));
+  ASSERT_TRUE(bitmap.reserve(heap));
   at_once(kRacers, [&](int racer) {
-    for (Address own = kUsed.start + 16 * racer; own < kUsed.end; own += 16 * kRacers) {
+    for (Address own = used.start + 16 * racer; own < used.end; own += 16 * kRacers) {
       bitmap.set({own, own + 16}, Sharing::kShared);
       bitmap.clear({own, own + 8}, Sharing::kShared);
     }
   });
-  EXPECT_EQ(bitmap.count(kHeap), kUsed.size() / 2);
+  EXPECT_EQ(bitmap.count(heap), used.size() / 2);
 }
 
 }  // namespace
