@@ -1,5 +1,7 @@
 #include "loading/unloading.h"
 
+#include <malloc.h>
+
 #include <unordered_set>
 #include <vector>
 
@@ -14,7 +16,11 @@
 namespace bromo {
 namespace {
 
+// A trim takes some milliseconds.
+constexpr uint64_t kShapeBytesBetweenTrims = 8 * kMB;
+
 std::vector<void (*)()> listeners;
+uint64_t unloaded_bytes_at_last_trim = 0;
 
 bool is_loader_storage(const ClassStorage& storage) {
   return &storage.loader().storage == &storage;
@@ -71,6 +77,14 @@ void delete_storages(const std::vector<ClassStorage*>& dead) {
   for (Loader* loader : loaders) delete loader;
 }
 
+// A shape goes back to the malloc arena of the thread that loaded it. Where threads come and go, as
+// in a server that redeploys, every arena would in time keep room for a whole application.
+void trim_c_heap() {
+  if (loading_totals.unloaded_bytes - unloaded_bytes_at_last_trim < kShapeBytesBetweenTrims) return;
+  unloaded_bytes_at_last_trim = loading_totals.unloaded_bytes;
+  malloc_trim(0);
+}
+
 }  // namespace
 
 void add_unloading_listener(void (*forget)()) { listeners.push_back(forget); }
@@ -84,6 +98,7 @@ void unload_dead_classes() {
     forget_references_to_dead();
     retire_classes(dead);
     delete_storages(dead);
+    trim_c_heap();
   }
   for_each_class_storage([](ClassStorage& storage) { storage.clear_mark(); });
 }

@@ -12,7 +12,7 @@ import support.Memory;
 class Footprint {
   /** Each says how much more, in percent, the later period may have at its peak and its end. */
   enum Measure {
-    // The C heap keeps the most that a compilation has needed, which can rise by 20 MB at once.
+    // The free room in the C heap varies by tens of megabytes.
     RESIDENT_KB(20, 20),
     HEAP_KB(Integer.MAX_VALUE, 5),
     CLASSES(20, 2),
