@@ -154,7 +154,8 @@ size_t GenerationalCollector::old_limit() const {
   size_t young = eden_.capacity() + from_->capacity() + to_->capacity();
   size_t least = sizes_.initial - std::min(sizes_.initial, young);
   // The JDK's tools start with -Xms8m, and would pay for an early collection that frees nothing.
-  if (sizes_.is_frugal && !has_compacted_) least = std::max(least, std::min(old_->used(), kFrugalOld));
+  if (sizes_.is_frugal && !has_compacted_)
+    least = std::max(least, std::min(old_->used(), kFrugalOld));
   return std::min(std::max(old_sizer_.limit() + large_allowance_, least), old_->capacity());
 }
 

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cstddef>
 
-#include "gc/memory/allocator.h"
 #include "base/prefault.h"
+#include "gc/memory/allocator.h"
 
 namespace bromo::gc {
 

@@ -8,8 +8,8 @@
 
 #include <cstddef>
 
-#include "gc/memory/range.h"
 #include "base/prefault.h"
+#include "gc/memory/range.h"
 
 namespace bromo::gc {
 

@@ -4,11 +4,11 @@
 #include <bit>
 #include <utility>
 
+#include "base/prefault.h"
 #include "gc/memory/heap_memory.h"
 #include "gc/memory/mark_map.h"
 #include "gc/memory/role_map.h"
 #include "gc/memory/slot_map.h"
-#include "base/prefault.h"
 
 namespace bromo::gc {
 
