@@ -41,7 +41,8 @@ bool needs_verification(const Definition& definition) {
 ParseOptions parse_options(const Definition& definition) {
   return {.expected_name = definition.name,
           .is_trusted = definition.is_jdk_code && !options().verify_boot_classes,
-          .is_lenient = !definition.is_jdk_code && !options().verify_other_classes,
+          .is_lenient = !definition.is_jdk_code && !options().verify_other_classes &&
+                        !options().verify_boot_classes,
           .keep_vm_annotations = is_trusted(definition),
           .enable_preview = options().enable_preview,
           .max_major_version = jdk_release().class_file_version};

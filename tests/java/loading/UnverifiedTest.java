@@ -11,7 +11,14 @@ import support.Classes;
 public class UnverifiedTest {
   public static void main(String[] args) throws Throwable {
     Check.equal("first", Classes.call(new Classes().define(obfuscated()), "run"));
-    if (args.length == 0) leniencyIsNotRememberedByTheCache();
+    if (args.length > 0) return;
+    leniencyIsNotRememberedByTheCache();
+    verifyingBootClassesImpliesTheOthers();
+  }
+
+  static void verifyingBootClassesImpliesTheOthers() throws Exception {
+    Child.java("-XX:+BytecodeVerificationLocal", "-XX:-BytecodeVerificationRemote",
+        "UnverifiedTest", "child").expect(1, "ClassFormatError");
   }
 
   static ClassWriter obfuscated() {
