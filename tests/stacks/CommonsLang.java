@@ -7,12 +7,7 @@
 // flags: --add-opens=java.base/java.time.chrono=ALL-UNNAMED -ea
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
-import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
-import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
@@ -29,22 +24,12 @@ public class CommonsLang extends support.Suite {
 
   @Override
   protected void runClass(String name) {
-    Set<String> failures = failuresOf(List.of(selectClass(name)));
-    for (int attempt = 1; attempt < ATTEMPTS && !failures.isEmpty(); attempt++) {
-      failures = failuresOf(failures.stream().map(DiscoverySelectors::selectUniqueId).toList());
-    }
-    failures.forEach(this::fail);
-  }
-
-  private Set<String> failuresOf(List<? extends DiscoverySelector> tests) {
-    Set<String> failures = new TreeSet<>();
-    var request = LauncherDiscoveryRequestBuilder.request().selectors(tests).build();
+    var request = LauncherDiscoveryRequestBuilder.request().selectors(selectClass(name)).build();
     launcher.execute(request, new TestExecutionListener() {
       @Override
       public void executionFinished(TestIdentifier test, TestExecutionResult result) {
         if (result.getStatus() == TestExecutionResult.Status.FAILED) {
-          log(test.getUniqueId(), result.getThrowable().orElseThrow());
-          failures.add(test.getUniqueId());
+          fail(test.getUniqueId(), result.getThrowable().orElseThrow());
         } else if (test.isTest()) {
           // A test may skip itself. Those of time zones do so in other locales on each VM.
           result.getThrowable().ifPresent(why -> System.err.println("Skipped " + test.getUniqueId() + ": " + why));
@@ -52,6 +37,5 @@ public class CommonsLang extends support.Suite {
         }
       }
     });
-    return failures;
   }
 }

@@ -57,19 +57,12 @@ public class Guava extends support.Suite {
 
   /** A leaf is one test of JUnit 3, or a whole class of JUnit 4. */
   private void runLeaf(Test test) {
-    TestResult result = attempt(test);
-    for (int i = 1; i < ATTEMPTS && !result.wasSuccessful(); i++) result = attempt(test);
-    var failures = failuresOf(result);
-    failures.forEach(failure -> fail(failure.failedTest().toString()));
-    for (int i = failures.size(); i < result.runCount(); i++) pass();
-  }
-
-  private static TestResult attempt(Test test) {
     TestResult result = new TestResult();
     test.run(result);
     Thread.interrupted();
-    failuresOf(result).forEach(failure -> log(failure.failedTest().toString(), failure.thrownException()));
-    return result;
+    var failures = failuresOf(result);
+    failures.forEach(failure -> fail(failure.failedTest().toString(), failure.thrownException()));
+    for (int i = failures.size(); i < result.runCount(); i++) pass();
   }
 
   private static List<TestFailure> failuresOf(TestResult result) {

@@ -23,7 +23,10 @@ public class Swing {
     robot.mouseMove(corner.x + 5, corner.y + 5);
     robot.mousePress(InputEvent.BUTTON1_DOWN_MASK);
     robot.mouseRelease(InputEvent.BUTTON1_DOWN_MASK);
-    System.out.println("clicked " + clicked.await(1, TimeUnit.MINUTES));
+    if (!clicked.await(1, TimeUnit.MINUTES)) {
+      System.err.println("The button got no click");
+      System.exit(1);
+    }
     SwingUtilities.invokeAndWait(() -> System.out.println("tree " + Arrays.hashCode(pixelsOf(tree))));
     System.exit(0);
   }

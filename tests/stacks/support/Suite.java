@@ -11,9 +11,6 @@ import java.util.jar.JarFile;
  * prints the tests that fail. Some fail on any VM, for want of their source tree or of an older JDK.
  */
 public abstract class Suite {
-  /** A test that measures time may fail on a busy machine, so a failure must repeat to count. */
-  protected static final int ATTEMPTS = 3;
-
   private final TreeSet<String> failed = new TreeSet<>();
   private int passed;
 
@@ -23,12 +20,8 @@ public abstract class Suite {
     passed++;
   }
 
-  protected final void fail(String test) {
+  protected final void fail(String test, Throwable thrown) {
     failed.add(test);
-  }
-
-  /** Even a failure that does not repeat is logged. */
-  protected static void log(String test, Throwable thrown) {
     System.err.println("Failed " + test + ": " + thrown);
   }
 
@@ -40,8 +33,7 @@ public abstract class Suite {
       try {
         runClass(name);
       } catch (Throwable thrown) {
-        log(name, thrown);
-        fail(name);
+        fail(name, thrown);
       }
       System.err.println("Ran " + name + " in " + (cpuMillis() - before) + " ms of CPU");
     }
