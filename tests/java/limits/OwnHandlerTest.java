@@ -1,4 +1,5 @@
 // modes: default
+import java.nio.file.Path;
 import support.Check;
 import support.Child;
 
@@ -12,8 +13,8 @@ public class OwnHandlerTest {
     Child.java("-Xbatch", "OwnHandlerTest$Faulting", "true").expect(0);
 
     ProcessBuilder chained = Child.javaCommand("-Xbatch", "OwnHandlerTest$Faulting", "false");
-    chained.environment().put("LD_PRELOAD", System.getProperty("java.home") + "/lib/libjsig.so");
-    Child.run(chained).expect(0);
+    Path library = Path.of(System.getProperty("java.home"), "lib/libjsig.so");
+    Child.run(Child.preloading(library, chained)).expect(0);
   }
 
   static class Faulting {

@@ -11,10 +11,13 @@ import support.Child;
 public class RefusalsTest {
   static final List<String> CLEAR_MESSAGES = List.of("OutOfMemoryError", "Could not reserve",
       "Failed to start", "insufficient memory");
+  static final Path LIBRARY = Path.of(System.getProperty("java.library.path"), "libRefusals.so");
+  static final Path SIGN_OF_REFUSAL = Path.of("refused");
 
   public static void main(String[] args) throws Exception {
     refuseEachInTurn("REFUSE_THREADS_AFTER");
     refuseEachInTurn("REFUSE_MAPPINGS_AFTER");
+    compilerAndCollectorDoWithFewerThreads();
     defaultHeapFitsAnAddressSpaceLimit();
     tooSmallAnAddressSpaceIsNamed();
     closedStreamsReceiveNoFile();
@@ -23,12 +26,36 @@ public class RefusalsTest {
   /** Goes on until the program gets all that it needs. */
   static void refuseEachInTurn(String variable) throws Exception {
     for (int allowed = 0; allowed < 100; allowed++) {
-      ProcessBuilder command = Child.javaCommand("-Xmx64m", "RefusalsTest$Busy");
-      command.environment().put(variable, Integer.toString(allowed));
-      command.environment().put("LD_PRELOAD", System.getProperty("java.library.path") + "/libRefusals.so");
-      if (endsWell(Child.run(command))) return;
+      boolean hasFinished = endsWell(Child.run(refusing(variable, allowed)));
+      boolean wasRefused = Files.deleteIfExists(SIGN_OF_REFUSAL);
+      Check.that(wasRefused || (hasFinished && allowed > 0), variable + " refuses something");
+      if (hasFinished) return;
     }
     Check.that(false, variable + " never lets the program finish");
+  }
+
+  /** Refuses one thread a run, each in turn. Only the want of a Java thread may end the program. */
+  static void compilerAndCollectorDoWithFewerThreads() throws Exception {
+    int survived = 0;
+    // The first thread is the launcher's.
+    for (int allowed = 1; allowed < 100; allowed++) {
+      ProcessBuilder command = refusing("REFUSE_THREADS_AFTER", allowed);
+      // With the cache, the program might need no compiler.
+      command.command().addAll(1, List.of("-Xshare:off", "-Xbatch", "-XX:ParallelGCThreads=4"));
+      command.environment().put("REFUSE_ONLY_ONE", "");
+      Child child = Child.run(command);
+      boolean hasFinished = endsWell(child);
+      if (!hasFinished) child.expect(1, "unable to create native thread");
+      if (!Files.deleteIfExists(SIGN_OF_REFUSAL)) break;
+      if (hasFinished) survived++;
+    }
+    Check.that(survived > 0, "the program finishes without one of the VM's own threads");
+  }
+
+  static ProcessBuilder refusing(String variable, int allowed) throws Exception {
+    ProcessBuilder command = Child.javaCommand("-Xmx64m", "RefusalsTest$Busy");
+    command.environment().put(variable, Integer.toString(allowed));
+    return Child.preloading(LIBRARY, command);
   }
 
   static boolean endsWell(Child child) {

@@ -36,6 +36,14 @@ public record Child(int status, String output) {
     return new ProcessBuilder(command);
   }
 
+  /** Preloads through a link in the test's folder, since ld.so splits a path at any space. */
+  public static ProcessBuilder preloading(Path library, ProcessBuilder builder) throws IOException {
+    Path link = library.getFileName();
+    if (!Files.isSymbolicLink(link)) Files.createSymbolicLink(link, library);
+    builder.environment().put("LD_PRELOAD", "./" + link);
+    return builder;
+  }
+
   public static Child run(ProcessBuilder builder) throws IOException, InterruptedException {
     Path log = Files.createTempFile(Path.of("."), "child", ".log");
     Process process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
