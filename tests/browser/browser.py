@@ -10,7 +10,7 @@ import urllib.request
 from pathlib import Path
 from typing import Any, Callable
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 300  # Only a guard against a hang.
 # The resolver rule keeps Chromium's own services from reaching any other host.
 CHROMIUM_FLAGS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-proxy-server",

@@ -1,4 +1,6 @@
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +18,10 @@ import jdk.internal.org.objectweb.asm.ClassReader;
  */
 public class Mutants extends ClassLoader {
   static final int MOST_TURNS = 10_000;
-  static final long PATIENCE_MILLIS = 5000;
+  static final long MOST_CPU_NANOS = 5_000_000_000L;
+  static final long POLL_MILLIS = 100;
+  static final long MOST_POLLS = 6000; // Ten minutes: only a thread that hangs takes so long.
+  static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
   static final int MAJOR_VERSION_AT = 7;
   static final Map<String, byte[]> ORIGINALS = new TreeMap<>();
   static int turns;
@@ -101,14 +106,18 @@ public class Mutants extends ClassLoader {
     }
   }
 
+  /** The time is the thread's own, so that the machine's load changes no verdict. */
   @SuppressWarnings("deprecation")
   String verdictInTime() throws InterruptedException {
     String[] result = new String[1];
     Thread thread = new Thread(() -> result[0] = verdict());
     thread.setDaemon(true);
     thread.start();
-    thread.join(PATIENCE_MILLIS);
-    if (!thread.isAlive()) return result[0];
+    for (int polls = 0; THREADS.getThreadCpuTime(thread.getId()) < MOST_CPU_NANOS; polls++) {
+      thread.join(POLL_MILLIS);
+      if (!thread.isAlive()) return result[0];
+      if (polls == MOST_POLLS) throw new AssertionError("A mutant hangs: " + change);
+    }
     thread.stop();
     return "ran on";
   }
