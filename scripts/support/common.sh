@@ -8,6 +8,10 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 toolchain=(clang-19 lld-19 cmake ninja-build python3 openjdk-17-jdk-headless libcli11-dev
   libcpp-httplib-dev libdeflate0 libfmt-dev libgtest-dev libxbyak-dev libxxhash-dev libzydis-dev)
 
+# The exit status of a suite that cannot run here, and has said why.
+# shellcheck disable=SC2034  # The scripts use it.
+skipped=77
+
 # Installs those of the Debian packages that are missing.
 need_packages() {
   local package missing=() as_root=()
