@@ -12,8 +12,7 @@ import support.Memory;
 class Footprint {
   /** Each says how much more, in percent, the later period may have at its peak and its end. */
   enum Measure {
-    // The free room in the C heap varies by tens of megabytes.
-    RESIDENT_KB(20, 20),
+    RESIDENT_KB(10, 10),
     HEAP_KB(Integer.MAX_VALUE, 5),
     CLASSES(20, 2),
     METASPACE_KB(20, 5),
