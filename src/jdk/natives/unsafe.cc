@@ -89,8 +89,10 @@ Thrown throw_exception(Thread& thread, Handle<> unsafe, Handle<> exception) {
   return exception.is_null() ? raise(thread, Throwable::kNullPointer) : thread.rethrow(exception);
 }
 
-void park_current(Thread& thread, Handle<> unsafe, bool is_absolute, int64_t time) {
+// A stop takes effect here, before the caller can clear the interrupt that came with it.
+Result<void> park_current(Thread& thread, Handle<> unsafe, bool is_absolute, int64_t time) {
   park(thread, is_absolute, time);
+  return raise_asynchronous_exception(thread);
 }
 
 void unpark_thread(Thread& thread, Handle<> unsafe, Handle<> thread_object) {

@@ -1,3 +1,4 @@
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import support.Check;
 
@@ -80,6 +81,7 @@ public class LifeTest {
   static void stopInterruptsAndOnlySleepAndWaitClearThat() throws Exception {
     Object lock = new Object();
     Check.equal(true, isInterruptedByStop(() -> { while (true) LockSupport.park(); }, Thread.State.WAITING));
+    Check.equal(true, isInterruptedByStop(() -> new Semaphore(0).acquireUninterruptibly(), Thread.State.WAITING));
     Check.equal(false, isInterruptedByStop(() -> Thread.sleep(Long.MAX_VALUE), Thread.State.TIMED_WAITING));
     Check.equal(false, isInterruptedByStop(() -> { synchronized (lock) { lock.wait(); } }, Thread.State.WAITING));
   }
