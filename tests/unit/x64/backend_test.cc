@@ -2,7 +2,6 @@
 
 #include <random>
 
-#include "classfile/parser.h"
 #include "code/stubs.h"
 #include "compiler/regalloc/register_allocation.h"
 #include "model/method.h"
@@ -37,7 +36,7 @@ Address generate_callee() {
 
 class Backend : public testing::TestWithParam<Tier> {
  protected:
-  // Zeroed memory and a name are all the Method that the back end and the stubs need.
+  // Zeroed memory is all the Method that the back end and the stubs need.
   static void SetUpTestSuite() {
     if (method != nullptr) return;
     if (code_heap::capacity() == 0) ASSERT_TRUE(code_heap::initialize(8 * kMB));
@@ -45,8 +44,6 @@ class Backend : public testing::TestWithParam<Tier> {
     method = pointer_at<Method>(allocate_low_pages(kPageSize));
     method->argument_slots = kSlots;
     callee = method + 1;
-    static const auto kShape = make_method_shape("callee", "()V", {AccessFlags::kStatic});
-    callee->shape = kShape.get();
     callee->entry = generate_callee();
   }
 

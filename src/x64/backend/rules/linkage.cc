@@ -108,7 +108,8 @@ void emit_interface_dispatch(CodeWriter& out, const Node& call) {
 // Continuation.doYield returns to the caller of enterSpecial. If the processor does not see this
 // call, its stack of return addresses predicts that return, and those of the carrier after it.
 bool is_yield(const Node& call) {
-  return call.is(Opcode::kCall) && call.method->name() == "doYield" &&
+  return call.is(Opcode::kCall) && call.method->has(VmAnnotation::kIntrinsicCandidate) &&
+         call.method->name() == "doYield" &&
          call.method->holder->name == "jdk/internal/vm/Continuation";
 }
 
