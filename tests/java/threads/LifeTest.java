@@ -1,4 +1,3 @@
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import support.Check;
 
@@ -81,9 +80,18 @@ public class LifeTest {
   static void stopInterruptsAndOnlySleepAndWaitClearThat() throws Exception {
     Object lock = new Object();
     Check.equal(true, isInterruptedByStop(() -> { while (true) LockSupport.park(); }, Thread.State.WAITING));
-    Check.equal(true, isInterruptedByStop(() -> new Semaphore(0).acquireUninterruptibly(), Thread.State.WAITING));
+    Check.equal(true, isInterruptedByStop(LifeTest::parkUninterruptibly, Thread.State.WAITING));
     Check.equal(false, isInterruptedByStop(() -> Thread.sleep(Long.MAX_VALUE), Thread.State.TIMED_WAITING));
     Check.equal(false, isInterruptedByStop(() -> { synchronized (lock) { lock.wait(); } }, Thread.State.WAITING));
+  }
+
+  /** Only the last turn blocks. By then the loop is compiled, with no poll between its calls. */
+  static void parkUninterruptibly() {
+    for (int turn = 0; ; turn++) {
+      if (turn < 20_000) LockSupport.unpark(Thread.currentThread());
+      LockSupport.park();
+      Thread.interrupted();
+    }
   }
 
   static boolean isInterruptedByStop(Action blocking, Thread.State state) throws Exception {
