@@ -20,6 +20,7 @@ MethodsByClass gather() {
            object_intrinsics(),
            thread_intrinsics(),
            array_copy_intrinsics(),
+           sorting_intrinsics(),
            unsafe_intrinsics(),
            library_intrinsics(),
        }) {

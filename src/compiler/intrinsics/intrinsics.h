@@ -69,6 +69,7 @@ std::span<const IntrinsicClass> number_intrinsics();
 std::span<const IntrinsicClass> object_intrinsics();
 std::span<const IntrinsicClass> thread_intrinsics();
 std::span<const IntrinsicClass> array_copy_intrinsics();
+std::span<const IntrinsicClass> sorting_intrinsics();
 std::span<const IntrinsicClass> unsafe_intrinsics();
 std::span<const IntrinsicClass> library_intrinsics();
 
