@@ -234,11 +234,17 @@ bool reachability_fence(IntrinsicCall& call) {
   return true;
 }
 
-// Unlike Reference.get, it must not keep the referent alive.
-bool refers_to(IntrinsicCall& call) {
+Place referent_place(IntrinsicCall& call) {
   Class* reference = call.method.holder;
   while (reference->super->super != nullptr) reference = reference->super;
-  Place place = Place::of_field(call.argument(0), *reference->find_field("referent"));
+  return Place::of_field(call.argument(0), *reference->find_field("referent"));
+}
+
+bool get_referent(IntrinsicCall& call) { return call.give(load(call.emit, referent_place(call))); }
+
+// Unlike Reference.get, it must not keep the referent alive.
+bool refers_to(IntrinsicCall& call) {
+  Place place = referent_place(call);
   place.access.flags = Access::kOrdered;
   return call.give(call.emit.test({kEqual, load(call.emit, place), call.argument(1)}));
 }
@@ -280,8 +286,10 @@ constexpr IntrinsicMethod kUnsafe[] = {
 };
 constexpr IntrinsicMethod kReference[] = {
     {"reachabilityFence", "", reachability_fence},
+    {"get", "", get_referent},
     {"refersTo0", "", refers_to},
 };
+constexpr IntrinsicMethod kPhantomReference[] = {{"refersTo0", "", refers_to}};
 constexpr IntrinsicMethod kMethodHandleImpl[] = {
     {"isCompileConstant", "", is_compile_constant},
     {"profileBoolean", "", first_argument},
@@ -295,7 +303,7 @@ constexpr IntrinsicClass kClasses[] = {
     {"jdk/internal/reflect/Reflection", kReflection},
     {"jdk/internal/misc/Unsafe", kUnsafe},
     {"java/lang/ref/Reference", kReference},
-    {"java/lang/ref/PhantomReference", kReference},
+    {"java/lang/ref/PhantomReference", kPhantomReference},
     {"java/lang/invoke/MethodHandleImpl", kMethodHandleImpl},
 };
 

@@ -34,6 +34,7 @@ public class ReferenceTest {
 
   public static void main(String[] args) throws Exception {
     weakReferenceIsClearedOnceItsOldReferentIsUnreachable();
+    compiledLoopSeesTheReferenceCleared();
     finalizerRunsOnceAndPhantomWaitsForIt();
     softReferenceSurvivesUntilMemoryRunsOut();
     unusedInternedStringIsFreed();
@@ -103,5 +104,20 @@ public class ReferenceTest {
     Classes loader = new Classes();
     held = loader.define(writer).getConstructor().newInstance();
     return new WeakReference<>(loader);
+  }
+
+  static int countWhileHeld(Reference<Object> reference) {
+    int turns = 0;
+    for (; reference.get() != null; turns++) {
+      if (turns % 3_000_000 != 2_999_999) continue;
+      held = null;
+      System.gc();
+    }
+    return turns;
+  }
+
+  static void compiledLoopSeesTheReferenceCleared() {
+    held = new Object();
+    Check.that(countWhileHeld(new WeakReference<>(held)) >= 3_000_000, "cleared while it was held");
   }
 }
