@@ -48,10 +48,10 @@ float Parser::guess_probability(Bci target, Bci next) const {
 }
 
 // An allocation from before the branch may be moved here, and will need a state.
-void Parser::add_checkpoint(Bci target) {
+void Parser::add_checkpoint(Bci target, uint32_t stack_size) {
   if (!building_.has_allocated || !compilation_.is_optimizing() || !emit_.is_reachable()) return;
   emit_.add(graph_.new_node(Opcode::kCheckpoint, Type::kVoid))->state =
-      new_state(target, FrameState::Resume::kReexecute, stack_size_);
+      new_state(target, FrameState::Resume::kReexecute, stack_size);
 }
 
 void Parser::take_edge(Bci target, uint32_t cell) {
@@ -92,10 +92,10 @@ void Parser::branch(Test test, Instruction instruction) {
   Fork fork =
       emit_.branch(test, total == 0 ? guess_probability(target, next) : share_of(taken, total));
   emit_.resume(fork.if_true);
-  add_checkpoint(target);
+  add_checkpoint(target, stack_size_);
   take_edge(target, Profile::kTaken);
   emit_.resume(fork.if_false);
-  add_checkpoint(next);
+  add_checkpoint(next, stack_size_);
   take_edge(next, Profile::kNotTaken);
 }
 
@@ -139,7 +139,7 @@ void Parser::multiway_branch(Instruction instruction) {
       emit_.deoptimize({TrapReason::kUnreached},
                        new_state(target, FrameState::Resume::kReexecute, stack_size_));
     }
-    add_checkpoint(target);
+    add_checkpoint(target, stack_size_);
     take_edge(target, cell);
   }
 }

@@ -111,7 +111,7 @@ class Parser {
   void branch(Test test, Instruction instruction);
   bool is_never_taken(Bci target, uint32_t count, uint64_t total) const;
   float guess_probability(Bci target, Bci next) const;
-  void add_checkpoint(Bci target);
+  void add_checkpoint(Bci target, uint32_t stack_size);
   void take_edge(Bci target, uint32_t cell);
   void multiway_branch(Instruction instruction);
   void return_from_method();

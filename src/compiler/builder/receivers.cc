@@ -118,8 +118,10 @@ void Parser::call_if_selected(Invocation& call, const Method& resolved, const Se
     Fork fork = emit_.branch(test, std::clamp(probability, kDoubt, 1 - kDoubt));
     remaining_share -= share;
     emit_.resume(fork.if_true);
+    add_checkpoint(bci_, stack_size_before_);
     emit_.arrive(matched);
     emit_.resume(fork.if_false);
+    add_checkpoint(bci_, stack_size_before_);
   };
 
   Node* cls = class_of(emit_, call.arguments[0]);

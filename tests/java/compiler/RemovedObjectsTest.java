@@ -2,6 +2,7 @@
 // modes: default
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.openjdk.jmh.infra.Blackhole;
@@ -27,6 +28,7 @@ public class RemovedObjectsTest {
     nestedObjectsComeBackWithTheirIdentityAndLocks();
     anObjectWithTwoNamesKeepsItsIdentity();
     anObjectIsAllocatedOnlyWhereItEscapes();
+    anArgumentIsAllocatedOnlyForARareReceiver();
     anObjectThatEscapedKeepsLaterStores();
     aBoxThatOnlyStatesHoldIsNotAllocated();
     aRemovedBoxComesBackFromItsCache();
@@ -122,6 +124,26 @@ public class RemovedObjectsTest {
       holder.count = (byte) i;
       if (i % period == 0) last = holder;
     }
+  }
+
+  interface Reader {
+    double read(Complex number);
+  }
+
+  static final Reader USUAL = Complex::re;
+  static final Reader[] RARE = {Complex::im, number -> -number.re, number -> 2 * number.im};
+
+  static double readAll(Reader[] readers, int count) {
+    double sum = 0;
+    for (int i = 0; i < count; i++) sum += readers[i % readers.length].read(new Complex(1, 2));
+    return sum;
+  }
+
+  static void anArgumentIsAllocatedOnlyForARareReceiver() {
+    Reader[] readers = new Reader[300];
+    Arrays.setAll(readers, i -> i < RARE.length ? RARE[i] : USUAL);
+    for (int i = 0; i < WARM_UP; i++) Check.equal(297.0 + 2 - 1 + 4, readAll(readers, 300));
+    allocatesUnderAMegabyte(() -> readAll(readers, 1_000_000));
   }
 
   static void anObjectIsAllocatedOnlyWhereItEscapes() {
