@@ -4,6 +4,7 @@
 
 #include "base/options.h"
 #include "classfile/descriptor.h"
+#include "compiler/builder/floating_remainder.h"
 #include "compiler/builder/parser.h"
 #include "runtime/runtime_calls.h"
 
@@ -145,9 +146,7 @@ void Parser::divide(Opcode opcode) {
     check({Condition::kNotEqual, divisor, graph_.constant(type, 0)}, TrapReason::kDivisionByZero,
           [&] { raise(Throwable::kArithmetic, BROMO_HELPER(runtime::throw_division_by_zero)); });
   } else if (opcode == Opcode::kRem) {
-    Helper remainder = type == Type::kFloat ? BROMO_HELPER(runtime::float_remainder)
-                                            : BROMO_HELPER(runtime::double_remainder);
-    return push(call_leaf(emit_, remainder, type, {dividend, divisor}));
+    return push(floating_remainder(emit_, dividend, divisor));
   }
   push(emit_.binary(opcode, dividend, divisor));
 }

@@ -1,5 +1,4 @@
-// Intrinsics of Math and the box classes: those that are a few operations of the IR, with no
-// branch.
+// Intrinsics of Math and the box classes: those that are a few instructions, with no branch.
 #include <bit>
 
 #include "compiler/intrinsics/intrinsics.h"
@@ -88,6 +87,23 @@ bool divide_downwards(IntrinsicCall& call) {
   return call.give(emit.binary(kAdd, remainder, emit.binary(kAnd, borrow, divisor)));
 }
 
+uint64_t unsigned_quotient(uint64_t dividend, uint64_t divisor) { return dividend / divisor; }
+uint64_t unsigned_remainder(uint64_t dividend, uint64_t divisor) { return dividend % divisor; }
+
+// The method's own code is the quicker for a constant divisor, by which it multiplies.
+bool divide_unsigned_by(IntrinsicCall& call, Helper divider) {
+  Node* divisor = call.argument(1);
+  if (divisor->is(kConstant)) return false;
+  call.require({Condition::kNotEqual, divisor, call.graph().long_constant(0)});
+  return call.give(call_leaf(call.emit, divider, Type::kLong, {call.argument(0), divisor}));
+}
+bool divide_unsigned(IntrinsicCall& call) {
+  return divide_unsigned_by(call, BROMO_HELPER(unsigned_quotient));
+}
+bool remainder_unsigned(IntrinsicCall& call) {
+  return divide_unsigned_by(call, BROMO_HELPER(unsigned_remainder));
+}
+
 // The method's own test for overflow divides.
 bool multiply_longs_exactly(IntrinsicCall& call) {
   Emitter& emit = call.emit;
@@ -132,6 +148,8 @@ constexpr IntrinsicMethod kIntegers[] = {
     {"reverseBytes", "", operation<kReverseBytes>},
     {"rotateLeft", "", operation<kRotateLeft>},
     {"rotateRight", "", rotate_right},
+    {"divideUnsigned", "(JJ)", divide_unsigned},
+    {"remainderUnsigned", "(JJ)", remainder_unsigned},
 };
 
 constexpr IntrinsicMethod kShort[] = {{"reverseBytes", "", reverse_two_bytes<kShr>}};

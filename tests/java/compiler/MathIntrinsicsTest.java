@@ -23,15 +23,48 @@ public class MathIntrinsicsTest {
       extremesOrderZerosAndKeepNaN(real, anyReal(random));
       extremesOrderZerosAndKeepNaN((float) real, (float) anyReal(random));
       signKeepsZerosAndNaN(real, (float) real);
+      remaindersAreExact(real, anyReal(random));
+      double divisor = random.nextGaussian();
+      remaindersAreExact(divisor * (random.nextLong() >> random.nextInt(64)), divisor);
       if (i % 4 == 0) halvesRoundUp(real, (float) real);
       long integer = i % 2 == 0 ? random.nextLong() : INTEGERS[random.nextInt(INTEGERS.length)];
       // Other divisors than positive ones come only once the code is compiled.
       quotientsRoundDown(integer, i < 3000 ? 1 + random.nextInt(20) : random.nextInt(20) * 2 - 19);
       productsByConstantsWrap(integer, (int) integer);
+      divisionsAreUnsigned(integer, random.nextLong() >> random.nextInt(64) | 1);
       Check.equal((short) (i * 97 << 8 | i * 97 >> 8 & 0xff), Short.reverseBytes((short) (i * 97)));
       Check.equal((char) (i * 97 << 8 | i * 97 >> 8 & 0xff), Character.reverseBytes((char) (i * 97)));
     }
     Check.thrown(ArithmeticException.class, () -> quotientsRoundDown(1, 0));
+    Check.thrown(ArithmeticException.class, () -> divisionsAreUnsigned(1, 0));
+  }
+
+  static double exactRemainder(double dividend, double divisor) {
+    if (!Double.isFinite(dividend) || divisor == 0 || divisor != divisor) return Double.NaN;
+    if (Math.abs(dividend) < Math.abs(divisor)) return dividend;
+    double rest = Math.abs(dividend);
+    // Each subtraction is of a number at least half as large, and so is exact.
+    for (int scale = 2100; scale >= 0 && rest > 0; scale--) {
+      scale = Math.min(scale, Math.getExponent(rest) - Math.getExponent(divisor) + 53);
+      double part = Math.scalb(Math.abs(divisor), Math.max(scale, 0));
+      if (rest >= part) rest -= part;
+    }
+    return Math.copySign(rest, dividend);
+  }
+
+  static void remaindersAreExact(double dividend, double divisor) {
+    Check.equal(exactRemainder(dividend, divisor), dividend % divisor);
+    float left = (float) dividend;
+    float right = (float) divisor;
+    Check.equal((float) exactRemainder(left, right), left % right);
+  }
+
+  static void divisionsAreUnsigned(long dividend, long divisor) {
+    long quotient = Long.divideUnsigned(dividend, divisor);
+    long remainder = Long.remainderUnsigned(dividend, divisor);
+    Check.equal(dividend, quotient * divisor + remainder);
+    Check.that(Long.compareUnsigned(remainder, divisor) < 0, "the remainder is below the divisor");
+    Check.that(Long.compareUnsigned(quotient, dividend) <= 0, "the quotient has not wrapped");
   }
 
   static double anyReal(Random random) {

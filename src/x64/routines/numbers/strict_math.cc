@@ -1,11 +1,13 @@
-// StrictMath's arc sine and arc cosine. Its specification demands the results of Sun's fdlibm, bit
-// for bit, so the coefficients and the order of the operations are that library's. The JDK's copy
-// spends most of its time on a square root in software, which the CPU rounds just the same.
+// StrictMath, whose specification demands the results of Sun's fdlibm, bit for bit. So in the arc
+// sine and arc cosine, the coefficients and the order of the operations are that library's. The
+// JDK's copy spends most of its time on a square root in software, which the CPU rounds just the
+// same. Its other native functions serve as they are.
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
 
+#include "runtime/method_entry.h"
 #include "x64/routines/tables.h"
 
 #pragma clang fp contract(off)
@@ -65,10 +67,29 @@ double arc_cosine(double x) {
   return 2 * (half.head() + (rest + half.tail()));
 }
 
+// These functions of libjava use neither their JNIEnv nor their class, and so need no JNI call.
+template <const char* kSymbol, typename... Reals>
+double from_libjava(Reals... arguments) {
+  using Function = double (*)(void* environment, void* cls, Reals...);
+  static const auto kFunction =
+      reinterpret_cast<Function>(entry_services.find_in_java_library(kSymbol));
+  return kFunction(nullptr, nullptr, arguments...);
+}
+
+constexpr char kArcTangent[] = "Java_java_lang_StrictMath_atan";
+constexpr char kAngle[] = "Java_java_lang_StrictMath_atan2";
+constexpr char kDecimalLogarithm[] = "Java_java_lang_StrictMath_log10";
+constexpr char kHyperbolicTangent[] = "Java_java_lang_StrictMath_tanh";
+
 }  // namespace
 
 LibraryRoutine for_strict_math(const Method& method) {
-  return choose(method, {{"asin", "(D)D", arc_sine}, {"acos", "(D)D", arc_cosine}});
+  LibraryRoutine own = choose(method, {{"asin", "(D)D", arc_sine}, {"acos", "(D)D", arc_cosine}});
+  if (own || !method.flags.is_native()) return own;
+  return choose(method, {{"atan", "(D)D", from_libjava<kArcTangent, double>},
+                         {"atan2", "(DD)D", from_libjava<kAngle, double, double>},
+                         {"log10", "(D)D", from_libjava<kDecimalLogarithm, double>},
+                         {"tanh", "(D)D", from_libjava<kHyperbolicTangent, double>}});
 }
 
 }  // namespace bromo::routines
