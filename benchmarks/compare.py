@@ -14,9 +14,11 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "scripts/support"))
+import common  # noqa: E402
+
 SOURCES = Path(__file__).resolve().parent
-BUILD = SOURCES.parent / "build"
-CLASSES = BUILD / "benchmarks"
+CLASSES = common.BUILD / "benchmarks"
 FILLING_RUNS = 3
 
 
@@ -38,7 +40,7 @@ def host_of(bromo: Path, parser: argparse.ArgumentParser) -> Path:
 def measure(home: Path, command: list[str], cache: str = "") -> Run:
     start = time.perf_counter()
     process = subprocess.Popen([str(home / "bin" / command[0]), *command[1:]],
-                               stdout=subprocess.PIPE, env=os.environ | {"BROMO_CACHE_DIR": cache})
+                               stdout=subprocess.PIPE, env=common.environment_with_cache(cache))
     assert process.stdout
     output = process.stdout.read()
     _, process.returncode, usage = os.wait4(process.pid, 0)
@@ -76,7 +78,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(commands)}")
     parser.add_argument("--runs", type=int, default=5, help="how many to take the median of")
-    parser.add_argument("--vm", type=Path, default=BUILD / "jdk", help="the Bromo home")
+    common.add_vm_option(parser)
     options = parser.parse_args()
     if unknown := set(options.names) - set(commands):
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")

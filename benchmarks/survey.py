@@ -3,7 +3,6 @@ Bromo's worst to its best. A ratio is the time of the fastest other VM over Brom
 
 import argparse
 import json
-import os
 import re
 import statistics
 import subprocess
@@ -12,10 +11,13 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from compare import BUILD, SOURCES, host_of
+from compare import SOURCES, host_of
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "scripts/support"))
+import common  # noqa: E402
 
 TOPICS = SOURCES / "survey"
-WORK = BUILD / "survey"
+WORK = common.BUILD / "survey"
 COLLECTORS = ("Serial", "Parallel", "G1")
 
 # The nanoseconds and checksum of each measurement, by its full name.
@@ -58,14 +60,12 @@ def prepare(host: Path) -> None:
                                 for source in TOPICS.iterdir()):
         return
     WORK.mkdir(parents=True, exist_ok=True)
-    subprocess.run([host / "bin/javac", "-XDignore.symbol.file", "-d", WORK,
-                    *TOPICS.glob("*.java")], check=True)
+    common.compile_java(host, WORK, "-XDignore.symbol.file", *TOPICS.glob("*.java"))
     if not (WORK / "key.p12").exists():
         subprocess.run([host / "bin/keytool", "-genkeypair", "-keyalg", "EC", "-dname", "CN=survey",
                         "-validity", "9999", "-storepass", "survey", "-keystore", WORK / "key.p12"],
                        check=True, capture_output=True)
-    subprocess.run(["clang-19", "-O2", "-shared", "-fPIC", f"-I{host}/include",
-                    f"-I{host}/include/linux", "-o", library, TOPICS / "natives.c"], check=True)
+    common.compile_jni_library(host, library, "-O2", TOPICS / "natives.c")
 
 
 def run_topic(home: Path, topic: Topic, options: argparse.Namespace) -> Figures:
@@ -75,7 +75,7 @@ def run_topic(home: Path, topic: Topic, options: argparse.Namespace) -> Figures:
                "Survey", clock, str(options.seconds), topic.class_name, *topic.measurements]
     with tempfile.TemporaryDirectory() as empty_cache:
         done = subprocess.run(command, cwd=WORK, capture_output=True, text=True, check=False,
-                              env=os.environ | {"BROMO_CACHE_DIR": empty_cache})
+                              env=common.environment_with_cache(empty_cache))
     if done.returncode != 0:
         sys.exit(f"{done.stdout}{done.stderr}This failed in {WORK}: {' '.join(command)}")
     rows = (line.split() for line in done.stdout.splitlines())
@@ -119,7 +119,7 @@ def main() -> None:
                         help="another JDK to compare with, beside the host; may be repeated")
     parser.add_argument("--reuse", action="store_true",
                         help="take the other VMs' figures from earlier runs")
-    parser.add_argument("--vm", type=Path, default=BUILD / "jdk", help="the Bromo home")
+    common.add_vm_option(parser)
     options = parser.parse_args()
     host = host_of(options.vm, parser)
     topics = find_topics(options.pattern)

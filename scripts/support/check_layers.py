@@ -5,13 +5,15 @@ import sys
 from pathlib import Path
 from typing import Iterator
 
+from common import ROOT
+
 LAYERS = ("base arch classfile model code threads gc objects loading runtime compiler x64 cache "
           "jdk service vm").split()
-SOURCES = Path(__file__).resolve().parents[2] / "src"
+SOURCES = ROOT / "src"
 
 
 def violations(source: Path) -> Iterator[str]:
-    name = source.relative_to(SOURCES.parent)
+    name = source.relative_to(ROOT)
     layer = name.parts[1]
     if layer not in LAYERS:
         yield f"{name}: {layer} is not a layer"

@@ -1,16 +1,40 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034  # The scripts use the variables.
 # What the scripts share.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+host=/usr/lib/jvm/java-17-openjdk-amd64
 
 # The Debian packages that building needs.
-# shellcheck disable=SC2034  # The scripts use it.
 toolchain=(clang-19 lld-19 cmake ninja-build python3 openjdk-17-jdk-headless libcli11-dev
   libcpp-httplib-dev libdeflate0 libfmt-dev libgtest-dev libxbyak-dev libxxhash-dev libzydis-dev)
 
 # The exit status of a suite that cannot run here, and has said why.
-# shellcheck disable=SC2034  # The scripts use it.
 skipped=77
+
+# skip REASON
+skip() {
+  echo "$1" >&2
+  exit "$skipped"
+}
+
+# refuse LINE...: for bad arguments.
+refuse() {
+  printf '%s\n' "$@" >&2
+  exit 2
+}
+
+# fail LINE...
+fail() {
+  printf '%s\n' "FAIL $1" "${@:2}"
+  exit 1
+}
+
+# wait_for_all PID...: fails if any of them does.
+wait_for_all() {
+  local job status=0
+  for job in "$@"; do wait "$job" || status=1; done
+  return "$status"
+}
 
 # Installs those of the Debian packages that are missing.
 need_packages() {
@@ -33,7 +57,6 @@ need_packages() {
 }
 
 # What the sanitizers and libFuzzer need besides. llvm-19 has the program that names stack frames.
-# shellcheck disable=SC2034  # The scripts use it.
 sanitizers=(libclang-rt-19-dev llvm-19)
 
 # build_preset PRESET [TARGET...]: the VM, and those targets.
