@@ -2,7 +2,8 @@
 // needs: org.junit.jupiter:junit-jupiter:5.11.0 org.junit.platform:junit-platform-launcher:1.11.0
 // needs: org.junit-pioneer:junit-pioneer:1.9.1 org.hamcrest:hamcrest:3.0 org.easymock:easymock:5.4.0
 // needs: org.apache.commons:commons-text:1.12.0 org.openjdk.jmh:jmh-core:1.37
-// flags: -Xmx512m --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED
+// flags: -Xmx2g -XX:SoftRefLRUPolicyMSPerMB=1000000
+// flags: --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED
 // flags: --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/java.time=ALL-UNNAMED
 // flags: --add-opens=java.base/java.time.chrono=ALL-UNNAMED -ea
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
@@ -14,7 +15,11 @@ import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
-/** The published tests of Commons Lang. */
+/**
+ * The published tests of Commons Lang. The JDK's names for a time zone depend on what its caches
+ * hold by soft references, and a test skips itself when a name changes under it. So the flags keep
+ * those references for the whole run, and leave room for them.
+ */
 public class CommonsLang extends support.Suite {
   private final Launcher launcher = LauncherFactory.create();
 
@@ -28,12 +33,12 @@ public class CommonsLang extends support.Suite {
     launcher.execute(request, new TestExecutionListener() {
       @Override
       public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-        if (result.getStatus() == TestExecutionResult.Status.FAILED) {
-          fail(test.getUniqueId(), result.getThrowable().orElseThrow());
-        } else if (test.isTest()) {
-          // A test may skip itself. Those of time zones do so in other locales on each VM.
-          result.getThrowable().ifPresent(why -> System.err.println("Skipped " + test.getUniqueId() + ": " + why));
-          pass();
+        switch (result.getStatus()) {
+          case FAILED -> fail(test.getUniqueId(), result.getThrowable().orElseThrow());
+          case ABORTED -> skip(test.getUniqueId(), result.getThrowable().orElseThrow());
+          case SUCCESSFUL -> {
+            if (test.isTest()) pass();
+          }
         }
       }
     });

@@ -8,16 +8,23 @@ import java.util.jar.JarFile;
 
 /**
  * Runs the test classes in the class path's "-tests.jar", or those that match -Donly=REGEX, and
- * prints the tests that fail. Some fail on any VM, for want of their source tree or of an older JDK.
+ * prints the tests that fail or skip themselves. Some fail on any VM, for want of their source tree
+ * or of an older JDK.
  */
 public abstract class Suite {
   private final TreeSet<String> failed = new TreeSet<>();
+  private final TreeSet<String> skipped = new TreeSet<>();
   private int passed;
 
   protected abstract void runClass(String name) throws Throwable;
 
   protected final void pass() {
     passed++;
+  }
+
+  protected final void skip(String test, Throwable reason) {
+    skipped.add(test);
+    System.err.println("Skipped " + test + ": " + reason);
   }
 
   protected final void fail(String test, Throwable thrown) {
@@ -37,8 +44,9 @@ public abstract class Suite {
       }
       System.err.println("Ran " + name + " in " + (cpuMillis() - before) + " ms of CPU");
     }
-    failed.forEach(out::println);
-    out.println(passed + " tests pass or skip themselves, and " + failed.size() + " fail");
+    skipped.forEach(test -> out.println("Skipped " + test));
+    failed.forEach(test -> out.println("Failed " + test));
+    out.println(passed + " tests pass, " + skipped.size() + " skip themselves and " + failed.size() + " fail");
     System.exit(passed > 0 ? 0 : 1);
   }
 
