@@ -10,7 +10,7 @@ namespace bromo::lock_word {
 namespace {
 
 // Each look at a lock takes its cache line from the owner, so the pauses between looks double.
-constexpr int kFewestPauses = 4, kMostPauses = 128;
+constexpr int kFewestPauses = 16, kMostPauses = 256;
 
 using enum Waiter::State;
 
