@@ -16,8 +16,8 @@ Object* keep_alive(Object* object) {
   return object;
 }
 
-// Moves of whole, aligned references are never torn, as the byte
-// moves of memmove may be. `volatile` keeps the compiler from calling that instead.
+// Moves of whole, aligned references are never torn, as the byte moves of memmove may be.
+// `volatile` keeps the compiler from calling that instead.
 void move_whole_references(const CompressedRef* from, CompressedRef* to, size_t count) {
   using Eight [[gnu::vector_size(32), gnu::aligned(4)]] = uint32_t;
   constexpr size_t kAtOnce = sizeof(Eight) / sizeof(CompressedRef);
@@ -36,20 +36,20 @@ void move_whole_references(const CompressedRef* from, CompressedRef* to, size_t 
   if (goes_up) {
     for (size_t i = 0; i < last; i += kAtOnce) place(i) = load(i);
   } else {
-    for (size_t end = count; end > kAtOnce; end -= kAtOnce)
+    for (size_t end = count; end > kAtOnce; end -= kAtOnce) {
       place(end - kAtOnce) = load(end - kAtOnce);
+    }
   }
   place(goes_up ? last : 0) = left_over;
 }
 
 void keep_alive_before_overwriting(const CompressedRef* slots, size_t count) {
-  if (gc::snapshot::marking == nullptr || gc::role_map[address_of(slots)] == gc::Role::kYoung)
-    return;
+  if (gc::snapshot::marking == nullptr || gc::is_young(address_of(slots))) return;
   for (size_t i = 0; i < count; i++) keep_alive(load_reference(slots + i));
 }
 
 void dirty_cards(gc::Range range) {
-  if (gc::role_map[range.start] != gc::Role::kYoung) gc::card_table.dirty(range);
+  if (!gc::is_young(range.start)) gc::card_table.dirty(range);
 }
 
 }  // namespace
@@ -68,8 +68,9 @@ Object* exchange_reference(CompressedRef* slot, Object* value) {
 
 Object* compare_and_exchange_reference(CompressedRef* slot, Object* expected, Object* value) {
   CompressedRef seen = compress(expected);
-  if (!std::atomic_ref(*slot).compare_exchange_strong(seen, compress(value)))
+  if (!std::atomic_ref(*slot).compare_exchange_strong(seen, compress(value))) {
     return decompress(seen);
+  }
   gc::card_table.dirty(address_of(slot));
   return keep_alive(expected);
 }

@@ -6,7 +6,7 @@
 
 #include "base/uptime.h"
 #include "gc/collectors/garbage_collector.h"
-#include "gc/collectors/pause_record.h"
+#include "gc/statistics.h"
 
 namespace bromo {
 namespace {

@@ -20,9 +20,7 @@ void hand_over(Thread& thread, Address buffer) {
   size_t count = 0;
   for (Address entry = buffer; entry < thread.snapshot_top; entry += sizeof(CompressedRef)) {
     Object* object = decompress(*pointer_at<CompressedRef>(entry));
-    if (gc::role_map[object] != gc::Role::kYoung && !gc::mark_map.is_marked(object)) {
-      unmarked[count++] = object;
-    }
+    if (!gc::is_young(object) && !gc::mark_map.is_marked(object)) unmarked[count++] = object;
   }
   thread.snapshot_top = buffer;
   gc::snapshot::marking->shade({unmarked.data(), count});

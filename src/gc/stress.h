@@ -4,13 +4,15 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "threads/thread.h"
+
 namespace bromo::gc::stress {
 
 // A seeded choice. Thread-safe.
 uint64_t random_below(uint64_t bound);
 
-// Counts an allocation, for -XX:StressGCInterval.
-bool is_collection_due();
+// Collects if this is the allocation that -XX:StressGCInterval asks for.
+void count_allocation(Thread& thread);
 
 // Counts an evacuation, for -XX:StressPromotionFailure: how many buffers each worker may take.
 size_t refills_before_promotion_failure();

@@ -42,8 +42,9 @@ void traverse(const WorldStopped& pause, EdgeCheck check, FunctionRef<void(Objec
 // Why the address is not that of an object, or nothing.
 std::string_view defect_of(Object* object) {
   Address address = address_of(object);
-  if (address % kObjectAlignment != 0 || !heap_range().contains(address))
+  if (address % kObjectAlignment != 0 || !heap_range().contains(address)) {
     return "is not in the heap";
+  }
   if (!the_collector->is_allocated(address)) return "is in free memory";
   uint64_t bits = object->header().load();
   if ((bits & (header::kForwarded | header::kSelfForwarded)) != 0) return "is forwarded";
@@ -55,39 +56,45 @@ std::string_view defect_of(Object* object) {
   return {};
 }
 
-bool is_old(Object* object) { return role_map[object] != Role::kYoung; }
+// The same for what the side tables say of an old object's slot.
+std::string_view defect_in_tables(Address slot, Object* target) {
+  if (!slot_map.test(slot)) return "is held by a slot that is not in the slot map";
+  if (needs_dirty_card(role_map[target]) && !card_table.is_dirty(slot)) {
+    return "is young, but the card is clean";
+  }
+  return {};
+}
+
+std::string describe_slot(Object* holder, const void* slot) {
+  if (holder == nullptr) return fmt::format("the root at {}", slot);
+  return fmt::format("offset {} of the {} at {:#x}", address_of(slot) - address_of(holder),
+                     holder->cls()->name, address_of(holder));
+}
+
+bool slot_map_has_right_count(Object* object) {
+  size_t slot_bytes = 0;
+  for_each_slot(object, *object->cls(), [&](CompressedRef*) { slot_bytes += kSlotSize; });
+  return slot_map.count({address_of(object), address_of(object) + size_of(object)}) == slot_bytes;
+}
 
 }  // namespace
 
 void verify_heap(const WorldStopped& pause, std::string_view when) {
   auto check_edge = [&](Object* holder, const void* slot, Object* target) {
     std::string_view defect = defect_of(target);
-    if (defect.empty() && holder != nullptr && is_old(holder)) {
-      if (!slot_map.test(address_of(slot)))
-        defect = "is held by a slot that is not in the slot map";
-      if (needs_dirty_card(role_map[target]) && !card_table.is_dirty(address_of(slot))) {
-        defect = "is young, but the card is clean";
-      }
+    if (defect.empty() && holder != nullptr && !is_young(holder)) {
+      defect = defect_in_tables(address_of(slot), target);
     }
     if (defect.empty()) return;
-    std::string source = fmt::format("the root at {}", slot);
-    if (holder != nullptr) {
-      source = fmt::format("offset {} of the {} at {:#x}", address_of(slot) - address_of(holder),
-                           holder->cls()->name, address_of(holder));
-    }
-    fatal("{} a collection, {} refers to {:#x}, which {}", when, source, address_of(target),
-          defect);
+    fatal("{} a collection, {} refers to {:#x}, which {}", when, describe_slot(holder, slot),
+          address_of(target), defect);
   };
-  auto check_slot_count = [&](Object* object) {
-    if (!is_old(object)) return;
-    size_t slot_bytes = 0;
-    for_each_slot(object, *object->cls(), [&](CompressedRef*) { slot_bytes += kSlotSize; });
-    if (slot_map.count({address_of(object), address_of(object) + size_of(object)}) == slot_bytes)
-      return;
+  auto check_object = [&](Object* object) {
+    if (is_young(object) || slot_map_has_right_count(object)) return;
     fatal("{} a collection, the slot map is wrong for the {} at {:#x}", when, object->cls()->name,
           address_of(object));
   };
-  traverse(pause, check_edge, check_slot_count);
+  traverse(pause, check_edge, check_object);
 }
 
 }  // namespace gc

@@ -64,7 +64,11 @@ class StringTable {
     std::vector<Entry> live;
     for (Entry entry : entries_) {
       if (entry.slot == nullptr) continue;
-      *entry.slot == nullptr ? weak_roots().remove(entry.slot) : live.push_back(entry);
+      if (*entry.slot == nullptr) {
+        weak_roots().remove(entry.slot);
+      } else {
+        live.push_back(entry);
+      }
     }
     entries_.assign(std::max(kLeastCapacity, std::bit_ceil(live.size() * 2)), Entry{});
     occupied_ = 0;

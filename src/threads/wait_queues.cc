@@ -20,7 +20,10 @@ struct WaitQueues::Lot {
 struct WaitQueues::Stripe {
   using Lots = std::unordered_map<int32_t, Lot>;
 
-  Lots& lots() { return *(lazy_lots != nullptr ? lazy_lots : lazy_lots = new Lots); }
+  Lots& lots() {
+    if (lazy_lots == nullptr) lazy_lots = new Lots;
+    return *lazy_lots;
+  }
 
   std::mutex mutex;
   Lots* lazy_lots = nullptr;  // Never freed, since daemon threads outlive static destructors.

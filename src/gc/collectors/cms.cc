@@ -6,6 +6,7 @@
 #include "gc/collectors/collection_pause.h"
 #include "gc/collectors/pause_record.h"
 #include "gc/memory/mark_map.h"
+#include "gc/statistics.h"
 
 namespace bromo::gc {
 namespace {
@@ -54,8 +55,8 @@ bool CmsCollector::is_cycle_due(size_t size) {
 
 bool CmsCollector::collect_young(const WorldStopped& pause, const Request& request) {
   if (!is_scavenge_safe() || !scavenge(pause, request)) return false;
-  if (cycle_.is_active() || !is_cycle_due(is_born_old(request.size) ? request.size : 0))
-    return true;
+  size_t old_needed = is_born_old(request.size) ? request.size : 0;
+  if (cycle_.is_active() || !is_cycle_due(old_needed)) return true;
   return mark_initially(pause);
 }
 

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/uptime.h"
 #include "gc/collectors/garbage_collector.h"
+#include "gc/statistics.h"
 #include "gc/verifier.h"
 #include "model/class_storage.h"
 #include "threads/agent_events.h"

@@ -57,10 +57,4 @@ class PauseRecord {
   size_t metaspace_at_start_ = 0;
 };
 
-// Statistics, for gc/memory_pools.h.
-void note_peak_usage(const PoolUsages& usages);
-void note_collection(CollectionRecord& record);
-void note_pause(Pause pause);
-void note_old_usage_after_cycle();
-
 }  // namespace bromo::gc

@@ -44,4 +44,8 @@ class RoleMap {
 
 inline constinit RoleMap role_map;
 
+// What is being evacuated does not count.
+inline bool is_young(Address address) { return role_map[address] == Role::kYoung; }
+inline bool is_young(const Object* object) { return is_young(address_of(object)); }
+
 }  // namespace bromo::gc

@@ -32,6 +32,14 @@ constexpr size_t kStripeSize = MarkMap::kStripeSize;
 // the objects that start in this stripe.
 constinit SideTable<uint32_t, std::countr_zero(kBlockSize)> block_destinations;
 
+// `next` is where the stripe's first marked word would move to.
+void note_destinations(Address stripe, Address next) {
+  for (Address block = stripe; block < stripe + kStripeSize; block += kBlockSize) {
+    block_destinations[block] = next >> kReferenceShift;
+    next += std::popcount(mark_map[block]) * kObjectAlignment;
+  }
+}
+
 // Going from header to header would miss the cache one object at a time. Returns how far it got.
 Address prefetch_live_blocks(Range range) {
   for (; range.start < range.end; range.start += kBlockSize) {
@@ -55,6 +63,10 @@ void move_down(Range source, Address place) {
   }
 }
 
+void wait_until_set(const std::atomic<bool>& flag) {
+  for (uint32_t attempts = 0; !flag.load();) back_off(attempts);
+}
+
 }  // namespace
 
 Compaction::Compaction() {
@@ -75,16 +87,10 @@ BROMO_COUNTS_BITS void Compaction::plan(Range range, Placer place) {
     Address destination = place(first, size);
     BROMO_ASSERT(destination <= first);
     add_unit({source, destination, size});
-    if (Address gap = destination == first ? mark_map.find_clear(source) : first;
-        gap < first + size) {
-      first_moved_ = std::min(first_moved_, gap);
-    }
-
-    Address next = destination - mark_map.count({stripe, first});
-    for (Address block = stripe; block < next_stripe; block += kBlockSize) {
-      block_destinations[block] = next >> kReferenceShift;
-      next += std::popcount(mark_map[block]) * kObjectAlignment;
-    }
+    note_destinations(stripe, destination - mark_map.count({stripe, first}));
+    // Objects that keep their place do so as far as the first gap between them.
+    Address first_to_move = destination == first ? mark_map.find_clear(source) : first;
+    if (first_to_move < first + size) first_moved_ = std::min(first_moved_, first_to_move);
   }
 }
 
@@ -116,8 +122,9 @@ void Compaction::add_unit(const Unit& unit) {
     card_table.dirty(slot.destination);
 }
 
+// A slot that refers far away waits in a queue while its target's table entries are fetched.
 BROMO_COUNTS_BITS void Compaction::update_references(const Unit& unit, SlotRecorder& slots) const {
-  bool becomes_old = role_map[unit.destination] != Role::kYoung;
+  bool becomes_old = !is_young(unit.destination);
   slots.own({unit.destination, unit.destination + unit.size});
   PrefetchQueue<MovingSlot, kSlotsInFlight> waiting;
   Address place = unit.destination;
@@ -165,9 +172,9 @@ void Compaction::move(const WorldStopped& pause, uint32_t worker_count) {
     for (size_t index = 0; tasks.claim(index);) {
       const Unit& unit = units_[index];
       update_references(unit, slots);
-      for (; earliest < index && units_[earliest].source.start < unit.destination + unit.size;
-           earliest++) {
-        for (uint32_t attempts = 0; !has_moved[earliest].load();) back_off(attempts);
+      Address end = unit.destination + unit.size;
+      while (earliest < index && units_[earliest].source.start < end) {
+        wait_until_set(has_moved[earliest++]);
       }
       slide(unit);
       has_moved[index].store(true, std::memory_order_release);

@@ -32,7 +32,8 @@ Object* forwardee(Object* object, uint64_t bits) {
   return decompress(static_cast<CompressedRef>(bits >> 32));
 }
 
-// Most objects are small, and two overlapping moves copy them without a loop.
+// Most objects are small, and two overlapping moves copy them without a loop. An object of 8 bytes
+// is only a header, which the caller writes.
 [[gnu::always_inline]] inline void copy_bytes(const char* from, char* to, size_t size) {
   auto move_both_ends = [&](size_t width) {
     std::memcpy(to, from, width);
@@ -47,6 +48,7 @@ Object* forwardee(Object* object, uint64_t bits) {
   }
 }
 
+// One worker.
 template <Sharing kSharing>
 class Evacuator : public Tracer<Evacuator<kSharing>> {
  public:
@@ -120,15 +122,17 @@ class Evacuator : public Tracer<Evacuator<kSharing>> {
     this->stack_.push(Work(slot));
   }
 
+  // For a slot whose target stays where it is, but may move or die in a later collection.
   void remember(CompressedRef* slot, Role target) {
     if (target == Role::kLargeUnreached) role_map[*slot] = Role::kLarge;
     if (needs_dirty_card(target)) {
       card_table.dirty(address_of(slot));
-    } else if (role_map[address_of(slot)] != Role::kYoung) {
+    } else if (!is_young(address_of(slot))) {
       candidate_references_.push_back({card_of(address_of(slot)), *slot});
     }
   }
 
+  // Where the object is from now on. The first caller copies it, and scans the copy.
   [[gnu::always_inline]] Object* forward(Object* object) {
     uint64_t bits = object->header().load(std::memory_order_relaxed);
     if ((bits & kAnyForwarding) != 0) return forwardee(object, bits);
@@ -137,7 +141,10 @@ class Evacuator : public Tracer<Evacuator<kSharing>> {
     uint32_t age = (bits & header::kAgeMask) >> header::kAgeShift;
     Address place = stays_young(object, age) ? survivors_.allocate(size) : 0;
     bool is_promoted = place == 0;
-    if (is_promoted && (place = old_.allocate(size)) == 0) return strand(object, bits);
+    if (is_promoted) {
+      place = old_.allocate(size);
+      if (place == 0) return strand(object, bits);
+    }
 
     auto* copy = pointer_at<Object>(place);
     if (!claim(object, bits, forwarding_to(copy))) {
@@ -177,6 +184,7 @@ class Evacuator : public Tracer<Evacuator<kSharing>> {
     return true;
   }
 
+  // Leaves in place an object for which there is no room.
   [[gnu::noinline]] Object* strand(Object* object, uint64_t bits) {
     if (!claim(object, bits, bits | header::kSelfForwarded)) return forwardee(object, bits);
     stranded_.push_back(object);

@@ -25,8 +25,7 @@ using Slots = RootTable::Slots;
 // About 50 microseconds.
 constexpr size_t kStepsBetweenPolls = 2048;
 
-bool is_young(const Object* object) { return role_map[object] == Role::kYoung; }
-
+// One worker.
 template <Sharing kSharing>
 class Marker : public Tracer<Marker<kSharing>> {
  public:
@@ -88,6 +87,7 @@ class Marker : public Tracer<Marker<kSharing>> {
     this->scan(object, cls);
   }
 
+  // A referent that is marked already needs neither a visit nor a place on a list.
   bool discover(Object* reference, const Class& cls) {
     Object* referent = load_reference(referent_slot(reference));
     if (referent == nullptr || extent_ == Extent::kYoung) return false;
@@ -116,7 +116,7 @@ class Marker : public Tracer<Marker<kSharing>> {
   Extent extent_ = Extent::kWholeHeap;
   const bool tracks_classes_;
   DiscoveredReferences references_;
-  std::vector<Work> postponed_;
+  std::vector<Work> postponed_;  // The old objects that a trace of Extent::kYoung has met.
 };
 
 template <Sharing kSharing>
@@ -155,7 +155,8 @@ class MarkingWith final : public Marking, FinishedTrace {
                           std::span<const Card> cards) override {
     set_extent(Extent::kOld);
     take_grey();
-    for (CardTasks card_tasks(cards); gang_.leader().visit_next_cards(card_tasks);) continue;
+    CardTasks card_tasks(cards);
+    while (gang_.leader().visit_next_cards(card_tasks)) continue;
     run_in_parallel(std::min<uint32_t>(worker_count, gang_.workers().size()),
                     [&](uint32_t index) { gang_.workers()[index].work_until_stopped(thread); });
     std::scoped_lock lock(grey_mutex_);

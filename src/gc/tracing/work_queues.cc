@@ -56,8 +56,9 @@ bool WorkQueues::refill(uint32_t worker, WorkStack& stack) {
   active_--;
   hungry_++;
   bool has_work = false;
-  for (uint32_t attempts = 0; active_.load() != 0 && !(has_work = steal(worker, stack));) {
-    back_off(attempts);
+  for (uint32_t attempts = 0; active_.load() != 0; back_off(attempts)) {
+    has_work = steal(worker, stack);
+    if (has_work) break;
   }
   hungry_--;
   return has_work;

@@ -8,7 +8,6 @@
 #include "gc/memory/mark_map.h"
 #include "gc/memory/role_map.h"
 #include "gc/memory/slot_map.h"
-#include "gc/tracing/compaction.h"
 
 namespace bromo::gc {
 namespace {
@@ -62,8 +61,9 @@ size_t G1Collector::survivor_budget() const {
 
 size_t G1Collector::count_old_used() {
   size_t used = 0;
-  for (const Region& region : regions_.all())
-    used += region.is_old() ? region.occupied().size() : 0;
+  for (const Region& region : regions_.all()) {
+    if (region.is_old()) used += region.occupied().size();
+  }
   return used;
 }
 
@@ -99,8 +99,9 @@ Chunk G1Collector::allocate_old(size_t size, Effort spent) {
 
 void G1Collector::adopt_old_object(Object* object) {
   role_map[object] = role_of_humongous(object);
-  if (marking_ != nullptr)
+  if (marking_ != nullptr) {
     mark_map.set(regions_.at(address_of(object)).occupied(), Sharing::kAlone);
+  }
 }
 
 bool G1Collector::is_cycle_due(size_t size) const {
@@ -233,64 +234,6 @@ void G1Collector::free_evacuated(std::span<Region* const> collection_set) {
   for (Region& region : regions_.all()) {
     if (role_map[region.range.start] == Role::kLargeUnreached) regions_.free(region);
   }
-}
-
-void G1Collector::collect_full(const WorldStopped& pause, const Request& request) {
-  abort_cycle(pause);
-  counts_before_pause_ = count_regions();
-  uint32_t worker_count = worker_count_for(old_used_ + eden_.used() / 4);
-  bool is_for_room = request.cause == GcCause::kAllocationFailure;
-  PauseRecord record(pause,
-                     {"Full", kOldCollector, is_for_room ? GcCause::kCompaction : request.cause},
-                     worker_count);
-  mark_whole_heap(pause, request, worker_count);
-  record.end_phase("Phase 1: Mark live objects");
-  compact(pause, worker_count);
-  record.end_phase("Phase 2: Compact heap");
-  survivors_.restart(0);
-  old_.restart(SIZE_MAX);
-  policy_.record_live(record.so_far(), old_committed() + request.size, is_for_room);
-  restart_allocation();
-  release_spare_regions();
-}
-
-// Packs everything into old regions at the bottom of the heap. Humongous objects move too, so that
-// what is free afterwards is contiguous.
-void G1Collector::compact(const WorldStopped& pause, uint32_t worker_count) {
-  struct Filled {
-    Range occupied;
-    RegionKind kind;
-    Role role;
-  };
-  std::vector<Filled> filled;
-  Address next_region = heap_range().start;
-  auto open_regions = [&](size_t size, RegionKind kind, Role role) {
-    filled.push_back({{next_region, next_region + size}, kind, role});
-    return std::exchange(next_region, next_region + align_up(size, regions_.region_size()));
-  };
-  size_t current = SIZE_MAX;
-  auto place = [&](Address source, size_t size) {
-    if (regions_.at(source).kind == RegionKind::kHumongous) {
-      return open_regions(size, RegionKind::kHumongous, role_map[source]);
-    }
-    if (current == SIZE_MAX || filled[current].occupied.size() + size > regions_.region_size()) {
-      current = filled.size();
-      return open_regions(size, RegionKind::kOld, Role::kOld);
-    }
-    Address& top = filled[current].occupied.end;
-    return std::exchange(top, top + size);
-  };
-
-  Compaction compaction;
-  for (Region& region : regions_.all()) compaction.plan(region.occupied(), place);
-  for (Region& region : regions_.all()) {
-    if (region.is_young() || region.is_old()) regions_.free(region);
-  }
-  for (auto [occupied, kind, role] : filled) {
-    regions_.assign(regions_.at(occupied.start), kind, occupied.end);
-    role_map[occupied.start] = role;
-  }
-  compaction.move(pause, worker_count);
 }
 
 // The old pool stands for all that is committed and not young, as on HotSpot.

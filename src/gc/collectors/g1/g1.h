@@ -3,7 +3,7 @@
 // next pauses then evacuate too, as many as their goal allows. Compaction is the fallback.
 // Paper: Detlefs, Flood, Heller and Printezis, "Garbage-First Garbage Collection" (2004).
 //
-// g1.cc has allocation and the pauses that move objects, and g1_cycle.cc the concurrent cycle.
+// g1.cc has allocation and evacuation, g1_cycle.cc the concurrent cycle, and g1_full.cc compaction.
 #pragma once
 
 #include <atomic>
@@ -65,7 +65,6 @@ class G1Collector final : public GarbageCollector {
   void remember(const EvacuationResult& result);
   void keep_stranded(std::span<Object* const> stranded);
   void free_evacuated(std::span<Region* const> collection_set);
-  void compact(const WorldStopped& pause, uint32_t worker_count);
   void restart_allocation();
   void release_spare_regions();
 
@@ -79,6 +78,9 @@ class G1Collector final : public GarbageCollector {
   bool rebuild_remembered_sets(Thread& thread);
   void clean_up(Thread& thread, const std::vector<Part>& marked);
   void abort_cycle(const WorldStopped& pause);
+
+  // In g1_full.cc.
+  void compact(const WorldStopped& pause, uint32_t worker_count);
 
   const HeapSizes sizes_;
   size_t region_count_ = 0;

@@ -11,6 +11,7 @@
 #include "gc/memory/role_map.h"
 #include "gc/memory/slot_map.h"
 #include "gc/snapshot.h"
+#include "gc/statistics.h"
 
 namespace bromo::gc {
 namespace {
