@@ -141,8 +141,9 @@ void enqueue_and_release(Waiter& waiter) {
 
 void withdraw(Waiter& waiter) {
   leave_queue(waiter);
-  if (std::exchange(waiter.others_remain, false))
+  if (std::exchange(waiter.others_remain, false)) {
     waiter.object->header().fetch_or(header::kContended);
+  }
 }
 
 bool wait(Thread& thread, Handle<> object, os::Deadline deadline) {

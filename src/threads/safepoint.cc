@@ -13,6 +13,7 @@
 #include "base/native_memory.h"
 #include "base/os.h"
 #include "threads/pause_fence.h"
+#include "threads/pause_streak.h"
 #include "threads/thread_list.h"
 
 namespace bromo {
@@ -27,6 +28,36 @@ std::mutex list_mutex;
 std::vector<Thread*> attached;
 std::atomic<uint32_t> pauses_ended = 0;  // Advances only once the threads are free to run.
 uint32_t pause_number = 0;
+PauseStreak streak;  // Guarded by the list's lock.
+std::atomic<uint32_t> held_up_threads = 0;
+
+// Counts a thread, for the length of its scope, as one that a pause keeps from running.
+struct HeldUp {
+  HeldUp() { held_up_threads++; }
+  ~HeldUp() { held_up_threads--; }
+};
+
+std::unique_lock<std::mutex> lock_list(Thread& thread) {
+  HeldUp held_up;
+  return lock_safely(thread, list_mutex);
+}
+
+void sleep_until(Thread& thread, os::Deadline deadline) {
+  SafeScope safe(thread);
+  std::atomic<uint32_t> never_woken = 0;
+  while (os::futex_wait(never_woken, 0, deadline)) continue;
+}
+
+// Threads must be able to attach and detach during a break, so it is spent without the lock.
+std::unique_lock<std::mutex> lock_list_for_pause(Thread& requester) {
+  while (true) {
+    auto lock = lock_list(requester);
+    os::Deadline end_of_break = streak.end_of_break(os::monotonic_nanos());
+    if (!end_of_break) return lock;
+    lock.unlock();
+    sleep_until(requester, end_of_break);
+  }
+}
 
 std::atomic<uint32_t>& state_word(Thread& thread) {
   return reinterpret_cast<std::atomic<uint32_t>&>(thread.state);
@@ -61,6 +92,7 @@ void* run_vm_thread(void* argument) {
 }  // namespace
 
 void thread_list::add(Thread& thread) {
+  HeldUp held_up;
   std::lock_guard lock(list_mutex);
   attached.push_back(&thread);
   thread.state = ThreadState::kRunning;
@@ -68,7 +100,7 @@ void thread_list::add(Thread& thread) {
 }
 
 void thread_list::remove(Thread& thread) {
-  auto lock = lock_safely(thread, list_mutex);
+  auto lock = lock_list(thread);
   thread_hooks.detaching(thread);
   std::erase(attached, &thread);
   thread.state = ThreadState::kSafe;
@@ -95,6 +127,7 @@ void Thread::become_running() {
 }
 
 void Thread::wait_for_safepoint_end() {
+  HeldUp held_up;
   do {
     uint32_t ended = pauses_ended.load();
     become_safe();
@@ -104,8 +137,9 @@ void Thread::wait_for_safepoint_end() {
 }
 
 WorldStopped::WorldStopped(Thread& requester) : requester_(requester) {
-  lock_safely(requester, list_mutex).release();
-  int64_t start = is_logged(LogTag::kSafepoint) ? os::monotonic_nanos() : 0;
+  lock_list_for_pause(requester).release();
+  int64_t start = os::monotonic_nanos();
+  streak.begin_pause(start);
   for (Thread* thread : attached) {
     if (thread != &requester) thread->poll_limit.store(Thread::kStopRequested);
   }
@@ -113,16 +147,18 @@ WorldStopped::WorldStopped(Thread& requester) : requester_(requester) {
   for (Thread* thread : attached) {
     if (thread != &requester) wait_until_safe(*thread);
   }
-  if (start != 0) {
+  if (is_logged(LogTag::kSafepoint)) {
     log(LogTag::kSafepoint, "Reaching safepoint: {} ns", os::monotonic_nanos() - start);
   }
 }
 
 WorldStopped::~WorldStopped() {
   pause_number++;
+  bool has_held_up_threads = held_up_threads != 0;
   for (Thread* thread : attached) thread->poll_limit.store(thread->resting_poll_limit());
   pauses_ended++;
   os::futex_wake(pauses_ended);
+  streak.end_pause(os::monotonic_nanos(), has_held_up_threads);
   list_mutex.unlock();
 }
 
@@ -138,7 +174,7 @@ void wait_while_suspended(Thread& thread) {
 }
 
 void for_each_thread(Thread& current, FunctionRef<void(Thread&)> visit) {
-  auto lock = lock_safely(current, list_mutex);
+  auto lock = lock_list(current);
   for (Thread* thread : attached) visit(*thread);
 }
 
