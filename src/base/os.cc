@@ -22,6 +22,10 @@ int protection(Access access) {
   return PROT_READ | PROT_WRITE | (access == Access::kReadWriteExecute ? PROT_EXEC : 0);
 }
 
+// A kernel whose transparent huge pages are "always" would supply 2 MB for the first byte written.
+// Most mappings are used sparsely, and those that gain from huge pages ask for them.
+void prefer_small_pages(void* start, size_t size) { madvise(start, size, MADV_NOHUGEPAGE); }
+
 int64_t read_clock(clockid_t clock) {
   timespec now{};
   clock_gettime(clock, &now);
@@ -32,15 +36,20 @@ int64_t read_clock(clockid_t clock) {
 
 Address map(size_t size, Access access) {
   void* start = mmap(nullptr, size, protection(access), kAnonymous, -1, 0);
-  return start == MAP_FAILED ? 0 : address_of(start);
+  if (start == MAP_FAILED) return 0;
+  prefer_small_pages(start, size);
+  return address_of(start);
 }
 
 bool map_at(Address start, size_t size, Access access) {
   // Without MAP_FIXED the address is a hint, which the kernel takes whenever the range is free.
   void* mapped = mmap(pointer_at<void>(start), size, protection(access), kAnonymous, -1, 0);
-  if (address_of(mapped) == start) return true;
-  if (mapped != MAP_FAILED) munmap(mapped, size);
-  return false;
+  if (address_of(mapped) != start) {
+    if (mapped != MAP_FAILED) munmap(mapped, size);
+    return false;
+  }
+  prefer_small_pages(mapped, size);
+  return true;
 }
 
 Address map_between(Address low, Address high, size_t step, size_t size, Access access) {
