@@ -15,6 +15,7 @@
 #include "gc/memory/slot_map.h"
 #include "gc/room.h"
 #include "gc/stress.h"
+#include "threads/safepoint.h"
 
 namespace bromo {
 namespace gc {
@@ -59,11 +60,18 @@ size_t preferred_size(const Thread& thread, size_t object_size) {
                            align_down(earned, kLargestBufferSize)});
 }
 
+// It waits out each pause, which would otherwise wait for the pages that it is replacing, or for
+// the processor that it has.
+void switch_to_huge_pages(Thread& thread) {
+  SafeScope safe(thread);
+  use_huge_pages_throughout([&] { RunningScope wait_for_end_of_pause(thread); });
+}
+
 void count_allocation(size_t size) {
   static constinit std::atomic<bool> is_long_run = false;
   uint64_t total = total_allocated.fetch_add(size, std::memory_order_relaxed);
   if (total >= kLongRunAllocation && !is_long_run.load() && !is_long_run.exchange(true)) {
-    use_huge_pages_throughout();
+    start_vm_thread("Huge pages", switch_to_huge_pages);
   }
 }
 

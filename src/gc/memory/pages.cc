@@ -14,10 +14,8 @@
 namespace bromo::gc {
 namespace {
 
-constexpr size_t kSmallPagedPart = 64 * kMB;
 // Below this much old space, a huge page of a side table would be mostly empty.
 constexpr size_t kSmallOldSpace = 128 * kMB;
-constexpr size_t kHelperStackSize = 256 * kKB;
 
 // The starts of the spaces, which are not in huge pages yet.
 constinit std::vector<Range> small_paged;
@@ -25,14 +23,6 @@ constinit std::vector<Range> small_paged;
 void advise(Range range, int advice) {
   range = {align_up(range.start, kPageSize), align_down(range.end, kPageSize)};
   if (range.start < range.end) madvise(pointer_at<void>(range.start), range.size(), advice);
-}
-
-void* collapse_small_pages(void* /*unused*/) {
-  for (Range range : small_paged) {
-    advise(range, MADV_HUGEPAGE);
-    collapse_pages(range.start, range.end);
-  }
-  return nullptr;
 }
 
 }  // namespace
@@ -51,8 +41,14 @@ void choose_page_sizes(Range space, bool will_be_old) {
   advise(card_table.memory_of(space), MADV_HUGEPAGE);
 }
 
-void use_huge_pages_throughout() {
-  if (!small_paged.empty()) os::start_thread(kHelperStackSize, collapse_small_pages, nullptr);
+void use_huge_pages_throughout(FunctionRef<void()> before_each_page) {
+  for (Range range : small_paged) {
+    advise(range, MADV_HUGEPAGE);
+    for (Address page = range.start; page < range.end; page += kHugePageSize) {
+      before_each_page();
+      collapse_pages(page, page + kHugePageSize);
+    }
+  }
 }
 
 void pretouch(Range range) {

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 
+#include "base/function_ref.h"
 #include "base/prefault.h"
 #include "gc/memory/range.h"
 
@@ -15,12 +16,14 @@ namespace bromo::gc {
 
 // Less is not worth waking a thread for.
 inline constexpr size_t kWorthPrefaulting = 4 * kMB;
+// The start of each space.
+inline constexpr size_t kSmallPagedPart = 64 * kMB;
 
 // For a space that fills from the bottom. An old one's side tables are read at random, and gain
 // from huge pages as much as it does.
 void choose_page_sizes(Range space, bool will_be_old);
-// Replaces the heap's small pages, in the background.
-void use_huge_pages_throughout();
+// Replaces the heap's small pages. Each huge one can take milliseconds.
+void use_huge_pages_throughout(FunctionRef<void()> before_each_page);
 
 // With -XX:+AlwaysPreTouch, makes the kernel supply the pages of a range now.
 void pretouch(Range range);

@@ -174,9 +174,15 @@ void G1Collector::evacuate_regions(const WorldStopped& pause, const Request& req
                        old_committed());
   tenuring_.record(result, survivor_room, record.id());
   restart_allocation();
-  if (copied >= kWorthPrefaulting) {
-    regions_.expect(eden_.budget(), eden_.budget() + 2 * regions_.regions_for(copied));
-  }
+  expect_next_evacuation(copied);
+}
+
+// Its copies go to the free regions beyond eden. Where those are in huge pages, even a few faults
+// would take longer than the rest of the pause.
+void G1Collector::expect_next_evacuation(size_t last_copied) {
+  size_t in_use = old_committed() + survivors_.used() + eden_.budget() * regions_.region_size();
+  if (last_copied < kWorthPrefaulting && in_use + last_copied < kSmallPagedPart) return;
+  regions_.expect(eden_.budget(), eden_.budget() + 2 * regions_.regions_for(last_copied));
 }
 
 // Sets the roles, and lists in `dirty_cards_` all that may refer into the set from outside it.

@@ -61,6 +61,7 @@ class G1Collector final : public GarbageCollector {
   size_t count_old_used();
   bool is_cycle_due(size_t size) const;
   void evacuate_regions(const WorldStopped& pause, const Request& request, bool starts_cycle);
+  void expect_next_evacuation(size_t last_copied);
   std::vector<Region*> prepare_collection_set(const std::vector<Region*>& old_regions);
   void remember(const EvacuationResult& result);
   void keep_stranded(std::span<Object* const> stranded);
