@@ -293,7 +293,13 @@ void GenerationalCollector::resize_after_full(const Request& request, Interval p
   if (sizes_.is_frugal && request.cause == GcCause::kMetadataThreshold) young_sizer_.hold();
   bool is_idle = request.cause == GcCause::kIdle;
   if (is_idle) young_sizer_.resize(sizes_.young_initial);
-  apply_sizes(old_needed);
+  // An old generation that cannot take the young one's memory leaves the overflow to eden.
+  bool is_old_full = live + young_sizer_.size() + request.size > sizes_.old_max;
+  if (!sizes_.is_flexible && is_old_full && !is_idle && request.size <= sizes_.young_max) {
+    young_sizer_.resize(sizes_.young_max);
+  }
+  // A smaller eden may no longer hold an object that would have been born young.
+  apply_sizes(request.size);
   size_t asked_for = options().initial_heap_size != 0 ? sizes_.old_initial : 0;
   old_->release_beyond(is_idle ? asked_for : old_limit());
 }

@@ -10,6 +10,8 @@ public class ExhaustionTest {
       programGoesOnAfterTheHeapIsFull("-XX:+Use" + collector + "GC");
     }
     oneArrayMayTakeMostOfTheDefaultHeap();
+    theYoungGenerationGrowsOnceTheOldIsFull("-XX:NewRatio=1");
+    theYoungGenerationGrowsOnceTheOldIsFull("-XX:+UseSerialGC");
     roomThatLargeObjectsLeaveIsUsedWithoutACollectionEach();
     futileCollectionsExceedTheOverheadLimit();
     exitOnOutOfMemoryErrorEndsTheProcess();
@@ -23,6 +25,10 @@ public class ExhaustionTest {
 
   static void oneArrayMayTakeMostOfTheDefaultHeap() throws Exception {
     Child.java("-Xmx64m", "ExhaustionTest$OneArray").expect(0, "56 MB");
+  }
+
+  static void theYoungGenerationGrowsOnceTheOldIsFull(String flag) throws Exception {
+    Child.java(flag, "-Xms8m", "-Xmx96m", "ExhaustionTest$ManyArrays").expect(0, "78 MB");
   }
 
   static void roomThatLargeObjectsLeaveIsUsedWithoutACollectionEach() throws Exception {
@@ -84,6 +90,13 @@ public class ExhaustionTest {
   static class OneArray {
     public static void main(String[] args) {
       System.out.println(new byte[56 << 20].length / (1 << 20) + " MB");
+    }
+  }
+
+  static class ManyArrays {
+    public static void main(String[] args) {
+      byte[][] arrays = new byte[26][3_000_000];
+      System.out.println(3 * arrays.length + " MB");
     }
   }
 
