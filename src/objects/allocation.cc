@@ -4,6 +4,7 @@
 
 #include "gc/barrier.h"
 #include "gc/heap.h"
+#include "gc/memory/object_slots.h"
 #include "objects/exceptions.h"
 #include "objects/finalization.h"
 #include "objects/jdk_members.h"
@@ -51,9 +52,7 @@ Result<Handle<>> allocate_like(Thread& thread, Handle<> original) {
   if (cls.is_array()) {
     return Handle<>(BROMO_TRY(allocate_array(thread, cls, original.as<Array>()->length())));
   }
-  bool is_reference =
-      cls.kind >= ObjectKind::kSoftReference && cls.kind <= ObjectKind::kPhantomReference;
-  if (is_reference || !cls.is_subtype_of(*BROMO_TRY(cloneable_class.load(thread)))) {
+  if (gc::is_reference(cls) || !cls.is_subtype_of(*BROMO_TRY(cloneable_class.load(thread)))) {
     return raise_message(thread, Throwable::kCloneNotSupported, cls.external_name());
   }
   return allocate_instance(thread, cls);
@@ -78,8 +77,9 @@ Result<Handle<Array>> allocate_primitive_array(Thread& thread, BasicType element
 
 Result<Handle<Array>> allocate_array_of(Thread& thread, Class& element, int32_t length) {
   Class* array_class = element.array_class.load_acquire();
-  if (array_class == nullptr)
+  if (array_class == nullptr) {
     array_class = BROMO_TRY(class_services.array_class_of(thread, element));
+  }
   return allocate_array(thread, *array_class, length);
 }
 
