@@ -1,5 +1,6 @@
 """Runs the small measurements of benchmarks/survey on Bromo and on HotSpot, and lists them from
-Bromo's worst to its best. A ratio is the time of the fastest other VM over Bromo's."""
+Bromo's worst to its best. `ratio` is the time of the fastest HotSpot over Bromo's. `alike` compares
+each HotSpot with Bromo over that same class library, and is the least of those ratios."""
 
 import argparse
 import json
@@ -35,6 +36,14 @@ class Topic:
     def without(self, figures: Figures) -> "Topic":
         missing = [name for name in self.measurements if f"{self.label}.{name}" not in figures]
         return Topic(self.label, self.class_name, self.flags, missing)
+
+
+@dataclass
+class Pair:
+    """Both VMs over one class library."""
+    jdk: Path
+    hotspot: Figures
+    bromo: Figures
 
 
 def find_topics(pattern: str) -> list[Topic]:
@@ -82,7 +91,7 @@ def run_topic(home: Path, topic: Topic, options: argparse.Namespace) -> Figures:
     return {f"{topic.label}.{name}": (int(nanos), int(checksum)) for name, nanos, checksum in rows}
 
 
-def run_other(home: Path, topics: list[Topic], options: argparse.Namespace) -> Figures:
+def run_hotspot(home: Path, topics: list[Topic], options: argparse.Namespace) -> Figures:
     """Keeps the figures, for --reuse."""
     path = WORK / f"{home.resolve().name}-{'cpu' if options.cpu else 'wall'}.json"
     figures: Figures = json.loads(path.read_text("utf-8")) if path.exists() else {}
@@ -94,16 +103,39 @@ def run_other(home: Path, topics: list[Topic], options: argparse.Namespace) -> F
     return figures
 
 
-def report(ours: Figures, others: dict[str, Figures]) -> None:
-    ratios = {name: min(figures[name][0] for figures in others.values()) / nanos
+def run_all(home: Path, topics: list[Topic], options: argparse.Namespace) -> Figures:
+    figures: Figures = {}
+    for topic in topics:
+        figures |= run_topic(home, topic, options)
+    return figures
+
+
+def run_over(jdk: Path, topics: list[Topic], options: argparse.Namespace) -> Figures:
+    """Runs Bromo over the class library of another JDK."""
+    with tempfile.TemporaryDirectory() as home:
+        subprocess.run([options.vm / "bin/bromo", "install", "--quiet", "--jdk", jdk, home],
+                       check=True)
+        return run_all(Path(home), topics, options)
+
+
+def report(pairs: list[Pair]) -> None:
+    ours = pairs[0].bromo
+    ratios = {name: min(pair.hotspot[name][0] for pair in pairs) / nanos
               for name, (nanos, _) in ours.items()}
-    print(f"{'measurement':36}{'ratio':>6}{'Bromo ns':>12}", *(f"{vm:>12}" for vm in others))
+    alike = {name: min(pair.hotspot[name][0] / pair.bromo[name][0] for pair in pairs)
+             for name in ours}
+    for number, pair in enumerate(pairs, 1):
+        print(f"JDK {number} is {pair.jdk}")
+    print(f"{'measurement':36}{'ratio':>7}{'alike':>7}",
+          *(f"{f'{vm} {number} ns':>13}" for number in range(1, len(pairs) + 1)
+            for vm in ("Bromo", "HotSpot")))
     for name in sorted(ratios, key=ratios.__getitem__):
-        print(f"{name:36}{ratios[name]:6.2f}{ours[name][0]:12}",
-              *(f"{figures[name][0]:{max(12, len(vm))}}" for vm, figures in others.items()))
-    print(f"{'geometric mean':36}{statistics.geometric_mean(ratios.values()):6.2f}")
-    if wrong := [name for name, (_, checksum) in ours.items()
-                 if any(figures[name][1] != checksum for figures in others.values())]:
+        print(f"{name:36}{ratios[name]:7.2f}{alike[name]:7.2f}",
+              *(f"{pair.bromo[name][0]:13} {pair.hotspot[name][0]:13}" for pair in pairs))
+    print(f"{'geometric mean':36}{statistics.geometric_mean(ratios.values()):7.2f}"
+          f"{statistics.geometric_mean(alike.values()):7.2f}")
+    everyone = [figures for pair in pairs for figures in (pair.bromo, pair.hotspot)]
+    if wrong := [name for name in ours if len({figures[name][1] for figures in everyone}) > 1]:
         sys.exit(f"The VMs computed different results in {', '.join(wrong)}")
 
 
@@ -118,7 +150,7 @@ def main() -> None:
     parser.add_argument("--jdk", type=Path, action="append", default=[],
                         help="another JDK to compare with, beside the host; may be repeated")
     parser.add_argument("--reuse", action="store_true",
-                        help="take the other VMs' figures from earlier runs")
+                        help="take HotSpot's figures from earlier runs")
     common.add_vm_option(parser)
     options = parser.parse_args()
     host = host_of(options.vm, parser)
@@ -132,11 +164,10 @@ def main() -> None:
             parser.error(f"{home} is not a JDK")
 
     prepare(host)
-    others = {home.name: run_other(home, topics, options) for home in [host, *options.jdk]}
-    ours: Figures = {}
-    for topic in topics:
-        ours |= run_topic(options.vm, topic, options)
-    report(ours, others)
+    pairs = [Pair(host, run_hotspot(host, topics, options), run_all(options.vm, topics, options))]
+    for jdk in options.jdk:
+        pairs.append(Pair(jdk, run_hotspot(jdk, topics, options), run_over(jdk, topics, options)))
+    report(pairs)
 
 
 if __name__ == "__main__":

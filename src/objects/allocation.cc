@@ -5,6 +5,7 @@
 #include "gc/barrier.h"
 #include "gc/heap.h"
 #include "gc/memory/object_slots.h"
+#include "objects/buffer_allocation.h"
 #include "objects/exceptions.h"
 #include "objects/finalization.h"
 #include "objects/jdk_members.h"
@@ -19,13 +20,11 @@ constinit JavaMethod finalizer_register{"java/lang/ref/Finalizer", "register",
 // `length` is for arrays and mirrors.
 Result<Handle<>> allocate(Thread& thread, Class& cls, size_t size, int32_t length) {
   BROMO_ASSERT(thread.no_safepoint_depth == 0);
-  Object* object = nullptr;
-  if (size <= thread.allocation_end - thread.allocation_top) [[likely]] {
-    object = pointer_at<Object>(std::exchange(thread.allocation_top, thread.allocation_top + size));
-    object->header().store(header::initial(&cls), std::memory_order_relaxed);
-    if (length != 0) object->field<int32_t>(Array::kLengthOffset) = length;
-  } else {
+  Object* object = allocate_in_buffer(thread, cls, size);
+  if (object == nullptr) {
     object = heap::allocate(thread, cls, size, length);
+  } else if (length != 0) {
+    object->field<int32_t>(Array::kLengthOffset) = length;
   }
   if (object == nullptr) {
     return raise_out_of_memory(

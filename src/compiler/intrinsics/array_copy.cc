@@ -1,4 +1,4 @@
-// System.arraycopy and Object.clone. Instances are copied in line, as are a few elements whose
+// System.arraycopy and Object.clone. Most instances are copied in line, as are a few elements whose
 // number is known. The rest are leaf calls.
 #include <bit>
 #include <vector>
@@ -7,6 +7,7 @@
 #include "compiler/intrinsics/intrinsics.h"
 #include "compiler/simplify/metadata.h"
 #include "gc/barrier.h"
+#include "objects/buffer_allocation.h"
 
 namespace bromo::ir {
 namespace {
@@ -127,19 +128,25 @@ bool clone_array(IntrinsicCall& call, BasicType element) {
   return call.give(copy);
 }
 
-bool is_simple_to_clone(IntrinsicCall& call, Class& cls) {
-  constexpr uint32_t kLargestInLine = 160;
-  if (cls.kind != ObjectKind::kPlain || cls.instance_size > kLargestInLine) return false;
-  Class* cloneable = call.facts.find_class(*call.method.holder, "Ljava/lang/Cloneable;");
-  return cloneable != nullptr && cls.is_subtype_of(*cloneable) && call.facts.is_initialized(cls) &&
-         cls.is_quick_to_allocate;
+Object* clone_in_buffer(Thread* thread, Object* original) {
+  Object* copy = allocate_instance_in_buffer(*thread, *original->cls());
+  if (copy != nullptr) copy_object_contents(original, copy);
+  return copy;
+}
+
+bool clone_any_subclass(IntrinsicCall& call) {
+  constexpr float kHasRoom = 0.99F;
+  Node* thread = call.emit.add(call.graph().new_node(Opcode::kCurrentThread, Type::kLong));
+  Node* copy = call_leaf(call.emit, BROMO_HELPER(clone_in_buffer), Type::kReference,
+                         {thread, call.argument(0)});
+  call.expect({kNotEqual, copy, call.graph().null()}, kHasRoom);
+  return call.give(copy);
 }
 
 // Guesses that the object is of just the class that it is known to have. Escape analysis sees
 // through the copy, since it goes field by field.
-bool clone_instance(IntrinsicCall& call, Class& cls) {
+bool clone_in_line(IntrinsicCall& call, Class& cls) {
   Emitter& emit = call.emit;
-  if (!is_simple_to_clone(call, cls)) return false;
   Node* original = call.argument(0);
   require_class(call, original, cls);
   Node* copy = new_instance(emit, cls, call.state());
@@ -152,6 +159,18 @@ bool clone_instance(IntrinsicCall& call, Class& cls) {
     }
   }
   return call.give(copy);
+}
+
+bool clone_instance(IntrinsicCall& call, Class& cls) {
+  constexpr uint32_t kLargestInLine = 160;
+  Class* cloneable = call.facts.find_class(*call.method.holder, "Ljava/lang/Cloneable;");
+  if (cls.kind != ObjectKind::kPlain || cloneable == nullptr || !cls.is_subtype_of(*cloneable)) {
+    return false;
+  }
+  bool may_guess = !call.has_failed_before || call.emit.info_of(call.argument(0)).is_exact;
+  bool is_simple = may_guess && cls.instance_size <= kLargestInLine &&
+                   call.facts.is_initialized(cls) && cls.is_quick_to_allocate;
+  return is_simple ? clone_in_line(call, cls) : clone_any_subclass(call);
 }
 
 bool clone(IntrinsicCall& call) {

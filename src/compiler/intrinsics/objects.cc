@@ -3,6 +3,7 @@
 #include "compiler/simplify/metadata.h"
 #include "compiler/simplify/types.h"
 #include "objects/backtrace.h"
+#include "objects/buffer_allocation.h"
 #include "objects/class_modifiers.h"
 #include "threads/thread.h"
 
@@ -198,24 +199,15 @@ bool reflect_new_array(IntrinsicCall& call) {
   return call.give(new_array(call.emit, cls, element, length, call.state()));
 }
 
-// What generated code does for a class that it knows. Null if that is not enough.
-Object* allocate_in_buffer(Thread* thread, Mirror* mirror) {
+Object* allocate_mirrored(Thread* thread, Mirror* mirror) {
   Class& cls = *mirror->mirrored();
-  Address start = thread->allocation_top;
-  if (!cls.is_quick_to_allocate || !cls.is_initialized() ||
-      cls.instance_size > thread->allocation_end - start) {
-    return nullptr;
-  }
-  thread->allocation_top += cls.instance_size;
-  auto* object = pointer_at<Object>(start);
-  object->header().store(header::initial(&cls), std::memory_order_relaxed);
-  return object;
+  return cls.is_initialized() ? allocate_instance_in_buffer(*thread, cls) : nullptr;
 }
 
 bool allocate_any_instance(IntrinsicCall& call) {
   call.require_non_null(call.argument(1));
   Node* thread = call.emit.add(call.graph().new_node(Opcode::kCurrentThread, Type::kLong));
-  Node* object = call_leaf(call.emit, BROMO_HELPER(allocate_in_buffer), Type::kReference,
+  Node* object = call_leaf(call.emit, BROMO_HELPER(allocate_mirrored), Type::kReference,
                            {thread, call.argument(1)});
   call.expect({kNotEqual, object, call.graph().null()}, kUsually);
   return call.give(object);
