@@ -22,10 +22,6 @@ using namespace frame_layout;
 using Kind = StoredValue::Kind;
 using Activation = SiteState::Activation;
 
-// They outlive `deoptimize`, whose own stack the new frames overwrite.
-thread_local Resumption resumption;
-thread_local std::vector<uint64_t> frame_words;
-
 Instruction instruction_of(const Scope& scope) {
   return {scope.method->shape->code.span(), scope.bci};
 }
@@ -72,8 +68,7 @@ class Deoptimizer {
     Handle<> exception = is_throwing ? thread_.take_exception() : nullptr;
     if (!allocate_objects().ok()) return pop_frame();
     fill_objects();
-    while (cancel_a_reservation()) {
-    }
+    cancel_reservations();
     restore_locks();
     thread_.pending_exception = exception.get();
     return build_frames();
@@ -161,7 +156,13 @@ class Deoptimizer {
     }
   }
 
-  // The world must not stop while the lock stack is only partly restored.
+  // The world must not stop while the lock stack is only partly restored. Cancelling one
+  // reservation stops it, and another may be made meanwhile.
+  void cancel_reservations() {
+    while (cancel_a_reservation()) {
+    }
+  }
+
   bool cancel_a_reservation() {
     for (const Activation& activation : site_.activations) {
       for (uint32_t i = 0; i < activation.scope.lock_count; i++) {
@@ -200,20 +201,20 @@ class Deoptimizer {
 
   // The outermost frame keeps the compiled frame's link and return address.
   Resumption build_frames() {
-    frame_words.clear();
+    words_.clear();
     Address fp = frame_.fp();
     uint32_t lock_count = base_lock_count_;
     for (const Activation& activation : site_.activations) {
       push_frame(activation, lock_count);
       lock_count += activation.scope.lock_count;
       if (&activation == &site_.activations.back()) break;
-      frame_words.push_back(after_call(activation.scope));
-      frame_words.push_back(fp);
-      fp = frame_.fp() - frame_words.size() * kSlotSize;
+      words_.push_back(after_call(activation.scope));
+      words_.push_back(fp);
+      fp = frame_.fp() - words_.size() * kSlotSize;
     }
     Address pc = resumption_point();
-    if (thread_.has_pending_exception()) frame_words.push_back(std::exchange(pc, stubs.unwind));
-    return {frame_.fp(), frame_words.data(), frame_words.size(), fp, pc, bits_of(result_)};
+    if (thread_.has_pending_exception()) words_.push_back(std::exchange(pc, stubs.unwind));
+    return {frame_.fp(), words_.data(), words_.size(), fp, pc, bits_of(result_)};
   }
 
   void push_frame(const Activation& activation, uint32_t lock_count_at_entry) {
@@ -222,11 +223,11 @@ class Deoptimizer {
     const Scope& scope = activation.scope;
     BROMO_ASSERT(scope.local_count == scope.method->max_locals);
     prepare_to_interpret(*scope.method);
-    frame_words.push_back(word_of(scope.method.bits(), lock_count_at_entry));
-    frame_words.push_back(address_of(instruction_of(scope).bytes()));
-    frame_words.push_back(word_of(0, scope.is_in_call ? slot_count(call_result_type(scope)) : 0));
+    words_.push_back(word_of(scope.method.bits(), lock_count_at_entry));
+    words_.push_back(address_of(instruction_of(scope).bytes()));
+    words_.push_back(word_of(0, scope.is_in_call ? slot_count(call_result_type(scope)) : 0));
     for (uint32_t i = 0; i < activation.slot_count(); i++) {
-      frame_words.push_back(bits_of(values_[activation.first_value + i]));
+      words_.push_back(bits_of(values_[activation.first_value + i]));
     }
   }
 
@@ -248,6 +249,7 @@ class Deoptimizer {
   std::vector<Value> values_;  // By SiteState::values.
   std::vector<Handle<>> objects_;
   Value result_;
+  std::vector<uint64_t>& words_ = ResumptionBuffer::of_current_thread().words;
 };
 
 }  // namespace
@@ -259,6 +261,7 @@ void mark_for_deoptimization(const Frame& frame) {
 
 const Resumption& deoptimize(Thread& thread, const SavedRegisters& registers) {
   HandleScope handles(thread);
+  Resumption& resumption = ResumptionBuffer::of_current_thread().resumption;
   resumption = Deoptimizer(thread, registers).run();
   return resumption;
 }

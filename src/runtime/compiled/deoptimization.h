@@ -8,7 +8,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
+#include "base/per_thread.h"
 #include "code/frame_tables.h"
 #include "threads/frame.h"
 
@@ -20,6 +22,14 @@ struct Resumption {
   size_t word_count;
   Address fp, pc;
   uint64_t result;  // For kResultRegister.
+};
+
+// Where a thread keeps a Resumption and its words, which outlive the C++ frames that they replace.
+struct ResumptionBuffer {
+  static ResumptionBuffer& of_current_thread() { return PerThread<ResumptionBuffer>::get(); }
+
+  Resumption resumption{};
+  std::vector<uint64_t> words;
 };
 
 void mark_for_deoptimization(const Frame& frame);

@@ -1,7 +1,6 @@
 #include "runtime/continuations/packing.h"
 
 #include <algorithm>
-#include <memory>
 
 #include "runtime/continuations/keepers.h"
 #include "runtime/continuations/mounted_frames.h"
@@ -21,15 +20,6 @@ void grow(std::vector<T>& buffer, size_t size) {
 }
 
 }  // namespace
-
-Packer& Packer::of_current_thread() {
-  // The owner needs a test for its construction at each use, and the pointer does not.
-  if (current == nullptr) [[unlikely]] {
-    static thread_local const std::unique_ptr<Packer> kOwner = std::make_unique<Packer>();
-    current = kOwner.get();
-  }
-  return *current;
-}
 
 bool Packer::pack(const Thread& thread, Suspension suspension, Waiter* waiter) {
   const Mount& mount = *thread.mount;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/per_thread.h"
 #include "runtime/continuations/known_sites.h"
 #include "runtime/continuations/stack_chunk.h"
 #include "threads/frame.h"
@@ -18,9 +19,9 @@ struct Waiter;
 // Each carrier has one, and nothing in it reaches a safepoint.
 class Packer {
  public:
-  static Packer& of_current_thread();
+  static Packer& of_current_thread() { return PerThread<Packer>::get(); }
   // The same, or null if the thread has frozen nothing yet.
-  static Packer* existing() { return current; }
+  static Packer* existing() { return PerThread<Packer>::existing(); }
 
   // False if a native frame is in the way. It changes neither the stack nor the heap.
   bool pack(const Thread& thread, Suspension suspension, Waiter* waiter);
@@ -48,8 +49,8 @@ class Packer {
   // So a resumption thaws as many as were on the stack, and now and then tries one fewer.
   uint32_t frames_to_thaw_after(uint32_t frozen_count) {
     constexpr uint32_t kMost = 8;
-    constexpr uint32_t kPacksPerTrial =
-        31;  // Prime, so that threads that take turns all get theirs.
+    // Prime, so that threads that take turns all get theirs.
+    constexpr uint32_t kPacksPerTrial = 31;
     uint32_t count = std::min(frozen_count, kMost);
     if (packs_until_trial_-- != 0) return count;
     packs_until_trial_ = kPacksPerTrial - 1;
@@ -63,8 +64,6 @@ class Packer {
   void pack_compiled_frame(const Frame& frame);
   void pack_interpreted_frame(const Frame& frame, uint32_t carrier_lock_count);
   void pack_slots(const Frame& frame, Address low, Address high);
-
-  [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Packer* current = nullptr;
 
   std::vector<uint64_t> words_;
   std::vector<CompressedRef> references_;

@@ -13,17 +13,17 @@ namespace {
 
 using namespace frame_layout;
 
-// The interpreter reads these before the thread's next safepoint.
-thread_local Resumption resumption;
-thread_local std::vector<uint64_t> pushed_words;
+// The interpreter reads it before the thread's next safepoint.
+const Resumption* hand_over(const Resumption& resumption) {
+  return &(ResumptionBuffer::of_current_thread().resumption = resumption);
+}
 
 const Resumption* return_from(Thread& thread, const Frame& frame, uint64_t result) {
   monitor::exit_down_to(thread, frame.at<uint32_t>(kLockCountAtEntry));
-  resumption = {.sp = frame.fp() + kCallerSp,
-                .fp = frame.at<Address>(kCallerFp),
-                .pc = frame.at<Address>(kReturnAddress),
-                .result = result};
-  return &resumption;
+  return hand_over({.sp = frame.fp() + kCallerSp,
+                    .fp = frame.at<Address>(kCallerFp),
+                    .pc = frame.at<Address>(kReturnAddress),
+                    .result = result});
 }
 
 const Resumption* return_early(Thread& thread, const Frame& frame, FrameValue result) {
@@ -63,11 +63,11 @@ const Resumption* invoke_again(const Frame& frame, const FrameAction& action) {
   const auto result_slots =
       static_cast<size_t>(slot_count(invoke.result_type(*method.holder->shape)));
   frame.at<const uint8_t*>(kBytecodePointer) = invoke.bytes();
+  std::vector<uint64_t>& pushed_words = ResumptionBuffer::of_current_thread().words;
   pushed_words.clear();
   for (const FrameValue& argument : action.values) pushed_words.push_back(argument.bits);
-  resumption = {frame.sp() + result_slots * kSlotSize, pushed_words.data(), pushed_words.size(),
-                frame.fp(), stubs.resume_at_bytecode};
-  return &resumption;
+  return hand_over({frame.sp() + result_slots * kSlotSize, pushed_words.data(), pushed_words.size(),
+                    frame.fp(), stubs.resume_at_bytecode});
 }
 
 }  // namespace
