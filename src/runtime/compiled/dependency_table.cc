@@ -69,7 +69,7 @@ void dependency_table::remove(CompiledMethod& code) {
   for (const Fact& fact : code.changeable_facts()) {
     Dependencies& list = list_for(fact);
     std::erase_if(list, [&](const Dependency& entry) { return entry.code == &code; });
-    if (list.empty()) by_supertype.erase(subject_of(fact));
+    if (list.empty() && &list != &on_call_sites) by_supertype.erase(subject_of(fact));
   }
 }
 
