@@ -4,7 +4,10 @@
 #include <sys/platform/x86.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
+#include <climits>
+#include <cstdlib>
 #include <new>
 #include <vector>
 
@@ -35,14 +38,21 @@ namespace {
 
 std::atomic<bool> is_claimed = false;
 
-// This library is <home>/lib/server/libjvm.so. Links are not resolved: the home may be made of
-// them.
+// This library is <home>/lib/server/libjvm.so.
+std::string home_of(std::string_view library) {
+  for (int i = 0; i < 3; i++) library = library.substr(0, library.rfind('/'));
+  return std::string(library);
+}
+
+// Links are resolved only if they must be, since the home may be made of them. But a program that
+// embeds the VM may have opened it by a relative path, or through a link in a folder of libraries.
 std::string find_java_home() {
   Dl_info library{};
   dladdr(reinterpret_cast<void*>(find_java_home), &library);
-  std::string_view path = library.dli_fname;
-  for (int i = 0; i < 3; i++) path = path.substr(0, path.rfind('/'));
-  return std::string(path);
+  std::string home = home_of(library.dli_fname);
+  if (home.starts_with('/') && access((home + "/lib/modules").c_str(), F_OK) == 0) return home;
+  std::array<char, PATH_MAX> resolved{};
+  return realpath(library.dli_fname, resolved.data()) != nullptr ? home_of(resolved.data()) : home;
 }
 
 // A file that took the number of a closed standard stream would receive what the program prints.

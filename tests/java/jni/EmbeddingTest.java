@@ -1,3 +1,4 @@
+import java.nio.file.Files;
 import java.nio.file.Path;
 import support.Check;
 import support.Child;
@@ -12,12 +13,14 @@ public class EmbeddingTest {
     String include = "-I" + home + "/include";
     Child.run(new ProcessBuilder("clang-19", include, include + "/linux", source, "-o", "host"))
         .expect(0);
-    Child host =
-        Child.run(
-            new ProcessBuilder(
-                "./host",
-                home + "/lib/server/libjvm.so",
-                "-Djava.class.path=" + System.getProperty("java.class.path")));
+    Path library = Path.of(home, "lib/server/libjvm.so");
+    runHost(library);
+    runHost(Files.createSymbolicLink(Path.of("./libjvm.so"), library));
+  }
+
+  static void runHost(Path library) throws Exception {
+    String classPath = "-Djava.class.path=" + System.getProperty("java.class.path");
+    Child host = Child.run(new ProcessBuilder("./host", library.toString(), classPath));
     host.expect(0, "Exception in thread \"guest\" java.lang.Error: left pending");
     Check.contains("main on " + System.getProperty("java.vm.name"), host.output());
     Check.contains("guest on", host.output());
