@@ -9,7 +9,7 @@
 #include "jdk/jni/functions.h"
 #include "jdk/jni/vm_entry.h"
 #include "jdk/threads/census.h"
-#include "jdk/threads/start.h"
+#include "jdk/threads/life.h"
 #include "loading/extensions.h"
 #include "loading/loader.h"
 #include "objects/exceptions.h"

@@ -9,7 +9,7 @@
 
 #include "base/options.h"
 #include "base/uptime.h"
-#include "jdk/java_threads.h"
+#include "jdk/threads/life.h"
 #include "jdk/jni/vm_entry.h"
 #include "objects/jdk_members.h"
 
@@ -56,6 +56,18 @@ void unblock(int signal) {
   pthread_sigmask(SIG_UNBLOCK, &set, nullptr);
 }
 
+void answer(Thread& thread, int signal) {
+  HandleScope scope(thread);
+  if (signal == SIGQUIT) {
+    tasks.on_quit(thread);
+  } else {
+    (void)dispatch.call(thread, signal);
+  }
+  if (!thread.has_pending_exception()) return;
+  fmt::print(stderr, "Bromo warning: {} while dispatching SIG{}\n",
+             thread.take_exception()->cls()->external_name(), sigabbrev_np(signal));
+}
+
 void run_dispatcher(Thread& thread) {
   if (!options().reduce_signal_usage) {
     for (int signal : {SIGHUP, SIGINT, SIGTERM, SIGQUIT}) unblock(signal);
@@ -63,13 +75,7 @@ void run_dispatcher(Thread& thread) {
   os::Deadline start_up_end = os::deadline_after(kStartUpNanos);
   while (true) {
     for (int signal = 1; signal < NSIG; signal++) {
-      for (uint32_t count = pending[signal].exchange(0); count > 0; count--) {
-        HandleScope scope(thread);
-        signal == SIGQUIT ? tasks.on_quit(thread) : (void)dispatch.call(thread, signal);
-        if (!thread.has_pending_exception()) continue;
-        fmt::print(stderr, "Bromo warning: {} while dispatching SIG{}\n",
-                   thread.take_exception()->cls()->external_name(), sigabbrev_np(signal));
-      }
+      for (uint32_t count = pending[signal].exchange(0); count > 0; count--) answer(thread, signal);
     }
     SafeScope safe(thread);
     any_pending.park(start_up_end);

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "base/options.h"
-#include "jdk/java_threads.h"
+#include "jdk/threads/life.h"
 #include "jdk/jni/functions.h"
 #include "jdk/jni/vm_entry.h"
 #include "jdk/lifetime.h"

@@ -1,6 +1,7 @@
 #include "jdk/jni/local_references.h"
 
 #include "threads/frame.h"
+#include "model/root_table.h"
 
 namespace bromo {
 namespace {
@@ -56,7 +57,7 @@ jobject new_local_reference(Thread& thread, Object* object) {
 
 void delete_local_reference(Thread& thread, jobject reference) {
   Object** slot = slot_of(reference);
-  // An argument stays: a synchronized method needs its receiver, and a static one's is a root.
+  // An argument stays, since a synchronized method needs its receiver.
   if (!thread.owns_handle(slot) || *slot == nullptr) return;
   *slot = nullptr;
   if (!is_in_current_frame(thread, slot)) return;
@@ -67,8 +68,15 @@ void delete_local_reference(Thread& thread, jobject reference) {
   }
 }
 
-bool is_local_reference(const Thread& thread, jobject reference) {
-  return thread.owns_handle(slot_of(reference)) || thread.is_on_stack(address_of(reference));
+jobjectRefType kind_of_reference(const Thread& thread, jobject reference) {
+  const Address address = address_of(reference) & ~kWeakReferenceTag;
+  if (address == 0 || address % sizeof(Object*) != 0) return JNIInvalidRefType;
+  Object** slot = pointer_at<Object*>(address);
+  if (address != address_of(reference)) {
+    return weak_roots().contains(slot) ? JNIWeakGlobalRefType : JNIInvalidRefType;
+  }
+  if (thread.owns_handle(slot) || thread.is_on_stack(address)) return JNILocalRefType;
+  return global_roots().contains(slot) ? JNIGlobalRefType : JNIInvalidRefType;
 }
 
 // A frame starts with an unused handle, so that even an empty one is seen to be abandoned.

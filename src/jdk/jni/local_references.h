@@ -15,7 +15,9 @@ namespace bromo {
 // Null for null.
 jobject new_local_reference(Thread& thread, Object* object);
 void delete_local_reference(Thread& thread, jobject reference);
-bool is_local_reference(const Thread& thread, jobject reference);
+
+// Any pointer may be given. A local reference that was deleted may still count as one.
+jobjectRefType kind_of_reference(const Thread& thread, jobject reference);
 
 void push_local_frame(Thread& thread);
 // Does nothing if the current native method has pushed no frame.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "classfile/descriptor.h"
-#include "jdk/java_threads.h"
+#include "jdk/threads/blocking.h"
 #include "jdk/natives/builtins.h"
 #include "jdk/natives/object_access.h"
 #include "jdk/reflection/members.h"
@@ -96,7 +96,7 @@ Result<void> park_current(Thread& thread, Handle<> unsafe, bool is_absolute, int
 }
 
 void unpark_thread(Thread& thread, Handle<> unsafe, Handle<> thread_object) {
-  if (!thread_object.is_null()) unpark(thread_object.get());
+  unpark(thread_object.get());
 }
 
 int32_t get_load_average(Thread& thread, Handle<> unsafe, Handle<Array> averages, int32_t count) {

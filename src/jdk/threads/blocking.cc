@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/uptime.h"
-#include "jdk/java_threads.h"
 #include "objects/exceptions.h"
 #include "objects/java_thread.h"
 #include "runtime/continuations/monitors.h"

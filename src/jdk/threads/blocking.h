@@ -1,4 +1,4 @@
-// The waits that an interrupt ends with an exception.
+// The waits that an interrupt ends: sleeping, waiting on a monitor, and parking.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,11 @@ Result<void> sleep_for(Thread& thread, int64_t nanos);
 Result<void> wait_on(Thread& thread, Handle<> object, int64_t millis);
 Result<void> require_monitor(Thread& thread, Handle<> object);
 
-// Ends any of these, and a park, if the thread has a reason to stop waiting.
+// Unsafe.park and Unsafe.unpark. Unlike the others, a park throws nothing when it is interrupted.
+void park(Thread& thread, bool is_absolute, int64_t time);
+void unpark(Object* thread_object);
+
+// Ends any of these waits if the thread has a reason to stop waiting.
 void wake(Thread& target);
 bool has_reason_to_wake(Thread& thread);
 

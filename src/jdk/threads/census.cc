@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
+#include <vector>
 
-#include "jdk/java_threads.h"
-
-namespace bromo {
+namespace bromo::census {
 namespace {
 
 std::mutex mutex;  // Never held by a thread that waits for a pause to end.
 std::condition_variable user_thread_ended;
 ThreadCounts counts;
+std::vector<const Thread*> attaching;
 
 }  // namespace
 
-void census::thread_started(const Thread& thread) {
+void thread_started(const Thread& thread) {
   std::lock_guard lock(mutex);
   counts.started++;
   counts.live++;
@@ -23,7 +23,7 @@ void census::thread_started(const Thread& thread) {
   counts.peak = std::max(counts.peak, counts.live);
 }
 
-void census::thread_ended(const Thread& thread) {
+void thread_ended(const Thread& thread) {
   std::lock_guard lock(mutex);
   counts.live--;
   if (thread.is_daemon) {
@@ -33,11 +33,26 @@ void census::thread_ended(const Thread& thread) {
   }
 }
 
-void census::wait_for_other_user_threads(Thread& thread) {
+void wait_for_other_user_threads(Thread& thread) {
   SafeScope safe(thread);
   std::unique_lock lock(mutex);
   uint64_t own_share = thread.is_daemon ? 0 : 1;
   user_thread_ended.wait(lock, [&] { return counts.live - counts.daemon <= own_share; });
+}
+
+Attaching::Attaching(const Thread& thread) : thread_(thread) {
+  std::lock_guard lock(mutex);
+  attaching.push_back(&thread);
+}
+
+Attaching::~Attaching() {
+  std::lock_guard lock(mutex);
+  std::erase(attaching, &thread_);
+}
+
+bool is_attaching(const Thread& thread) {
+  std::lock_guard lock(mutex);
+  return std::ranges::count(attaching, &thread) > 0;
 }
 
 ThreadCounts thread_counts() {
@@ -50,4 +65,4 @@ void reset_peak_thread_count() {
   counts.peak = counts.live;
 }
 
-}  // namespace bromo
+}  // namespace bromo::census

@@ -1,13 +1,12 @@
-// How a Java thread begins and ends, whether Java, native code or the VM starts it.
+#include "jdk/threads/life.h"
+
 #include <algorithm>
 #include <memory>
 
 #include "arch/frame_layout.h"
 #include "base/jdk_release.h"
 #include "base/options.h"
-#include "jdk/java_threads.h"
 #include "jdk/threads/census.h"
-#include "jdk/threads/start.h"
 #include "objects/exceptions.h"
 #include "objects/exhaustion.h"
 #include "objects/java_thread.h"
@@ -67,6 +66,15 @@ Result<Handle<>> adopt(Thread& thread, std::string_view name, Handle<> group) {
   JavaMethod& constructor = name.empty() ? new_unnamed_thread : new_named_thread;
   BROMO_TRY(constructor.call(thread, object, group, name_string));
   thread.set_status(ThreadStatus::kRunnable);  // It may only now have a place for that.
+  return object;
+}
+
+Result<Handle<>> adopt_attaching(Thread& thread, std::string_view name, Handle<> group,
+                                 bool is_daemon) {
+  const census::Attaching attaching(thread);
+  Handle<> object = BROMO_TRY(adopt(thread, name, group));
+  java_thread::set_daemon(object.get(), is_daemon);
+  thread.is_daemon = is_daemon;
   return object;
 }
 
@@ -161,9 +169,7 @@ Result<void> create_main_thread(Thread& thread) {
 Result<void> create_thread_object(Thread& thread, std::string_view name, Handle<> group,
                                   bool is_daemon) {
   if (!group) group = main_group;
-  Handle<> object = BROMO_TRY(adopt(thread, name, group));
-  java_thread::set_daemon(object.get(), is_daemon);
-  thread.is_daemon = is_daemon;
+  Handle<> object = BROMO_TRY(adopt_attaching(thread, name, group, is_daemon));
   BROMO_TRY(add_to_group(thread, group, object));
   census::thread_started(thread);
   if (agent_events != nullptr) agent_events->thread_started(thread);

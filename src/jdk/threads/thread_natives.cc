@@ -6,7 +6,7 @@
 #include "jdk/jni/vm_entry.h"
 #include "jdk/natives/builtins.h"
 #include "jdk/threads/blocking.h"
-#include "jdk/threads/start.h"
+#include "jdk/threads/life.h"
 #include "objects/exceptions.h"
 #include "objects/java_arrays.h"
 #include "objects/java_thread.h"
@@ -14,6 +14,7 @@
 #include "objects/strings.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
+#include "jdk/threads/census.h"
 
 namespace bromo {
 namespace {
@@ -30,9 +31,8 @@ Result<bool> holds_lock(Thread& thread, Handle<> object) {
 Result<Handle<Array>> all_threads(Thread& thread) {
   std::vector<Handle<>> alive;
   for_each_thread(thread, [&](Thread& each) {
-    if (each.thread_object != nullptr && each.status != ThreadStatus::kTerminated) {
-      alive.push_back(thread.handle(each.thread_object));
-    }
+    if (each.thread_object == nullptr || each.status == ThreadStatus::kTerminated) return;
+    if (!census::is_attaching(each)) alive.push_back(thread.handle(each.thread_object));
   });
   return new_array_of(thread, thread_class, alive);
 }

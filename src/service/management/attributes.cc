@@ -11,7 +11,7 @@
 #include "base/uptime.h"
 #include "code/compilation_totals.h"
 #include "gc/barrier.h"
-#include "jdk/java_threads.h"
+#include "jdk/threads/census.h"
 #include "jdk/jni/vm_entry.h"
 #include "jdk/lifetime.h"
 #include "loading/loader.h"
@@ -44,13 +44,13 @@ uint64_t count_of(Thread& thread, Handle<> bean, LongAttribute attribute) {
     case LongAttribute::kClassesUnloaded:
       return loading_counts().unloaded;
     case LongAttribute::kThreadsStarted:
-      return thread_counts().started;
+      return census::thread_counts().started;
     case LongAttribute::kLiveThreads:
-      return thread_counts().live;
+      return census::thread_counts().live;
     case LongAttribute::kPeakThreads:
-      return thread_counts().peak;
+      return census::thread_counts().peak;
     case LongAttribute::kDaemonThreads:
-      return thread_counts().daemon;
+      return census::thread_counts().daemon;
     case LongAttribute::kBootedMillis:
       return start_times().booted_wall_millis;
     case LongAttribute::kCompilationMillis:
@@ -122,7 +122,7 @@ bool set_bool_attribute(Thread& thread, BoolAttribute attribute, bool is_on) {
 bool reset_statistic(Thread& thread, jvalue subject, Statistic statistic) {
   switch (statistic) {
     case Statistic::kPeakThreads:
-      reset_peak_thread_count();
+      census::reset_peak_thread_count();
       return true;
     case Statistic::kContentionTime:
       reset_contention_times(subject.j);

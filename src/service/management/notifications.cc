@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/uptime.h"
-#include "jdk/java_threads.h"
+#include "jdk/threads/life.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
 #include "service/management/memory_beans.h"

@@ -13,7 +13,7 @@
 #include <optional>
 
 #include "base/options.h"
-#include "jdk/java_threads.h"
+#include "jdk/threads/life.h"
 #include "service/tools/attach_operations.h"
 
 namespace bromo {

@@ -11,7 +11,7 @@
 #include "base/uptime.h"
 #include "base/version.h"
 #include "code/compilation_totals.h"
-#include "jdk/java_threads.h"
+#include "jdk/threads/census.h"
 #include "jdk/lifetime.h"
 #include "loading/loader.h"
 #include "loading/loading_totals.h"
@@ -115,7 +115,7 @@ void set_tenuring(CounterFile& file) {
 
 void set_counts(CounterFile& file) {
   file.set("sun.os.hrt.ticks", kTicks, uptime_nanos());
-  const ThreadCounts threads = thread_counts();
+  const census::ThreadCounts threads = census::thread_counts();
   file.set("java.threads.live", kNone, threads.live);
   file.set("java.threads.daemon", kNone, threads.daemon);
   file.set("java.threads.livePeak", kNone, threads.peak);

@@ -1,3 +1,5 @@
+#include <pthread.h>
+
 #include "natives.h"
 
 #define TEST(name, ...) Java_CallsTest_##name(JNIEnv* env, jclass test, ##__VA_ARGS__)
@@ -63,6 +65,20 @@ JNIEXPORT void TEST(missingMembersThrow) {
   CHECK(caught(env, "java/lang/InstantiationException"));
 }
 
+JNIEXPORT void TEST(findMethod, jstring name, jstring descriptor) {
+  JNI(GetStaticMethodID, test, JNI(GetStringUTFChars, name, NULL),
+      JNI(GetStringUTFChars, descriptor, NULL));
+}
+
+JNIEXPORT void TEST(findField, jstring name, jstring descriptor) {
+  JNI(GetFieldID, test, JNI(GetStringUTFChars, name, NULL),
+      JNI(GetStringUTFChars, descriptor, NULL));
+}
+
+JNIEXPORT void TEST(store, jobjectArray array, jint index, jobject value) {
+  JNI(SetObjectArrayElement, array, index, value);
+}
+
 JNIEXPORT void TEST(fail) {
   JNI(ThrowNew, JNI(FindClass, "java/lang/IllegalStateException"), "from C");
 }
@@ -106,4 +122,20 @@ JNIEXPORT void TEST(register, jboolean is_registered) {
 
 JNIEXPORT void TEST(recurse) {
   JNI(CallStaticVoidMethod, test, JNI(GetStaticMethodID, test, "recurse", "()V"));
+}
+
+static void* visit(void* argument) {
+  JavaVM* vm = argument;
+  void* env;
+  CHECK((*vm)->AttachCurrentThread(vm, &env, NULL) == JNI_OK);
+  CHECK((*vm)->DetachCurrentThread(vm) == JNI_OK);
+  return NULL;
+}
+
+JNIEXPORT void TEST(attachAndDetach) {
+  JavaVM* vm;
+  JNI(GetJavaVM, &vm);
+  pthread_t visitor;
+  CHECK(pthread_create(&visitor, NULL, visit, vm) == 0);
+  pthread_join(visitor, NULL);
 }

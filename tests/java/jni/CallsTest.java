@@ -1,4 +1,7 @@
+import java.security.Permission;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadPoolExecutor;
 import support.Check;
 
 public class CallsTest {
@@ -35,12 +38,14 @@ public class CallsTest {
     callsSelectAsBytecodeDoes(new Derived());
     fieldsAreFoundByTheirSort(new Derived());
     missingMembersThrow();
+    errorsSayWhatWasAskedFor();
     pendingExceptionOutlastsCleanUp();
     Check.equal("from C", Check.thrown(IllegalStateException.class, CallsTest::fail).getMessage());
     Check.equal(3, Initializing.ANSWER);
     namesAreMangled();
     registrationOverridesLookUp();
     recursionThroughNativeCodeOverflowsCleanly();
+    attachingThreadIsHiddenUntilConstructed();
   }
 
   static String describe(
@@ -55,6 +60,24 @@ public class CallsTest {
   static native void fieldsAreFoundByTheirSort(Derived derived);
 
   static native void missingMembersThrow();
+
+  static native void findMethod(String name, String descriptor);
+
+  static native void findField(String name, String descriptor);
+
+  static native void store(Object[] array, int index, Object value);
+
+  static void errorsSayWhatWasAskedFor() {
+    Check.equal(
+        "static LCallsTest;.fail()I",
+        Check.thrown(NoSuchMethodError.class, () -> findMethod("fail", "()I")).getMessage());
+    Check.equal(
+        "CallsTest.DESCRIBED I",
+        Check.thrown(NoSuchFieldError.class, () -> findField("DESCRIBED", "I")).getMessage());
+    Check.equal(
+        "type mismatch: can not store java.lang.String to int[1][]",
+        Check.thrown(ArrayStoreException.class, () -> store(new int[2][], 1, "")).getMessage());
+  }
 
   static native void pendingExceptionOutlastsCleanUp();
 
@@ -110,5 +133,40 @@ public class CallsTest {
 
   static void recursionThroughNativeCodeOverflowsCleanly() {
     Check.thrown(StackOverflowError.class, CallsTest::recurse);
+  }
+
+  static native void attachAndDetach();
+
+  /** Runs in the constructor of the attaching thread, and asks another thread what it sees. */
+  @SuppressWarnings("removal")
+  static class Onlooker extends SecurityManager {
+    volatile Boolean sawUnfinished;
+
+    @Override
+    public void checkPermission(Permission permission) {}
+
+    @Override
+    public void checkAccess(ThreadGroup group) {
+      Thread current = Thread.currentThread();
+      if (current.getId() != 0 || sawUnfinished != null) return;
+      sawUnfinished =
+          CompletableFuture.supplyAsync(() -> Thread.getAllStackTraces().containsKey(current), POOL)
+              .join();
+    }
+  }
+
+  static final ThreadPoolExecutor POOL = (ThreadPoolExecutor) Executors.newFixedThreadPool(1);
+
+  @SuppressWarnings("removal")
+  static void attachingThreadIsHiddenUntilConstructed() {
+    POOL.prestartCoreThread();
+    try {
+      Onlooker onlooker = new Onlooker();
+      System.setSecurityManager(onlooker);
+      attachAndDetach();
+      Check.equal(false, onlooker.sawUnfinished);
+    } finally {
+      POOL.shutdown();
+    }
   }
 }

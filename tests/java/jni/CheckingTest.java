@@ -15,6 +15,9 @@ public class CheckingTest {
     stops("id", "an invalid method ID");
     stops("elements", "GetByteArrayElements is given a int[]");
     stops("overrun", "wrote past the last element");
+    stops("result", "which returns int");
+    // Unchecked, that mistake is harmless as long as the result is not used.
+    Child.java("CheckingTest$Mistakes", "result").expect(0);
     make("careless").expect(0, "GetArrayLength is called between GetPrimitiveArrayCritical",
         "FindClass needs a name like", "GetStaticIntField is called with an exception pending",
         "\tat CheckingTest$Mistakes.make");
@@ -37,6 +40,10 @@ public class CheckingTest {
     }
 
     static void take(double number, Object object) {}
+
+    static int number() {
+      return 0x12345678;
+    }
 
     static native void make(String mistake);
   }

@@ -21,6 +21,10 @@ JNIEXPORT void Java_CheckingTest_00024Mistakes_make(JNIEnv* env, jclass cls, jst
     elements[3] = 0;
     JNI(ReleaseIntArrayElements, ints, elements, 0);
   }
+  if (IS("result")) {
+    JNI(CallStaticObjectMethod, cls, JNI(GetStaticMethodID, cls, "number", "()I"));
+    collect_garbage(env);
+  }
   if (IS("careless")) {
     void* elements = JNI(GetPrimitiveArrayCritical, ints, NULL);
     JNI(GetArrayLength, ints);

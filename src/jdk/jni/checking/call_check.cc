@@ -42,14 +42,6 @@ Thread& own_thread(JNIEnv* env, std::string_view function) {
   return thread_of(env);
 }
 
-// A static native method is given its class as the root that holds the mirror.
-bool is_class_of_native_method(const Thread& thread, jobject reference) {
-  for (JavaFrames frames(thread); !frames.done(); frames.next()) {
-    if (frames.method().holder->mirror_slot.bits() == address_of(reference)) return true;
-  }
-  return false;
-}
-
 std::string_view type_name(BasicType type) {
   return type == BasicType::kReference ? "an object" : primitive_name(type);
 }
@@ -82,16 +74,9 @@ void CallCheck::warn(std::string_view mistake) const {
 }
 
 jobjectRefType CallCheck::kind_of(jobject reference) const {
-  Object** slot = pointer_at<Object*>(address_of(reference) & ~kWeakReferenceTag);
-  if (address_of(slot) % sizeof(*slot) != 0) return JNIInvalidRefType;
-  if (address_of(slot) != address_of(reference)) {
-    return weak_roots().contains(slot) ? JNIWeakGlobalRefType : JNIInvalidRefType;
-  }
-  if (is_local_reference(thread_, reference)) {
-    return *slot != nullptr ? JNILocalRefType : JNIInvalidRefType;
-  }
-  if (global_roots().contains(slot)) return JNIGlobalRefType;
-  return is_class_of_native_method(thread_, reference) ? JNILocalRefType : JNIInvalidRefType;
+  const jobjectRefType kind = kind_of_reference(thread_, reference);
+  const bool was_deleted = kind == JNILocalRefType && to_handle(reference).is_null();
+  return was_deleted ? JNIInvalidRefType : kind;
 }
 
 Object* CallCheck::resolve(jobject reference) const {

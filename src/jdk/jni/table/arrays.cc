@@ -58,8 +58,10 @@ Result<void> store_checked(Thread& thread, Array* array, jsize index, Object* va
   BROMO_TRY(check_index(thread, array, index));
   const Class& element = *array->cls()->component;
   if (value != nullptr && !value->cls()->is_subtype_of(element)) {
-    return raise(thread, Throwable::kArrayStore, "type mismatch: can not store {} to {}[{}]",
-                 value->cls()->external_name(), element.source_name(), index);
+    std::string place = array->cls()->source_name();
+    place.insert(place.find('[') + 1, std::to_string(index));
+    return raise(thread, Throwable::kArrayStore, "type mismatch: can not store {} to {}",
+                 value->cls()->external_name(), place);
   }
   store_element(array, index, value);
   return {};

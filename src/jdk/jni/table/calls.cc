@@ -61,17 +61,27 @@ class NativeArguments {
   va_list* list_ = nullptr;
 };
 
-Result<uint64_t> run(Thread& thread, Method& method, Handle<> receiver, NativeArguments source) {
+struct Returned {
+  // Libraries ask for an object from methods that return none, and then ignore it. The bits of such
+  // a result must not become a reference, which the collector would follow.
+  Object* object() const { return is_reference ? pointer_at<Object>(bits) : nullptr; }
+
+  uint64_t bits = 0;
+  bool is_reference = false;
+};
+
+Result<Returned> run(Thread& thread, Method& method, Handle<> receiver, NativeArguments source) {
   JavaArguments arguments;
   if (!method.is_static()) {
     if (receiver.is_null()) return raise(thread, Throwable::kNullPointer);
     arguments.add(receiver);
   }
   source.add_all(arguments, method.descriptor());
-  return call_java(thread, method, arguments);
+  const uint64_t bits = BROMO_TRY(call_java(thread, method, arguments));
+  return Returned{bits, method.return_type == BasicType::kReference};
 }
 
-Result<uint64_t> invoke_virtual(Thread& thread, jobject object, Method& method,
+Result<Returned> invoke_virtual(Thread& thread, jobject object, Method& method,
                                 NativeArguments arguments) {
   const Handle<> receiver = to_handle(object);
   if (receiver.is_null()) return raise(thread, Throwable::kNullPointer);
@@ -82,12 +92,12 @@ Result<uint64_t> invoke_virtual(Thread& thread, jobject object, Method& method,
   return run(thread, *selected, receiver, arguments);
 }
 
-Result<uint64_t> invoke_nonvirtual(Thread& thread, jobject object, jclass cls, Method& method,
+Result<Returned> invoke_nonvirtual(Thread& thread, jobject object, jclass cls, Method& method,
                                    NativeArguments arguments) {
   return run(thread, method, to_handle(object), arguments);
 }
 
-Result<uint64_t> invoke_static(Thread& thread, jclass cls, Method& method,
+Result<Returned> invoke_static(Thread& thread, jclass cls, Method& method,
                                NativeArguments arguments) {
   // Getting the ID has begun the initialisation, unless an agent gave it. A call does not wait for
   // the end, since an initialiser may wait for a native thread that calls back.
@@ -97,11 +107,11 @@ Result<uint64_t> invoke_static(Thread& thread, jclass cls, Method& method,
   return run(thread, method, nullptr, arguments);
 }
 
-Result<uint64_t> construct(Thread& thread, jclass cls, Method& constructor,
+Result<Returned> construct(Thread& thread, jclass cls, Method& constructor,
                            NativeArguments arguments) {
   const Handle<> object = BROMO_TRY(instantiate(thread, to_class(cls)));
   BROMO_TRY(run(thread, constructor, object, arguments));
-  return address_of(object.get());
+  return Returned{address_of(object.get()), /*is_reference=*/true};
 }
 
 // The three functions that return `J` from `kInvoke`. `Target` is what precedes the method's ID.
@@ -117,11 +127,11 @@ class Call {
  private:
   static J call(JNIEnv* env, Target... target, jmethodID id, NativeArguments arguments) {
     VmEntry vm(env);
-    const uint64_t bits = kInvoke(vm.thread, target..., to_method(id), arguments).value_or(0);
+    const Returned result = kInvoke(vm.thread, target..., to_method(id), arguments).value_or({});
     if constexpr (std::is_same_v<J, jobject>) {
-      return vm.local(pointer_at<Object>(bits));
+      return vm.local(result.object());
     } else if constexpr (!std::is_void_v<J>) {
-      return from_bits<J>(bits);
+      return from_bits<J>(result.bits);
     }
   }
 

@@ -67,10 +67,7 @@ jclass get_superclass(JNIEnv* env, jclass mirror) {
 
 jboolean is_assignable_from(JNIEnv* env, jclass from_mirror, jclass to_mirror) {
   VmEntry vm(env);
-  const Class& from = to_class(from_mirror);
-  const Class& to = to_class(to_mirror);
-  if (from.is_primitive() || to.is_primitive()) return &from == &to;
-  return from.is_subtype_of(to);
+  return to_class(from_mirror).is_subtype_of(to_class(to_mirror));
 }
 
 Result<Handle<>> module_of(Thread& thread, Handle<> object) {
@@ -99,7 +96,12 @@ Result<jmethodID> method_id(Thread& thread, Class& cls, std::string_view name,
   BROMO_TRY(initialize_class(thread, cls));
   Method* method = find_method(cls, name, descriptor);
   if (method != nullptr && method->is_static() == is_static) return to_id(method);
-  return raise_message(thread, Throwable::kNoSuchMethodError, name);
+  if (std::ranges::count(cls.methods, name, &Method::name) == 0) {
+    return raise_message(thread, Throwable::kNoSuchMethodError, name);
+  }
+  // The name alone would not show what is wrong.
+  return raise(thread, Throwable::kNoSuchMethodError, "{}{}.{}{}", is_static ? "static " : "",
+               cls.descriptor(), name, descriptor);
 }
 
 template <bool kIsStatic>
@@ -121,7 +123,7 @@ jobject to_reflected_method(JNIEnv* env, jclass cls, jmethodID id, jboolean is_s
   return vm.local(reflect_method(vm.thread, to_method(id)));
 }
 
-Result<void> register_native(Thread& thread, Class& cls, const JNINativeMethod& native) {
+Result<Method*> method_to_register(Thread& thread, Class& cls, const JNINativeMethod& native) {
   Method* method = nullptr;
   for (Class* holder = &cls; holder != nullptr && method == nullptr; holder = holder->super) {
     method = holder->find_method(native.name, native.signature);
@@ -130,12 +132,14 @@ Result<void> register_native(Thread& thread, Class& cls, const JNINativeMethod& 
     return raise(thread, Throwable::kNoSuchMethodError, "Method {}.{}{} not found",
                  cls.external_name(), native.name, native.signature);
   }
-  if (!method->flags.is_native() && find_wrapped_native(*method) != nullptr)
-    method = find_wrapped_native(*method);
-  if (!method->flags.is_native()) {
-    return raise(thread, Throwable::kNoSuchMethodError, "Method '{}' is not declared as native",
-                 method->source_name());
-  }
+  if (method->flags.is_native()) return method;
+  if (Method* wrapped = find_wrapped_native(*method)) return wrapped;
+  return raise(thread, Throwable::kNoSuchMethodError, "Method '{}' is not declared as native",
+               method->source_name());
+}
+
+Result<void> register_native(Thread& thread, Class& cls, const JNINativeMethod& native) {
+  Method* method = BROMO_TRY(method_to_register(thread, cls, native));
   if (is_logged(LogTag::kJniResolve, LogLevel::kDebug)) {
     log<LogLevel::kDebug>(LogTag::kJniResolve, "[Registering JNI native method {}.{}]",
                           method->holder->external_name(), method->name());

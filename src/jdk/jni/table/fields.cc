@@ -25,8 +25,9 @@ Result<jfieldID> field_id(Thread& thread, Class& cls, std::string_view name,
                           std::string_view descriptor, bool is_static) {
   BROMO_TRY(initialize_class(thread, cls));
   Field* field = find_field(cls, name, descriptor, is_static);
-  if (field == nullptr) return raise_message(thread, Throwable::kNoSuchFieldError, name);
-  return to_id(field);
+  if (field != nullptr) return to_id(field);
+  if (is_static) return raise_message(thread, Throwable::kNoSuchFieldError, name);
+  return raise(thread, Throwable::kNoSuchFieldError, "{}.{} {}", cls.external_name(), name, descriptor);
 }
 
 template <bool kIsStatic>

@@ -22,8 +22,7 @@ jclass get_object_class(JNIEnv* env, jobject object) {
 jboolean is_instance_of(JNIEnv* env, jobject reference, jclass mirror) {
   VmEntry vm(env);
   const Handle<> object = to_handle(reference);
-  const Class& cls = to_class(mirror);
-  return object.is_null() || (!cls.is_primitive() && object->cls()->is_subtype_of(cls));
+  return object.is_null() || object->cls()->is_subtype_of(to_class(mirror));
 }
 
 jboolean is_same_object(JNIEnv* env, jobject first, jobject second) {

@@ -71,13 +71,8 @@ jobject pop_frame(JNIEnv* env, jobject result) {
 }
 
 jobjectRefType get_object_ref_type(JNIEnv* env, jobject reference) {
-  if (reference == nullptr) return JNIInvalidRefType;
   VmEntry vm(env);
-  if (is_weak(reference)) {
-    return weak_roots().contains(slot_of(reference)) ? JNIWeakGlobalRefType : JNIInvalidRefType;
-  }
-  if (is_local_reference(vm.thread, reference)) return JNILocalRefType;
-  return global_roots().contains(slot_of(reference)) ? JNIGlobalRefType : JNIInvalidRefType;
+  return kind_of_reference(vm.thread, reference);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Thread groups.
 
 #include "base/jdk_release.h"
-#include "jdk/threads/start.h"
+#include "jdk/threads/life.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"

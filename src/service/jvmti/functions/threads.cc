@@ -7,7 +7,7 @@
 
 #include "base/jdk_release.h"
 #include "jdk/threads/blocking.h"
-#include "jdk/threads/start.h"
+#include "jdk/threads/life.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
 #include "objects/virtual_thread.h"
