@@ -9,8 +9,8 @@
 
 #include "base/options.h"
 #include "base/uptime.h"
-#include "jdk/threads/life.h"
 #include "jdk/jni/vm_entry.h"
+#include "jdk/threads/life.h"
 #include "objects/jdk_members.h"
 
 namespace bromo {

@@ -59,6 +59,7 @@ Thrown fail_selection(Thread& thread, Method& selected) {
   return raise_selection_error(thread, receiver, selected, resolved);
 }
 
+// Bytecode never reaches a signature-polymorphic declaration. Only reflection and JNI do.
 Result<Address> native_entry(Thread& thread, Method& method) {
   if (is_signature_polymorphic(method)) {
     return raise(thread, Throwable::kUnsupportedOperation, "{}.{} cannot be invoked reflectively",

@@ -10,14 +10,6 @@
 namespace bromo {
 namespace {
 
-Class* resolved_catch_type(const Method& method, const ExceptionHandler& handler) {
-  return method.holder->resolved[to_number(handler.catch_type)].load().as<Class>();
-}
-
-bool covers(const ExceptionHandler& handler, Bci bci) {
-  return handler.start <= bci && bci < handler.end;
-}
-
 // If that fails, its error takes the place of the pending exception.
 Class* resolve_catch_type(Thread& thread, Method& method, const ExceptionHandler& handler) {
   HandleScope scope(thread);
@@ -28,7 +20,7 @@ Class* resolve_catch_type(Thread& thread, Method& method, const ExceptionHandler
   return type.value();
 }
 
-Continuation enter_handler(const Frame& frame, Bci handler) {
+CatchPoint enter_handler(const Frame& frame, Bci handler) {
   Method& method = frame.method();
   frame.at<const uint8_t*>(frame_layout::kBytecodePointer) =
       method.shape->code.data() + to_number(handler);
@@ -38,12 +30,12 @@ Continuation enter_handler(const Frame& frame, Bci handler) {
 }
 
 // Really frees the stack of the frames that were passed, and throws again from this one.
-Continuation throw_again(const Frame& frame) {
+CatchPoint throw_again(const Frame& frame) {
   return {stubs.unwind, address_of(&frame.return_address_slot()), frame.fp()};
 }
 
-std::optional<Continuation> find_interpreted_handler(Thread& thread, const Frame& frame,
-                                                     bool is_innermost) {
+std::optional<CatchPoint> find_interpreted_handler(Thread& thread, const Frame& frame,
+                                                   bool is_innermost) {
   Method& method = frame.method();
   for (const ExceptionHandler& handler : method.shape->handlers) {
     if (!covers(handler, frame.bci())) continue;
@@ -70,10 +62,10 @@ void release_monitors(Thread& thread, const Frame& frame) {
   (void)raise(thread, Throwable::kIllegalMonitorState);
 }
 
-std::optional<Continuation> find_handler(Thread& thread, const Frame& frame, bool is_innermost) {
+std::optional<CatchPoint> find_handler(Thread& thread, const Frame& frame, bool is_innermost) {
   switch (frame.kind()) {
     case CodeKind::kEntry:
-      return Continuation{frame.pc(), frame.sp(), frame.fp()};
+      return CatchPoint{frame.pc(), frame.sp(), frame.fp()};
     case CodeKind::kCompiled:
       return find_compiled_handler(thread, frame);
     case CodeKind::kInterpreter:
@@ -87,12 +79,20 @@ std::optional<Continuation> find_handler(Thread& thread, const Frame& frame, boo
 
 }  // namespace
 
-Object* unwind(Thread& thread, Continuation* continuation) {
+bool covers(const ExceptionHandler& handler, Bci bci) {
+  return handler.start <= bci && bci < handler.end;
+}
+
+Class* resolved_catch_type(const Method& method, const ExceptionHandler& handler) {
+  return method.holder->resolved[to_number(handler.catch_type)].load().as<Class>();
+}
+
+Object* unwind(Thread& thread, CatchPoint* point) {
   for (bool is_innermost = true;; is_innermost = false) {
     if (agent_events != nullptr) agent_events->unwinding(thread);
     Frame frame = Frame::top(thread);
-    if (std::optional<Continuation> found = find_handler(thread, frame, is_innermost)) {
-      *continuation = *found;
+    if (std::optional<CatchPoint> found = find_handler(thread, frame, is_innermost)) {
+      *point = *found;
       bool stays_pending = frame.kind() == CodeKind::kEntry || found->pc == stubs.unwind;
       return stays_pending ? nullptr : std::exchange(thread.pending_exception, nullptr);
     }

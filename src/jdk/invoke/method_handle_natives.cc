@@ -21,8 +21,6 @@ constexpr int32_t kTrustedMode = -1;
 constinit BootClass field_class{"java/lang/reflect/Field"};
 constinit JavaField<> call_site_target{"java/lang/invoke/CallSite", "target"};
 
-void register_natives(Thread& thread) {}
-
 // Leaves the name of a signature-polymorphic method unresolved, as the library expects.
 void init(Thread& thread, Handle<> member, Handle<> reflected) {
   if (field_class.is(*reflected->cls())) {
@@ -112,7 +110,7 @@ constexpr std::string_view kSetTargetDescriptor =
     "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V";
 
 constexpr Builtin kNativesBuiltins[] = {
-    builtin<register_natives>("registerNatives", "()V"),
+    builtin<nothing_to_register>("registerNatives", "()V"),
     builtin<init>("init", "(Ljava/lang/invoke/MemberName;Ljava/lang/Object;)V"),
     builtin<expand>("expand", "(Ljava/lang/invoke/MemberName;)V"),
     builtin<resolve>(
@@ -129,26 +127,8 @@ constexpr Builtin kNativesBuiltins[] = {
     builtin<named_constant>("getNamedCon", "(I[Ljava/lang/Object;)I"),
 };
 
-// Bytecode never reaches these two declarations. Only reflection and JNI do.
-Thrown refuse_invoke(Thread& thread) {
-  return raise(thread, Throwable::kUnsupportedOperation,
-               "MethodHandle.invoke cannot be invoked reflectively");
-}
-
-Thrown refuse_invoke_exact(Thread& thread) {
-  return raise(thread, Throwable::kUnsupportedOperation,
-               "MethodHandle.invokeExact cannot be invoked reflectively");
-}
-
-constexpr std::string_view kPolymorphicDescriptor = "([Ljava/lang/Object;)Ljava/lang/Object;";
-constexpr Builtin kHandleBuiltins[] = {
-    builtin<refuse_invoke>("invoke", kPolymorphicDescriptor),
-    builtin<refuse_invoke_exact>("invokeExact", kPolymorphicDescriptor),
-};
-
 }  // namespace
 
 Builtins method_handle_natives_builtins() { return kNativesBuiltins; }
-Builtins method_handle_builtins() { return kHandleBuiltins; }
 
 }  // namespace bromo

@@ -4,10 +4,10 @@
 #include <memory>
 
 #include "base/options.h"
-#include "jdk/threads/life.h"
 #include "jdk/jni/functions.h"
 #include "jdk/jni/vm_entry.h"
 #include "jdk/lifetime.h"
+#include "jdk/threads/life.h"
 
 namespace bromo {
 namespace {

@@ -1,7 +1,7 @@
 #include "jdk/jni/local_references.h"
 
-#include "threads/frame.h"
 #include "model/root_table.h"
+#include "threads/frame.h"
 
 namespace bromo {
 namespace {

@@ -30,7 +30,6 @@ constexpr BuiltinClass kBuiltinClasses[] = {
     {"java/lang/Thread", carrier_builtins},
     {"java/lang/Throwable", throwable_builtins},
     {"java/lang/VirtualThread", virtual_thread_builtins},
-    {"java/lang/invoke/MethodHandle", method_handle_builtins},
     {"java/lang/invoke/MethodHandleNatives", method_handle_natives_builtins},
     {"java/lang/ref/Reference", referent_builtins},
     {"java/lang/reflect/Array", reflect_array_builtins},

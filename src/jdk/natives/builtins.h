@@ -24,7 +24,6 @@ Builtins reflect_array_builtins();          // java/lang/reflect/Array
 Builtins reflected_member_builtins();       // java/lang/reflect/Constructor, Field, Method
 Builtins cold_accessor_builtins();          // jdk/internal/reflect/ColdAccessor
 Builtins throwable_builtins();              // java/lang/Throwable
-Builtins method_handle_builtins();          // java/lang/invoke/MethodHandle
 Builtins method_handle_natives_builtins();  // java/lang/invoke/MethodHandleNatives
 Builtins system_builtins();                 // java/lang/System
 Builtins string_builtins();                 // java/lang/String

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "classfile/descriptor.h"
-#include "jdk/threads/blocking.h"
 #include "jdk/natives/builtins.h"
 #include "jdk/natives/object_access.h"
 #include "jdk/reflection/members.h"
+#include "jdk/threads/blocking.h"
 #include "loading/life_cycle.h"
 #include "loading/loader.h"
 #include "objects/exceptions.h"

@@ -23,10 +23,7 @@ bool has_instance(Thread& thread, Handle<Mirror> cls, Handle<> object) {
 
 Result<bool> is_assignable_from(Thread& thread, Handle<Mirror> cls, Handle<Mirror> other) {
   if (other.is_null()) return raise(thread, Throwable::kNullPointer);
-  Class& to = mirrored(cls);
-  Class& from = mirrored(other);
-  if (to.is_primitive() || from.is_primitive()) return &to == &from;
-  return from.is_subtype_of(to);
+  return mirrored(other).is_subtype_of(mirrored(cls));
 }
 
 bool is_interface(Thread& thread, Handle<Mirror> cls) { return mirrored(cls).is_interface(); }
@@ -41,11 +38,8 @@ int32_t access_flags(Thread& thread, Handle<Mirror> mirror) {
 }
 
 Object* superclass(Thread& thread, Handle<Mirror> mirror) {
-  Class* cls = mirror->mirrored();
-  if (cls->is_interface() || cls->super == nullptr) return nullptr;
-  if (!cls->is_array()) return cls->super->mirror();
-  while (cls->super != nullptr) cls = cls->super;  // To the language, every array extends Object.
-  return cls->mirror();
+  const Class& cls = mirrored(mirror);
+  return cls.is_interface() || cls.super == nullptr ? nullptr : cls.super->mirror();
 }
 
 Result<Handle<>> init_class_name(Thread& thread, Handle<Mirror> cls) {

@@ -6,6 +6,7 @@
 #include "code/compiled_method.h"
 #include "model/class.h"
 #include "model/method_data.h"
+#include "runtime/compiled/site_state.h"
 #include "threads/monitor.h"
 
 namespace bromo {
@@ -33,35 +34,19 @@ FrameValue load_value(const Frame& frame, StoredValue stored) {
   BROMO_UNREACHABLE();
 }
 
-void skip_removed_objects(RecordReader& record) {
-  for (uint32_t objects = record.read_number(); objects > 0; objects--) {
-    record.read_number();  // The class.
-    record.read_number();  // The length.
-    for (uint32_t fields = record.read_number(); fields > 0; fields--) {
-      record.read_number();  // The offset.
-      record.read_number();  // The type.
-      record.read_value();
-    }
-  }
-}
-
 FrameValues compiled_values(const JavaFrames& activation) {
   const Frame& frame = activation.frame();
-  RecordReader record = frame.compiled().record_at(frame.pc());
-  int32_t index = record.read_header().scope;
-  record.skip_references();
-  skip_removed_objects(record);
+  const SiteState site(frame.compiled(), frame.pc());
+  auto caller_of = [](const SiteState::Activation& each) { return each.scope.caller; };
+  const auto& [scope, first_value] =
+      *std::ranges::find(site.activations, activation.caller_scope(), caller_of);
+  uint32_t next = first_value;
   auto read = [&](size_t count) {
     std::vector<FrameValue> values(count);
-    for (FrameValue& value : values) value = load_value(frame, record.read_value());
+    for (FrameValue& value : values) value = load_value(frame, site.values[next++]);
     return values;
   };
-  while (true) {
-    const Scope& scope = frame.compiled().scope(index);
-    FrameValues values{read(scope.local_count), read(scope.operand_count), read(scope.lock_count)};
-    if (scope.caller == activation.caller_scope()) return values;
-    index = scope.caller;
-  }
+  return {read(scope.local_count), read(scope.operand_count), read(scope.lock_count)};
 }
 
 uint32_t lock_count_at_entry(const Frame& frame) {

@@ -6,6 +6,7 @@
 #include "jdk/jni/vm_entry.h"
 #include "jdk/natives/builtins.h"
 #include "jdk/threads/blocking.h"
+#include "jdk/threads/census.h"
 #include "jdk/threads/life.h"
 #include "objects/exceptions.h"
 #include "objects/java_arrays.h"
@@ -14,7 +15,6 @@
 #include "objects/strings.h"
 #include "threads/monitor.h"
 #include "threads/safepoint.h"
-#include "jdk/threads/census.h"
 
 namespace bromo {
 namespace {

@@ -56,7 +56,8 @@ class LambdaWriter {
     write_constructor();
     for (const Signature& method : lambda_.methods) write_forwarder(method);
     if (lambda_.is_serializable) write_serializer();
-    captured_.empty() ? write_constant_target() : write_allocating_target();
+    if (captured_.empty()) return write_constant_target();
+    write_allocating_target();
   }
 
  private:

@@ -19,10 +19,9 @@ bool any_scope(const CompiledMethod& code, int32_t innermost, Predicate predicat
 // Resolving a catch type is left to the interpreter.
 bool may_catch(const Scope& scope, const Class& exception) {
   for (const ExceptionHandler& handler : scope.method->shape->handlers) {
-    if (scope.bci < handler.start || scope.bci >= handler.end) continue;
+    if (!covers(handler, scope.bci)) continue;
     if (handler.catch_type == CpIndex{0}) return true;
-    const ResolvedEntry& entry = scope.method->holder->resolved[to_number(handler.catch_type)];
-    const auto* type = entry.load().as<Class>();
+    const Class* type = resolved_catch_type(*scope.method, handler);
     if (type == nullptr || exception.is_subtype_of(*type)) return true;
   }
   return false;
@@ -36,18 +35,18 @@ bool may_catch(const Frame& frame, const Class& exception) {
                    [&](const Scope& scope) { return may_catch(scope, exception); });
 }
 
-std::optional<Continuation> find_compiled_handler(Thread& thread, const Frame& frame) {
+std::optional<CatchPoint> find_compiled_handler(Thread& thread, const Frame& frame) {
   const CompiledMethod& code = frame.compiled();
   SiteHeader site = code.record_at(frame.pc()).read_header();
   Address sp = frame.fp() - code.frame_size();
   if (site.landing_pad != 0 && !frame.is_marked_for_deoptimization()) {
-    return Continuation{code.entry() + site.landing_pad, sp, frame.fp()};
+    return CatchPoint{code.entry() + site.landing_pad, sp, frame.fp()};
   }
   const Class& exception = *thread.pending_exception->cls();
-  if (any_scope(code, site.scope,
-                [&](const Scope& scope) { return may_catch(scope, exception); })) {
+  auto catches = [&](const Scope& scope) { return may_catch(scope, exception); };
+  if (any_scope(code, site.scope, catches)) {
     frame.at<Address>(frame_layout::kOriginalReturnAddress) = frame.pc();
-    return Continuation{stubs.deoptimize_and_throw, sp, frame.fp()};
+    return CatchPoint{stubs.deoptimize_and_throw, sp, frame.fp()};
   }
   if (any_scope(code, site.scope, [](const Scope& scope) { return scope.lock_count > 0; })) {
     uint32_t held = SiteState(code, frame.pc()).held_lock_count();

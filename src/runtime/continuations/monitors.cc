@@ -87,8 +87,8 @@ void finish_waiting(Thread& thread, const Waiter& waiter) {
 // Takes over the waiter, which has the lock by now.
 void finish(Thread& thread, Waiter* waiter, Suspension suspension) {
   const std::unique_ptr<UnmountedWaiter> owned(static_cast<UnmountedWaiter*>(waiter));
-  suspension == Suspension::kWait ? finish_waiting(thread, *waiter)
-                                  : finish_entering(thread, waiter->object);
+  if (suspension == Suspension::kWait) return finish_waiting(thread, *waiter);
+  finish_entering(thread, waiter->object);
 }
 
 }  // namespace

@@ -23,15 +23,15 @@ constexpr size_t kStubCapacity = 512;
 void emit_unwind(MacroAssembler& masm) {
   masm.build_frame();
   masm.mov(qword[BROMO_THREAD(exit_frame)], rbp);
-  masm.sub(rsp, sizeof(Continuation));
+  masm.sub(rsp, sizeof(CatchPoint));
   masm.and_(rsp, -16);
   masm.mov(rdi, r15);
   masm.mov(rsi, rsp);
   masm.load_function(rax, reinterpret_cast<void*>(unwind));
   masm.call(rax);
-  masm.mov(masm.scratch, qword[rsp + offsetof(Continuation, pc)]);
-  masm.mov(rbp, qword[rsp + offsetof(Continuation, fp)]);
-  masm.mov(rsp, qword[rsp + offsetof(Continuation, sp)]);
+  masm.mov(masm.scratch, qword[rsp + offsetof(CatchPoint, pc)]);
+  masm.mov(rbp, qword[rsp + offsetof(CatchPoint, fp)]);
+  masm.mov(rsp, qword[rsp + offsetof(CatchPoint, sp)]);
   masm.jmp(masm.scratch);
 }
 

@@ -27,7 +27,8 @@ Result<jfieldID> field_id(Thread& thread, Class& cls, std::string_view name,
   Field* field = find_field(cls, name, descriptor, is_static);
   if (field != nullptr) return to_id(field);
   if (is_static) return raise_message(thread, Throwable::kNoSuchFieldError, name);
-  return raise(thread, Throwable::kNoSuchFieldError, "{}.{} {}", cls.external_name(), name, descriptor);
+  return raise(thread, Throwable::kNoSuchFieldError, "{}.{} {}", cls.external_name(), name,
+               descriptor);
 }
 
 template <bool kIsStatic>
