@@ -227,12 +227,14 @@ Class* Facts::find_class(const Class& from, std::string_view descriptor) {
     Class* component = find_class(from, descriptor.substr(1));
     return component == nullptr ? nullptr : array_of(*component);
   }
+  // The fact names the loader by a method of the class, and a class of only fields has none.
+  if (from.methods.empty()) return nullptr;
   Running running(thread_);
   Class* cls = find_loaded_class(*from.loader, class_name_of(descriptor));
   // A loader that leaves `java.*` to the boot loader need not have been asked for those.
   if (cls == nullptr) cls = find_class_quietly(*from.loader, class_name_of(descriptor));
-  if (cls != nullptr)
-    record({.kind = Kind::kLoaded, .cls = cls, .method = from.methods.data(), .answer = {cls}});
+  if (cls == nullptr) return nullptr;
+  record({.kind = Kind::kLoaded, .cls = cls, .method = &from.methods.front(), .answer = {cls}});
   return cls;
 }
 
@@ -326,8 +328,8 @@ std::optional<KnownValue> Facts::constant_field(Object** object, const Field& fi
   if (is_saved_ && field.is_static() && code_memory->is_known_to_vary(field)) return std::nullopt;
   // Code that cannot run may access anything.
   if (!field.is_static() && !(*object)->cls()->is_subtype_of(*field.holder)) return std::nullopt;
-  if ((field.is_stable || !is_final) && is_default(*object, field.offset, field.type))
-    return std::nullopt;
+  bool may_be_set_later = field.is_stable || !is_final;
+  if (may_be_set_later && is_default(*object, field.offset, field.type)) return std::nullopt;
   Reach reach{field.is_stable ? dimensions_of(field.descriptor()) : 0,
               may_be_private(field, reach_of(object).is_private)};
   return record_value({.kind = is_target ? Kind::kCallSiteTarget : Kind::kFieldValue,
