@@ -1,3 +1,5 @@
+// The order of the passes. Two rules constrain it: markers stay until escape analysis is done, and
+// no load is hoisted once `remove_range_checks` or `thread_jumps` has taken its test away.
 #include "compiler/pipeline.h"
 
 #include "base/options.h"
@@ -37,66 +39,73 @@ class Pipeline {
 
   void optimize() {
     bool has_loops = !graph_.loops.empty();
-    try_pass("remove_fences", remove_fences);
-    if (has_loops) try_pass("simplify", simplify, &facts_);
-    try_pass("remove_dead_code", remove_dead_code);
+    run_optional("remove_fences", remove_fences);
+    if (has_loops) simplify_again();
+    sweep();
     // A debugger may ask for any object that a variable refers to.
     bool needs_simplifying =
         options().do_escape_analysis && !options().debuggable && remove_objects();
     run("remove_markers", remove_markers);
-    if (needs_simplifying) try_pass("simplify", simplify, &facts_);
+    if (needs_simplifying) simplify_again();
     if (has_loops) optimize_loops();
-    try_pass("thread_jumps", thread_jumps);
-    try_pass("convert_branches_to_selects", convert_branches_to_selects);
-    try_pass("unroll_loops", unroll_loops);
-    try_pass("share_divisions", share_divisions);
-    try_pass("simplify_and_lower", simplify_and_lower, &facts_);
-    try_pass("remove_dead_stores", remove_dead_stores);
+    run_optional("thread_jumps", thread_jumps);
+    run_optional("convert_branches_to_selects", convert_branches_to_selects);
+    run_optional("unroll_loops", unroll_loops);
+    run_optional("share_divisions", share_divisions);
+    run_optional("simplify_and_lower", simplify_and_lower, &facts_);
+    run_optional("remove_dead_stores", remove_dead_stores);
   }
 
   void finish() {
-    try_pass("simplify_initialization", simplify_initialization);
+    run_optional("simplify_initialization", simplify_initialization);
     run("finish_states", finish_states);
     run("remove_dead_code", remove_dead_code);
   }
 
  private:
+  void simplify_again() { run_optional("simplify", simplify, &facts_); }
+  void sweep() { run_optional("remove_dead_code", remove_dead_code); }
+
   // Once an object has been moved, so can those that were stored in it.
   bool remove_objects() {
-    bool has_changed = try_pass("remove_allocations", remove_allocations);
+    bool has_changed = run_optional("remove_allocations", remove_allocations);
     for (int round = 0; round < kMaxSinkingRounds; round++) {
-      if (!try_pass("sink_allocations", sink_allocations)) break;
-      try_pass("remove_allocations", remove_allocations);
+      if (!run_optional("sink_allocations", sink_allocations)) break;
+      run_optional("remove_allocations", remove_allocations);
       has_changed = true;
     }
     return has_changed;
   }
 
   void hoist() {
-    if (try_pass("hoist_invariants", hoist_invariants)) try_pass("simplify", simplify, &facts_);
+    if (run_optional("hoist_invariants", hoist_invariants)) simplify_again();
+  }
+
+  bool copy_a_loop() {
+    return run_optional("unswitch_loops", unswitch_loops) || run_optional("peel_loops", peel_loops);
   }
 
   void optimize_loops() {
     hoist();
     for (int copies = 0; copies < kMaxLoopCopies; copies++) {
-      try_pass("remove_dead_code", remove_dead_code);
-      if (!try_pass("unswitch_loops", unswitch_loops) && !try_pass("peel_loops", peel_loops)) break;
-      try_pass("simplify", simplify, &facts_);
+      sweep();
+      if (!copy_a_loop()) break;
+      simplify_again();
       hoist();
     }
-    if (try_pass("narrow_counters", narrow_counters)) {
-      try_pass("simplify", simplify, &facts_);
+    if (run_optional("narrow_counters", narrow_counters)) {
+      simplify_again();
       hoist();
     }
-    try_pass("remove_range_checks", remove_range_checks);
-    try_pass("remove_dead_code", remove_dead_code);
-    while (try_pass("remove_empty_loops", remove_empty_loops)) {
-      try_pass("simplify", simplify, &facts_);
-      try_pass("remove_dead_code", remove_dead_code);
+    run_optional("remove_range_checks", remove_range_checks);
+    sweep();
+    while (run_optional("remove_empty_loops", remove_empty_loops)) {
+      simplify_again();
+      sweep();
     }
-    try_pass("vectorize_loops", vectorize_loops);
-    try_pass("remove_polls", remove_polls);
-    try_pass("remove_dead_code", remove_dead_code);
+    run_optional("vectorize_loops", vectorize_loops);
+    run_optional("remove_polls", remove_polls);
+    sweep();
   }
 
   template <typename Pass, typename... Arguments>
@@ -106,8 +115,9 @@ class Pipeline {
     return has_changed;
   }
 
+  // -XX:DisablePasses can skip these.
   template <typename Pass, typename... Arguments>
-  bool try_pass(std::string_view name, Pass pass, Arguments... arguments) {
+  bool run_optional(std::string_view name, Pass pass, Arguments... arguments) {
     return !is_disabled(name) && run(name, pass, arguments...);
   }
 

@@ -42,12 +42,37 @@ bool pushes_constant(Op op) {
   return is_between(op, Op::kAconstNull, Op::kSipush) || op == Op::kGetstatic;
 }
 
+// Where copies of a value, and what has been read from it, are in a frame.
+struct Whereabouts {
+  bool is_among_top(uint32_t slots) const { return (on_stack & ((1U << slots) - 1)) != 0; }
+  void note_store(uint16_t local, bool stores_it) {
+    if (stores_it) in_local = local;
+    if (!stores_it && in_local == local) in_local.reset();
+  }
+  // `holding` says which of the pushed slots hold it.
+  void note_stack_effect(uint32_t popped, uint32_t pushed, uint64_t holding) {
+    on_stack = on_stack >> popped << pushed | holding;
+  }
+
+  uint64_t on_stack = 0;  // Bit i stands for the ith slot from the top.
+  std::optional<uint32_t> in_local;
+};
+
+// Empty if the slot is too deep in the stack to follow.
+std::optional<Whereabouts> whereabouts_of(uint32_t slot, uint32_t locals, uint32_t stack_size) {
+  if (slot < locals) return Whereabouts{.in_local = slot};
+  uint32_t depth = locals + stack_size - 1 - slot;
+  if (depth >= kMaxTrackedDepth) return std::nullopt;
+  return Whereabouts{.on_stack = uint64_t{1} << depth};
+}
+
 }  // namespace
 
 void Parser::merge_at_block(Target& target) {
   auto slots =
       static_cast<uint32_t>(target.join.arrivals.front().values.size()) - target.lock_count;
-  for (uint32_t slot = target.join.arrivals.size() > 1 ? slots : 0; slot-- > 0;) {
+  bool is_merge = target.join.arrivals.size() > 1;
+  for (uint32_t slot = slots; is_merge && slot-- > 0;) {
     if (!is_worth_following(target.join, slot)) continue;
     Bci end = find_tail(slot, slots - method_.max_locals, is_reference(target.join, slot));
     if (end != next_bci_) return repeat_tail(target.join, slot, target.lock_count, end);
@@ -77,8 +102,9 @@ void Parser::merge_after_call(Invocation& call) {
 bool Parser::is_cheap_to_repeat(Instruction instruction) {
   Op op = instruction.op();
   if (op == Op::kCheckcast || op == Op::kInstanceof || op == Op::kGetfield) return true;
-  if (!instruction.is_invoke() || op == Op::kInvokedynamic || op == Op::kInvokeinterface)
+  if (!instruction.is_invoke() || op == Op::kInvokedynamic || op == Op::kInvokeinterface) {
     return false;
+  }
   std::optional<LinkedCall> callee = facts_.callee_of(method_, instruction);
   return callee && callee->named != nullptr && callee->method->argument_slots == 1 &&
          callee->method->shape->code.size() <= kMaxAccessorSize;
@@ -87,12 +113,8 @@ bool Parser::is_cheap_to_repeat(Instruction instruction) {
 // Follows the value in `slot`, and what is read from it, through the next instructions. Returns
 // where the last one that gains from knowing it ends, or `next_bci_` if none does.
 Bci Parser::find_tail(uint32_t slot, uint32_t stack_size, bool is_reference) {
-  bool is_local = slot < method_.max_locals;
-  uint32_t depth = is_local ? 0 : method_.max_locals + stack_size - 1 - slot;
-  if (depth >= kMaxTrackedDepth) return next_bci_;
-  // Bit i stands for the ith slot from the top of the stack.
-  uint64_t on_stack = is_local ? 0 : uint64_t{1} << depth;
-  int64_t in_local = is_local ? int64_t{slot} : -1;
+  std::optional<Whereabouts> value = whereabouts_of(slot, method_.max_locals, stack_size);
+  if (!value) return next_bci_;
   bool may_open = is_reference && compilation_.is_optimizing();
   bool follows_constant = false;
   Bci end = next_bci_;
@@ -101,17 +123,17 @@ Bci Parser::find_tail(uint32_t slot, uint32_t stack_size, bool is_reference) {
   for (Instruction each : Instructions(method_.shape->code.span(), next_bci_, limit)) {
     auto [popped, pushed] = each.stack_effect(*method_.holder->shape);
     if (length++ == kMaxTailLength || popped > 2) break;
-    bool takes_it = (on_stack & ((1U << popped) - 1)) != 0;
-    uint64_t gives = 0;
+    bool takes_it = value->is_among_top(popped);
     if (each.ends_block()) {
       bool is_decided = takes_it && (popped == 1 || follows_constant);
       bool gains = each.info().flow != Flow::kReturn || caller_ != nullptr;
       return is_decided && gains && each.info().flow != Flow::kSwitch ? each.next() : end;
     }
+    uint64_t gives = 0;
     if (each.is_load()) {
-      gives = each.local() == in_local;
+      gives = each.local() == value->in_local;
     } else if (each.is_store()) {
-      in_local = takes_it ? each.local() : each.local() == in_local ? -1 : in_local;
+      value->note_store(each.local(), takes_it);
     } else if (each.op() == Op::kDup) {
       gives = takes_it ? 0b11 : 0;
     } else if (takes_it && may_open && is_cheap_to_repeat(each)) {
@@ -121,7 +143,7 @@ Bci Parser::find_tail(uint32_t slot, uint32_t stack_size, bool is_reference) {
       break;
     }
     follows_constant = pushes_constant(each.op());
-    on_stack = on_stack >> popped << pushed | gives;
+    value->note_stack_effect(popped, pushed, gives);
   }
   return end;
 }
@@ -146,8 +168,8 @@ void Parser::repeat_tail(const Join& paths, uint32_t slot, uint32_t lock_count, 
   if (!others.arrivals.empty()) parse_tail(emit_.bind(others));
   tail_end_ = outer_end;
   next_bci_ = end;
-  if (std::span<Node*> frame = emit_.bind(after); emit_.is_reachable())
-    load_frame(frame, lock_count);
+  std::span<Node*> frame = emit_.bind(after);
+  if (emit_.is_reachable()) load_frame(frame, lock_count);
 }
 
 }  // namespace bromo::ir

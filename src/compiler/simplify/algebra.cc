@@ -62,6 +62,29 @@ bool is_multiple_above(const Node* value, int64_t mask) {
   return shift > 0 && shift <= kLargestShift && mask >> shift == 0;
 }
 
+// The right operand is an integer constant.
+std::optional<Test> simplify_against_constant(Test test) {
+  auto [condition, left, right] = test;
+  if (left->is(kTest) && condition <= kNotEqual && (right->bits == 0 || right->bits == 1)) {
+    Test inner = Test::of(*left);
+    return (condition == kEqual) == (right->bits == 1) ? inner : inner.negated();
+  }
+  // A test of alignment: `(base + (i << 2)) & 3` is `base & 3`.
+  if ((condition == kNoCommonBits || condition == kCommonBits) && left->is(kAdd)) {
+    for (int side : {0, 1}) {
+      if (is_multiple_above(left->input(side), right->bits)) {
+        return Test{condition, left->input(1 - side), right};
+      }
+    }
+  }
+  if (right->bits != 0) return std::nullopt;
+  if (left->is(kCompare) && condition <= kLessOrEqual) return test_of_operands(*left, condition);
+  if (left->is(kAnd) && condition <= kNotEqual) {
+    return Test{condition == kEqual ? kNoCommonBits : kCommonBits, left->input(0), left->input(1)};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Node* Emitter::simplify(Node& node) {
@@ -96,11 +119,14 @@ Node* Emitter::simplify_with_constant(Node& node, Node* left, int64_t right) {
     case kXor:
       return right == 0 ? left : nullptr;
     case kOr:
-      return right == 0 ? left : right == -1 ? constant : nullptr;
+      if (right == -1) return constant;
+      return right == 0 ? left : nullptr;
     case kMul:
+      if (right == 0) return constant;
+      [[fallthrough]];
     case kDiv:
       if (right == -1) return unary(kNeg, node.type, left);
-      return right == 1 ? left : right == 0 && node.is(kMul) ? constant : nullptr;
+      return right == 1 ? left : nullptr;
     case kRem:
       return right == 1 || right == -1 ? graph_.constant(node.type, 0) : nullptr;
     case kAnd:
@@ -244,25 +270,7 @@ std::optional<Test> Emitter::simplify(Test test) {
     }
   }
   if (!is_integral(left->type) || !right->is(kConstant)) return std::nullopt;
-
-  if (left->is(kTest) && condition <= kNotEqual && (right->bits == 0 || right->bits == 1)) {
-    Test inner = Test::of(*left);
-    return (condition == kEqual) == (right->bits == 1) ? inner : inner.negated();
-  }
-  // A test of alignment: `(base + (i << 2)) & 3` is `base & 3`.
-  if ((condition == kNoCommonBits || condition == kCommonBits) && left->is(kAdd)) {
-    for (int side : {0, 1}) {
-      if (is_multiple_above(left->input(side), right->bits)) {
-        return Test{condition, left->input(1 - side), right};
-      }
-    }
-  }
-  if (right->bits != 0) return std::nullopt;
-  if (left->is(kCompare) && condition <= kLessOrEqual) return test_of_operands(*left, condition);
-  if (left->is(kAnd) && condition <= kNotEqual) {
-    return Test{condition == kEqual ? kNoCommonBits : kCommonBits, left->input(0), left->input(1)};
-  }
-  return std::nullopt;
+  return simplify_against_constant(test);
 }
 
 }  // namespace bromo::ir
