@@ -9,6 +9,17 @@ namespace bromo::ir {
 
 using enum Opcode;
 
+namespace {
+
+// Whether it takes a test of the array to know that the element is of the class that the load says.
+bool is_typed_by_test_of_array(const Node& load) {
+  if (load.access.kind != Access::Kind::kElement || load.info.cls == nullptr) return false;
+  const Class* array = load.base()->info.cls;
+  return array == nullptr || !array->is_array() || !array->component->is_subtype_of(*load.info.cls);
+}
+
+}  // namespace
+
 void Emitter::start(Block* block, Writes writes) {
   Arena& arena = graph_.arena();
   if (block->id >= memory_.size()) memory_.resize(arena, block->id + 1);
@@ -107,7 +118,12 @@ Node* Emitter::add_load(Node* node) {
   }
   if (node->access.has(Access::kOrdered)) memory().forget_for(*node);
   if (can_be_reused(node->access)) {
-    if (Node* value = memory().find(*node)) return value;
+    // A value from before that test has no tie to it, so its new users could be hoisted past it.
+    Node* value = memory().find(*node);
+    if (value != nullptr && (!is_typed_by_test_of_array(*node) ||
+                             is_instance(info_of(value), *node->info.cls) == true)) {
+      return value;
+    }
     memory().remember(graph_.arena(), node, node);
   }
   // Unsafe can put any byte in a boolean, but like the library we take it not to.

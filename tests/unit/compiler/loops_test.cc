@@ -72,6 +72,25 @@ TEST(Hoisting, ALoadStaysBehindABranchOnItsObject) {
   EXPECT_EQ(after({hoist_invariants}, text), text);
 }
 
+TEST(Hoisting, ATestAgainstWhatAClassHoldsStaysBehindABranchOnItsObject) {
+  std::string text = ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = ref parameter 1
+      v2 = int load_class v0
+      v3 = int load raw:I:84:immutable v2
+      jump -> b1
+    b1: <- b0 b2
+      poll [@0 v0, v1 ]
+      branch instance_of v0, class:Point chance 0.99 -> b2, b3
+    b2:
+      guard castable v1, v3 else array_store [@1 v0, v1 ]
+      jump -> b1
+    b3:
+      return)");
+  EXPECT_EQ(after({hoist_invariants}, text), text);
+}
+
 TEST(Hoisting, AFieldThatTheLoopUpdatesIsLoadedOnce) {
   EXPECT_EQ(after({hoist_invariants, simplify_alone}, counted_loop(R"(
       v3 = int load field:I:8 v0

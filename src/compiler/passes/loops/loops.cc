@@ -1,17 +1,12 @@
 #include "compiler/passes/loops/loops.h"
 
-#include "compiler/compilation.h"
-#include "compiler/ir/renamer.h"
+#include <algorithm>
+#include <cstdlib>
 
 namespace bromo::ir {
 namespace {
 
 using enum Condition;
-
-FrameState* header_state(const Loop& loop) {
-  const Node* first = loop.header->nodes.front();
-  return first->is(Opcode::kPoll) ? first->state : nullptr;
-}
 
 std::optional<CountedLoop> counted_by(const Loop& loop, Node* exit, Test test) {
   if (is_invariant(loop, test.left)) test = test.commuted();
@@ -46,45 +41,10 @@ std::optional<Test> test_to_stay(const Loop& loop, const Node& node) {
   return std::nullopt;
 }
 
-bool may_speculate(const Loop& loop, TrapReason reason) {
-  const FrameState* state = header_state(loop);
-  return state != nullptr &&
-         (state->method == nullptr || !has_trapped(*state->method, state->bci, reason));
-}
-
-FrameState* state_at_entry(Graph& graph, const Loop& loop) {
-  auto at_entry = [&](Node* value) {
-    return value->block == loop.header ? value->input(0) : value;
-  };
-  return Renamer(graph, at_entry).renamed(header_state(loop));
-}
-
-void enter_loop_from(Graph& graph, Block* preheader, Block* header) {
-  graph.append(preheader, graph.new_node(Opcode::kJump, Type::kVoid));
-  preheader->successors.push_back(graph.arena(), header);
-  header->predecessors.front() = preheader;
-}
-
-Block* add_outer_header(Graph& graph, const Loop& loop) {
-  Block* outer = graph.new_block();
-  Block* before = loop.preheader();
-  before->successors.clear();
-  graph.add_edge(before, outer);
-  enter_loop_from(graph, outer, loop.header);
-  for (Node* phi : loop.header->phis) {
-    Node* start = graph.clone(*phi);
-    start->inputs.truncate(1);
-    start->inputs.push_back(graph.arena(), phi);
-    start->block = outer;
-    outer->phis.push_back(graph.arena(), start);
-    phi->inputs.front() = start;
-  }
-  return outer;
-}
-
 Node* stride_of(const Loop& loop, const Node* phi) {
-  if (!phi->is(Opcode::kPhi) || phi->block != loop.header || phi->type != Type::kInt)
+  if (!phi->is(Opcode::kPhi) || phi->block != loop.header || phi->type != Type::kInt) {
     return nullptr;
+  }
   Node* stride = nullptr;
   for (const Node* next : phi->inputs.span().subspan(1)) {
     if (!next->is(Opcode::kAdd) || next->input(0) != phi) return nullptr;
@@ -123,8 +83,9 @@ std::optional<int64_t> rate_of(const Loop& loop, const Node* value, int depth) {
     std::optional<int64_t> other = rate_of(loop, right, depth + 1);
     return other ? std::optional(*left + *other) : std::nullopt;
   }
-  if (!right->is(Opcode::kConstant) || right->bits < 0 || right->bits > kLargestFactor)
+  if (!right->is(Opcode::kConstant) || right->bits < 0 || right->bits > kLargestFactor) {
     return std::nullopt;
+  }
   if (value->is(Opcode::kShl)) return *left << right->bits;
   return value->is(Opcode::kMul) ? std::optional(*left * right->bits) : std::nullopt;
 }

@@ -1,6 +1,7 @@
 // What the loop passes need to know about a loop.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "compiler/ir/graph.h"
@@ -8,26 +9,30 @@
 namespace bromo::ir {
 
 inline bool is_invariant(const Loop& loop, const Node* node) { return !loop.contains(node->block); }
+inline bool has_invariant_inputs(const Loop& loop, const Node& node) {
+  return std::ranges::all_of(node.inputs, [&](Node* input) { return is_invariant(loop, input); });
+}
 bool runs_in_every_iteration(const Loop& loop, const Block* block);
 inline float iterations_per_entry(const Loop& loop) {
   return loop.header->frequency / loop.preheader()->frequency;
 }
 
+// Such a test reads the class, and only an earlier test may say that there is one to read.
+inline bool tests_against_unknown_class(const Node& node) {
+  return has_test(node.opcode) && is_type_test(node.condition) && !node.input(1)->is_constant();
+}
+
 // The test that must hold for control to stay in the loop.
 std::optional<Test> test_to_stay(const Loop& loop, const Node& node);
 
-// Whether a check that was moved in front of the loop has not failed there before.
-bool may_speculate(const Loop& loop, TrapReason reason);
-// The interpreter's state just before the loop. It comes from the poll that starts the header.
-FrameState* state_at_entry(Graph& graph, const Loop& loop);
-
-// Ends `preheader` with a jump to `header`, and makes it that loop's way in.
-void enter_loop_from(Graph& graph, Block* preheader, Block* header);
-
-// Puts the header of an outer loop in front of the loop, for running that in strips. Each of its
-// phis goes on from the loop's own, by an edge that the caller is to add.
-Block* add_outer_header(Graph& graph, const Loop& loop);
-inline constexpr float kAnotherStripProbability = 0.005F;
+// Of a loop whose header ends with its exit test: which of the header's successors leaves it.
+inline uint32_t way_out_of(const Loop& loop) {
+  return loop.contains(loop.header->successors[0]) ? 1 : 0;
+}
+// A test of constants. Given to a branch, it has `simplify` drop the other side.
+inline Test constant_test(Graph& graph, bool holds) {
+  return {Condition::kEqual, graph.int_constant(holds), graph.int_constant(1)};
+}
 
 // What an int phi of the header gains in each iteration, if that is invariant. Otherwise null.
 Node* stride_of(const Loop& loop, const Node* phi);
@@ -43,6 +48,16 @@ std::optional<int64_t> rate_of(const Loop& loop, const Node* value, int depth = 
 struct CountedLoop {
   static std::optional<CountedLoop> of(const Loop& loop);
 
+  Node* start() const { return counter->input(0); }
+  // Whether the limit itself passes the test.
+  bool is_inclusive() const {
+    return condition == Condition::kLessOrEqual || condition == Condition::kGreaterOrEqual;
+  }
+  // From the limit to the last value that passes the test.
+  int64_t margin() const {
+    if (is_inclusive()) return 0;
+    return is_ascending ? -1 : 1;
+  }
   // Whether the counter has passed the test when `node` runs.
   bool protects(const Node& node) const;
 

@@ -9,6 +9,7 @@
 // of the two ends.
 #include <cstdlib>
 
+#include "compiler/passes/loops/loop_entry.h"
 #include "compiler/passes/loops/loops.h"
 #include "compiler/passes/passes.h"
 
@@ -63,22 +64,19 @@ std::optional<LongCounter> find_counter(const Loop& loop) {
   return std::nullopt;
 }
 
-// In front of the loop.
-Node* narrow_end(Graph& graph, const Loop& loop, Node* end) {
-  auto add = [&](Node* node) { return graph.insert_before_end(loop.preheader(), node); };
-  Node* shifted = add(graph.new_node(kAdd, Type::kLong, {end, graph.long_constant(kLargestEnd)}));
-  Node* guard = add(
-      graph.new_test(kGuard, Type::kVoid, {kBelow, shifted, graph.long_constant(2 * kLargestEnd)}));
-  guard->trap = {TrapReason::kLoopLimit};
-  guard->state = state_at_entry(graph, loop);
-  return add(graph.new_node(kConvert, Type::kInt, {end}));
+Node* narrow_end(Graph& graph, BeforeLoop& before, Node* end) {
+  before.require(
+      {kBelow, before.binary(kAdd, end, kLargestEnd), graph.long_constant(2 * kLargestEnd)},
+      TrapReason::kLoopLimit);
+  return before.convert(Type::kInt, end);
 }
 
 void narrow(Graph& graph, const Loop& loop, const LongCounter& counter) {
-  Node* limit = narrow_end(graph, loop, counter.limit);
+  BeforeLoop before(graph, loop);
+  Node* limit = narrow_end(graph, before, counter.limit);
   Node* phi = graph.new_phi(loop.header, Type::kInt);
   Node* stride = graph.int_constant(static_cast<int32_t>(counter.next->input(1)->bits));
-  phi->inputs.push_back(graph.arena(), narrow_end(graph, loop, counter.phi->input(0)));
+  phi->inputs.push_back(graph.arena(), narrow_end(graph, before, counter.phi->input(0)));
   phi->inputs.push_back(graph.arena(),
                         graph.insert_before_end(loop.header->predecessors.back(),
                                                 graph.new_node(kAdd, Type::kInt, {phi, stride})));

@@ -9,6 +9,7 @@
 //
 // It does this to one loop, the busiest.
 #include "compiler/passes/loops/loop_copy.h"
+#include "compiler/passes/loops/loop_entry.h"
 #include "compiler/passes/loops/loops.h"
 #include "compiler/passes/passes.h"
 #include "compiler/simplify/memory.h"
@@ -18,12 +19,10 @@ namespace {
 
 bool repeats_invariant_work(const Loop& loop) {
   Writes writes = Writes::of(loop);
-  auto is_fixed = [&](const Node* input) { return is_invariant(loop, input); };
   auto is_repeated = [&](const Node* node) {
     bool is_kept_load =
         node->is(Opcode::kLoad) && can_be_reused(node->access) && !writes.may_change(*node);
-    return (is_kept_load || node->is(Opcode::kGuard)) &&
-           std::ranges::all_of(node->inputs, is_fixed);
+    return (is_kept_load || node->is(Opcode::kGuard)) && has_invariant_inputs(loop, *node);
   };
   // Beside a call, a guard costs too little to matter.
   return !writes.is_everything() && std::ranges::any_of(loop.blocks, [&](const Block* block) {

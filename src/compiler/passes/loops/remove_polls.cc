@@ -7,6 +7,7 @@
 //     for (; i < n; i++) f(i);   =>   do { for (m = min(n, i + 65536); i < m; i++) f(i); }
 //                                     while (i < n && poll());
 #include "compiler/ir/control_flow.h"
+#include "compiler/passes/loops/loop_entry.h"
 #include "compiler/passes/loops/loops.h"
 #include "compiler/passes/passes.h"
 
@@ -59,44 +60,30 @@ class PollRemover {
 
   // With any other, the counter could wrap around instead of passing it, and the loop never end.
   IntRange safe_limits() const {
-    bool is_inclusive = counted_.condition == Condition::kLessOrEqual ||
-                        counted_.condition == Condition::kGreaterOrEqual;
-    int64_t overshoot = std::abs(counted_.stride->bits) - (is_inclusive ? 0 : 1);
+    int64_t overshoot = std::abs(counted_.stride->bits) - (counted_.is_inclusive() ? 0 : 1);
     if (counted_.is_ascending) return {INT32_MIN, static_cast<int32_t>(INT32_MAX - overshoot)};
     return {static_cast<int32_t>(INT32_MIN + overshoot), INT32_MAX};
   }
 
-  void require(Test test, TrapReason reason) {
-    Node* guard = graph_.new_test(kGuard, Type::kVoid, test);
-    guard->trap = {reason};
-    guard->state = state_at_entry(graph_, loop_);
-    graph_.insert_before_end(loop_.preheader(), guard);
-  }
-
   void require_safe_limit() {
     auto [least, most] = safe_limits();
-    require(counted_.is_ascending
-                ? Test{Condition::kLessOrEqual, counted_.limit, graph_.int_constant(most)}
-                : Test{Condition::kGreaterOrEqual, counted_.limit, graph_.int_constant(least)},
-            TrapReason::kLoopLimit);
+    Test is_safe =
+        counted_.is_ascending
+            ? Test{Condition::kLessOrEqual, counted_.limit, graph_.int_constant(most)}
+            : Test{Condition::kGreaterOrEqual, counted_.limit, graph_.int_constant(least)};
+    before_.require(is_safe, TrapReason::kLoopLimit);
   }
 
   bool is_known_to_be_short() const {
     return !counts_until_equal() && int64_t{high_->range.max} - low_->range.min <= kStripLength;
   }
 
-  Node* add(Block* block, Opcode opcode, Type type, std::initializer_list<Node*> inputs) {
-    return graph_.insert_before_end(block, graph_.new_node(opcode, type, inputs));
-  }
-
   void require_short() {
-    Block* before = loop_.preheader();
-    Node* distance = add(
-        before, kSub, Type::kLong,
-        {add(before, kConvert, Type::kLong, {high_}), add(before, kConvert, Type::kLong, {low_})});
+    Node* high = before_.convert(Type::kLong, high_);
+    Node* distance = before_.binary(kSub, high, before_.convert(Type::kLong, low_));
     Test is_short{counts_until_equal() ? Condition::kBelow : Condition::kLess, distance,
                   graph_.long_constant(kStripLength)};
-    require(is_short, TrapReason::kManyIterations);
+    before_.require(is_short, TrapReason::kManyIterations);
   }
 
   // Each new strip runs the header again with the same values.
@@ -115,10 +102,9 @@ class PollRemover {
     Opcode nearer = counted_.is_ascending ? kMin : kMax;
     int32_t length = counted_.is_ascending ? kStripLength : -kStripLength;
     int32_t last_start = (counted_.is_ascending ? INT32_MAX : INT32_MIN) - length;
-    Node* start = add(outer, nearer, Type::kInt,
-                      {counted_.counter->input(0), graph_.int_constant(last_start)});
-    Node* end = add(outer, kAdd, Type::kInt, {start, graph_.int_constant(length)});
-    return add(outer, nearer, Type::kInt, {end, counted_.limit});
+    BeforeLoop strip(graph_, loop_, outer);
+    Node* start = strip.binary(nearer, counted_.start(), last_start);
+    return strip.binary(nearer, strip.binary(kAdd, start, length), counted_.limit);
   }
 
   void mine_strips() {
@@ -128,7 +114,7 @@ class PollRemover {
       if (input == counted_.limit) input = strip_limit;
     }
 
-    Block*& way_out = loop_.header->successors[loop_.contains(loop_.header->successors[0]) ? 1 : 0];
+    Block*& way_out = loop_.header->successors[way_out_of(loop_)];
     Block* after_strip = graph_.new_block();
     Block* after_loop = std::exchange(way_out, after_strip);
     Block* again = graph_.new_block();
@@ -146,7 +132,8 @@ class PollRemover {
   Graph& graph_;
   const Loop& loop_;
   const CountedLoop& counted_;
-  Node* low_ = counted_.counter->input(0);
+  BeforeLoop before_{graph_, loop_};
+  Node* low_ = counted_.start();
   Node* high_ = counted_.limit;
 };
 
@@ -157,9 +144,8 @@ bool remove_polls(Graph& graph) {
   for (const Loop* loop : graph.loops) {
     if (loop->has_inner_loop || !loop->header->nodes.front()->is(kPoll)) continue;
     std::optional<CountedLoop> counted = CountedLoop::of(*loop);
-    if (!counted || !counted->stride->is(kConstant) || counted->stride->is_number(0) ||
-        has_frequent_call(*loop))
-      continue;
+    if (!counted || !counted->stride->is(kConstant) || counted->stride->is_number(0)) continue;
+    if (has_frequent_call(*loop)) continue;
     has_changed |= PollRemover(graph, *loop, *counted).run();
   }
   if (has_changed) analyze_control_flow(graph);

@@ -6,6 +6,7 @@
 //
 // It takes loops whose header holds only the test, and whose body is one block with no call.
 #include "compiler/ir/control_flow.h"
+#include "compiler/passes/loops/loop_entry.h"
 #include "compiler/passes/loops/loops.h"
 #include "compiler/passes/passes.h"
 
@@ -29,8 +30,9 @@ uint32_t choose_copies(const Loop& loop, const CountedLoop& counted) {
   if (counted.tests_next_value || counted.condition == Condition::kNotEqual) return 0;
   if (!counted.stride->is(kConstant) || std::abs(counted.stride->bits) > kMaxStride) return 0;
   const ArenaVector<Node*>& body = loop.blocks.back()->nodes;
-  if (loop.header->frequency < kLeastFrequency || !std::ranges::all_of(body, can_be_copied))
+  if (loop.header->frequency < kLeastFrequency || !std::ranges::all_of(body, can_be_copied)) {
     return 0;
+  }
   uint32_t copies = kMaxCopies;
   while (copies > 1 && (copies * body.size() > kMaxUnrolledSize ||
                         copies * kLeastRoundsPerEntry > iterations_per_entry(loop))) {
@@ -55,7 +57,7 @@ class Unroller {
     Block* header = graph_.new_block();
     Block* body = graph_.new_block();
     Block* exit = graph_.new_block();
-    Node* limit = add_nearer_limit(before);
+    Node* limit = add_nearer_limit();
     before->successors.clear();
     graph_.add_edge(before, header);
     graph_.add_edge(header, body);
@@ -74,7 +76,7 @@ class Unroller {
         1 - static_cast<float>(copies_) / iterations_;
     Node* remainder_test = counted_.exit;
     float stays = 1 - 2 / static_cast<float>(copies_ + 1);
-    remainder_test->probability = loop_.contains(loop_.header->successors[0]) ? stays : 1 - stays;
+    remainder_test->probability = way_out_of(loop_) == 1 ? stays : 1 - stays;
 
     for (uint32_t copy = 0; copy < copies_; copy++) copy_body(body, copy);
     graph_.jump(body, header);
@@ -85,18 +87,14 @@ class Unroller {
 
  private:
   // The limit less the distance that the extra copies look ahead, without wrapping around.
-  Node* add_nearer_limit(Block* before) {
-    auto add = [&](Opcode opcode, Node* left, int64_t right) {
-      Node* constant = graph_.constant(Type::kInt, right);
-      return graph_.insert_before_end(before,
-                                      graph_.new_node(opcode, Type::kInt, {left, constant}));
-    };
+  Node* add_nearer_limit() {
     int64_t distance = counted_.stride->bits * (copies_ - 1);
     // The new test is strict, so that no value passes it when the limit is the least there is.
-    if (counted_.condition == Condition::kLessOrEqual) distance--;
-    if (counted_.condition == Condition::kGreaterOrEqual) distance++;
+    if (counted_.is_inclusive()) distance -= counted_.is_ascending ? 1 : -1;
     int64_t nearest = (counted_.is_ascending ? INT32_MIN : INT32_MAX) + distance;
-    return add(kAdd, add(counted_.is_ascending ? kMax : kMin, counted_.limit, nearest), -distance);
+    BeforeLoop before(graph_, loop_);
+    Node* limit = before.binary(counted_.is_ascending ? kMax : kMin, counted_.limit, nearest);
+    return before.binary(kAdd, limit, -distance);
   }
 
   Node* mapped(Node* value) const {

@@ -5,6 +5,7 @@
 //
 // It does this to one branch, the busiest, and leaves the dead sides for `simplify` to drop.
 #include "compiler/passes/loops/loop_copy.h"
+#include "compiler/passes/loops/loop_entry.h"
 #include "compiler/passes/loops/loops.h"
 #include "compiler/passes/passes.h"
 
@@ -14,16 +15,15 @@ namespace {
 // Of the iterations.
 constexpr float kLeastShare = 0.5F;
 
+bool can_be_taken_early(const Loop& loop, const Node& end) {
+  return end.is(Opcode::kBranch) && has_invariant_inputs(loop, end) &&
+         !std::ranges::all_of(end.inputs, &Node::is_constant) && !tests_against_unknown_class(end);
+}
+
 Node* find_invariant_branch(const Loop& loop) {
   for (const Block* block : loop.blocks) {
-    Node* end = block->last();
-    if (!end->is(Opcode::kBranch) || block->frequency < loop.header->frequency * kLeastShare)
-      continue;
-    auto is_fixed = [&](const Node* input) { return is_invariant(loop, input); };
-    if (std::ranges::all_of(end->inputs, is_fixed) &&
-        !std::ranges::all_of(end->inputs, &Node::is_constant)) {
-      return end;
-    }
+    bool is_common = block->frequency >= loop.header->frequency * kLeastShare;
+    if (is_common && can_be_taken_early(loop, *block->last())) return block->last();
   }
   return nullptr;
 }
@@ -31,16 +31,14 @@ Node* find_invariant_branch(const Loop& loop) {
 void unswitch(Graph& graph, const Loop& loop, Node* branch) {
   Block* before = loop.preheader();
   LoopCopy copy(graph, loop);
-  before->nodes.pop_back();
-  before->successors.clear();
-  graph.append(before, graph.clone(*branch));
+  replace_jump(graph, before, Test::of(*branch), branch->probability);
   for (bool holds : {true, false}) {
     Block* header = holds ? loop.header : copy.twin_of(loop.header);
     Block* preheader = graph.new_block();
     graph.add_edge(before, preheader);
     enter_loop_from(graph, preheader, header);
     Node* inner = holds ? branch : copy.twin_of(branch);
-    inner->set_test({Condition::kEqual, graph.int_constant(holds), graph.int_constant(1)});
+    inner->set_test(constant_test(graph, holds));
   }
   copy.finish();
 }
@@ -52,8 +50,9 @@ bool unswitch_loops(Graph& graph) {
   for (const Loop* loop : graph.loops) {
     Node* branch = is_worth_copying(*loop) ? find_invariant_branch(*loop) : nullptr;
     if (branch == nullptr) continue;
-    if (busiest == nullptr || branch->block->frequency > busiest->block->frequency)
+    if (busiest == nullptr || branch->block->frequency > busiest->block->frequency) {
       busiest = branch;
+    }
   }
   if (busiest != nullptr) unswitch(graph, *busiest->block->loop, busiest);
   return busiest != nullptr;

@@ -10,6 +10,7 @@
 #include "compiler/compilation.h"
 #include "compiler/ir/control_flow.h"
 #include "compiler/kernels/kernel.h"
+#include "compiler/passes/loops/loop_entry.h"
 #include "compiler/passes/passes.h"
 #include "threads/thread.h"
 
@@ -19,6 +20,23 @@ namespace {
 using enum Opcode;
 
 constexpr float kNeverEntered = 0.001F;
+
+Access raw_access(size_t offset, Type type) {
+  constexpr BasicType kTypes[] = {BasicType::kInt, BasicType::kLong, BasicType::kFloat,
+                                  BasicType::kDouble};
+  return {static_cast<int32_t>(offset), kTypes[to_number(type)], 0, Access::Kind::kRaw,
+          Access::kOrdered};
+}
+
+Node* load(BeforeLoop& before, Node* base, size_t offset, Type type) {
+  Node* node = before.add(kLoad, type, {base});
+  node->access = raw_access(offset, type);
+  return node;
+}
+
+void store(BeforeLoop& before, Node* base, size_t offset, Node* value) {
+  before.add(kStore, Type::kVoid, {value, base})->access = raw_access(offset, value->type);
+}
 
 class Vectorizer {
  public:
@@ -34,39 +52,20 @@ class Vectorizer {
   }
 
  private:
-  Node* add(Node* node) { return graph_.insert_before_end(loop_.preheader(), node); }
-  Node* add(Opcode opcode, Type type, std::initializer_list<Node*> inputs = {}) {
-    return add(graph_.new_node(opcode, type, inputs));
-  }
-
   bool count_work(const Method& method) {
     Profile* profile = Profile::find(method);
     if (profile == nullptr) return false;
     const CountedLoop& counted = kernel_.counted;
-    Node* from = counted.counter->input(0);
+    Node* from = counted.start();
     Node* to = counted.limit;
     if (!counted.is_ascending) std::swap(from, to);
-    Node* length =
-        add(kMax, Type::kInt, {add(kSub, Type::kInt, {to, from}), graph_.int_constant(0)});
-    Node* total = add(kTally, Type::kInt, {length});
+    BeforeLoop before(graph_, loop_);
+    Node* length = before.binary(kMax, before.binary(kSub, to, from), int64_t{0});
+    Node* total = before.add(kTally, Type::kInt, {length});
     total->cell = &profile->loop_work;
     Node* threshold = graph_.int_constant(static_cast<int32_t>(options().loop_kernel_threshold));
-    Node* guard = add(graph_.new_test(kGuard, Type::kVoid, {Condition::kBelow, total, threshold}));
-    guard->trap = {TrapReason::kLongLoop};
-    guard->state = state_at_entry(graph_, loop_);
+    before.require({Condition::kBelow, total, threshold}, TrapReason::kLongLoop);
     return true;
-  }
-
-  static Access raw_access(size_t offset, Type type) {
-    constexpr BasicType kTypes[] = {BasicType::kInt, BasicType::kLong, BasicType::kFloat,
-                                    BasicType::kDouble};
-    return {static_cast<int32_t>(offset), kTypes[to_number(type)], 0, Access::Kind::kRaw,
-            Access::kOrdered};
-  }
-  Node* load(Node* base, size_t offset, Type type) {
-    Node* node = add(kLoad, type, {base});
-    node->access = raw_access(offset, type);
-    return node;
   }
 
   bool call_kernel() {
@@ -75,25 +74,23 @@ class Vectorizer {
     Block* strip = add_outer_header(graph_, loop_);
     std::vector<Node*> inputs = kernel_.values;
     std::ranges::copy(strip->phis, inputs.begin());
+    BeforeLoop before(graph_, loop_, strip);
     // What lies beyond the thread's last handle is free until the next call to the VM.
-    Node* values =
-        load(add(kCurrentThread, Type::kLong), offsetof(ThreadLocals, handle_top), Type::kLong);
-    for (size_t i = 0; Node * value : inputs) {
-      add(kStore, Type::kVoid, {value, values})->access =
-          raw_access(i++ * sizeof(uint64_t), value->type);
-    }
-    Node* call = add(kCallKernel, Type::kVoid, {values});
+    Node* thread = before.add(kCurrentThread, Type::kLong);
+    Node* values = load(before, thread, offsetof(ThreadLocals, handle_top), Type::kLong);
+    for (size_t i = 0; i < inputs.size(); i++)
+      store(before, values, i * sizeof(uint64_t), inputs[i]);
+    Node* call = before.add(kCallKernel, Type::kVoid, {values});
     for (Node* array : kernel_.arrays) call->inputs.push_back(graph_.arena(), array);
     call->kernel = code;
     for (uint32_t i = 0; i < strip->phis.size(); i++) {
       Node* phi = loop_.header->phis[i];
-      Node* result = load(values, i * sizeof(uint64_t), phi->type);
+      Node* result = load(before, values, i * sizeof(uint64_t), phi->type);
       result->range = phi->range;
       phi->inputs.front() = strip->phis[i]->inputs.back() = result;
     }
     repeat_while_unfinished(strip);
-    bool stays_if_true = loop_.contains(loop_.header->successors[0]);
-    kernel_.counted.exit->probability = stays_if_true ? kNeverEntered : 1 - kNeverEntered;
+    kernel_.counted.exit->probability = way_out_of(loop_) == 1 ? kNeverEntered : 1 - kNeverEntered;
     return true;
   }
 
@@ -101,11 +98,8 @@ class Vectorizer {
     const CountedLoop& counted = kernel_.counted;
     Block* again = graph_.new_block();
     Block* done = graph_.new_block();
-    Test has_more{counted.condition, counted.counter->input(0), counted.limit};
-    strip->nodes.pop_back();
-    strip->successors.clear();
-    graph_.append(strip, graph_.new_test(kBranch, Type::kVoid, has_more))->probability =
-        kAnotherStripProbability;
+    Test has_more{counted.condition, counted.start(), counted.limit};
+    replace_jump(graph_, strip, has_more, kAnotherStripProbability);
     graph_.add_edge(strip, again);
     graph_.add_edge(strip, done);
     graph_.append(again, graph_.clone(*loop_.header->nodes.front()))->state =
@@ -125,8 +119,9 @@ bool vectorize_loops(Graph& graph) {
   bool has_changed = false;
   for (const Loop* loop : graph.loops) {
     if (compile_kernel == nullptr || !loop->header->nodes.front()->is(kPoll)) continue;
-    if (std::optional<KernelLoop> kernel = KernelLoop::of(*loop))
+    if (std::optional<KernelLoop> kernel = KernelLoop::of(*loop)) {
       has_changed |= Vectorizer(graph, *kernel).run();
+    }
   }
   if (has_changed) analyze_control_flow(graph);
   return has_changed;
