@@ -15,6 +15,8 @@ using Cases = std::span<const Case>;
 
 constexpr uint32_t kDefault = 0;
 constexpr size_t kMostLinearCases = 4;
+// Processors learn longer patterns of conditional jumps than of indirect ones.
+constexpr size_t kFewestCasesInTable = 9;
 constexpr int64_t kMostEntriesPerCase = 5;
 constexpr float kDominantProbability = 0.6F;
 
@@ -52,7 +54,8 @@ void emit_search(CodeWriter& out, const Reg32e& key, Cases cases, bool is_last) 
     for (Case one : likeliest_first(cases, *out.operation().node->table)) emit_case(out, key, one);
     return is_last ? out.go_to(kDefault) : out.jump(out.successor(kDefault));
   }
-  if (key_range(cases) <= std::ssize(cases) * kMostEntriesPerCase) {
+  if (cases.size() >= kFewestCasesInTable &&
+      key_range(cases) <= std::ssize(cases) * kMostEntriesPerCase) {
     return emit_jump_table(out, key, cases);
   }
   size_t middle = cases.size() / 2;
