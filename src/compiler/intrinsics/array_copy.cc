@@ -14,7 +14,8 @@ namespace {
 
 using enum Condition;
 
-constexpr int64_t kLongestInLine = 32;  // In bytes.
+constexpr int64_t kLongestInLine = 32;     // In bytes.
+constexpr int64_t kMostClonedInLine = 12;  // In elements, as of an enum's `values()`.
 
 template <typename Element>
 void copy_primitives(Array* from, int32_t from_index, Array* to, int32_t to_index, int32_t count) {
@@ -123,6 +124,14 @@ bool clone_array(IntrinsicCall& call, BasicType element) {
   Node* length = array_length(emit, original);
   Node* copy = new_array(emit, class_of(emit, original), element, length, call.state());
   copy->info = emit.info_of(original);
+  if (length->is(Opcode::kConstant) && length->bits <= kMostClonedInLine) {
+    for (int32_t i = 0; i < length->bits; i++) {
+      Node* index = call.graph().int_constant(i);
+      store(emit, Place::of_element(copy, element, index),
+            load(emit, Place::of_element(original, element, index)));
+    }
+    return call.give(copy);
+  }
   Node* zero = call.graph().int_constant(0);
   call_leaf(emit, copier_for(element), Type::kVoid, {original, zero, copy, zero, length});
   return call.give(copy);

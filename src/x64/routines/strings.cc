@@ -55,6 +55,14 @@ Outcome index_of_char(Text text, int32_t wanted, int32_t from, int32_t end) {
   return index == end ? -1 : index;
 }
 
+Outcome last_index_of_byte(Bytes text, int32_t wanted, int32_t from) {
+  if (!text) return kDeclined;
+  if (from < 0 || wanted != static_cast<uint8_t>(wanted)) return -1;
+  const void* found = memrchr(text.at(0), wanted, std::min(from, text.length() - 1) + 1);
+  return found == nullptr ? -1
+                          : static_cast<int32_t>(static_cast<const uint8_t*>(found) - text.at(0));
+}
+
 // The first place from `from` on that has the pattern's first and last character, or else `end`.
 template <typename Lane, typename Part>
 [[gnu::always_inline]] inline int32_t find_candidate(const Lane* text,
@@ -213,6 +221,7 @@ LibraryRoutine for_latin1_strings(const Method& method) {
                             {"indexOfChar", "([BIII)I", index_of_char<Bytes>},
                             {"indexOf", "([B[B)I", index_of<Bytes, Bytes>},
                             {"indexOf", "([BI[BII)I", index_of_from<Bytes, Bytes>},
+                            {"lastIndexOf", "([BII)I", last_index_of_byte},
                             {"inflate", "([BI[CII)V", inflate<Chars>},
                             {"inflate", "([BI[BII)V", inflate<Utf16>},
                         });

@@ -65,6 +65,11 @@ public class StringRoutinesTest {
     Check.equal(plainIndexOf(text, pattern, from), text.indexOf(pattern, from));
     Check.equal(
         plainIndexOf(text, pattern.substring(0, 1), from), text.indexOf(pattern.charAt(0), from));
+    for (int last : new int[] {-1, from, Integer.MAX_VALUE}) {
+      int expected = Math.min(last, text.length() - 1);
+      while (expected >= 0 && text.charAt(expected) != pattern.charAt(0)) expected--;
+      Check.equal(expected, text.lastIndexOf(pattern.charAt(0), last));
+    }
   }
 
   static void conversionsKeepEveryCharacter(String text) {
