@@ -254,6 +254,9 @@ std::optional<Test> Emitter::simplify(Test test) {
   if (left->is_constant() && !right->is_constant()) return test.commuted();
 
   if (left->type == Type::kDouble) return compare_as_floats(test);
+  if (left->is(kRem)) {
+    if (std::optional<Test> of_bits = compare_bits_of_remainder(test)) return of_bits;
+  }
 
   // Comparing mirrors is comparing their classes.
   if (Node* cls = class_behind(left); cls != nullptr && !right->is_null()) {

@@ -143,6 +143,9 @@ Node* Emitter::add_store(Node* node) {
   if (can_be_reused(node->access) && is_stored_whole) {
     memory().remember(graph_.arena(), node, value);
   }
+  if (lowering_ == Lowering::kOn) {
+    node->inputs[0] = without_needless_narrowing(value, node->access.type);
+  }
   return graph_.append(block_, node);
 }
 

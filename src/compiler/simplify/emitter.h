@@ -126,6 +126,8 @@ class Emitter {
   // In strength_reduction.cc. Likewise.
   Node* reduce_strength(const Node& node);
   std::optional<Test> reduce_strength(Test test);
+  std::optional<Test> compare_bits_of_remainder(Test test);
+  static Node* without_needless_narrowing(Node* value, BasicType stored);
   Node* divide_by_positive(Node* dividend, int64_t divisor);
 
   Graph& graph_;

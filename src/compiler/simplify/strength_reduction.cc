@@ -34,6 +34,34 @@ Node* Emitter::reduce_strength(const Node& node) {
   return binary(kSub, left, binary(kMul, divide_by_positive(left, magnitude), magnitude));
 }
 
+// `x % 4 == 0` looks at two bits of x, and `x % 4 == 1` at its sign as well.
+std::optional<Test> Emitter::compare_bits_of_remainder(Test test) {
+  using enum Condition;
+  auto [condition, remainder, expected] = test;
+  Node* dividend = remainder->input(0);
+  const Node* divisor = remainder->input(1);
+  if (condition > kNotEqual || !is_integral(remainder->type) || !divisor->is(kConstant) ||
+      divisor->bits <= 0 || !std::has_single_bit(static_cast<uint64_t>(divisor->bits)) ||
+      !expected->is(kConstant) || expected->bits < 0) {
+    return std::nullopt;
+  }
+  int64_t mask = divisor->bits - 1;
+  if (expected->bits != 0) mask |= remainder->type == Type::kLong ? INT64_MIN : INT32_MIN;
+  return Test{condition, binary(kAnd, dividend, mask), expected};
+}
+
+// A store of a byte or a short drops the other bits by itself.
+Node* Emitter::without_needless_narrowing(Node* value, BasicType stored) {
+  if (value->type != Type::kInt || size_in_bytes(stored) > 2) return value;
+  int64_t kept = size_in_bytes(stored) == 1 ? UINT8_MAX : UINT16_MAX;
+  auto keeps_those_bits = [kept](const Node* node) {
+    if (node->is(kAnd)) return node->input(1)->is(kConstant) && (~node->input(1)->bits & kept) == 0;
+    return node->is(kToShort) || (node->is(kToByte) && kept == UINT8_MAX);
+  };
+  while (keeps_those_bits(value)) value = value->input(0);
+  return value;
+}
+
 // Tests of an object that is not null share one load of its class, which may also be its null
 // check.
 std::optional<Test> Emitter::reduce_strength(Test test) {
@@ -53,7 +81,13 @@ Node* Emitter::divide_by_positive(Node* dividend, int64_t divisor) {
   int exponent = std::bit_width(static_cast<uint64_t>(divisor - 1));
   Node* sign = binary(kShr, dividend, width - 1);
   if (std::has_single_bit(static_cast<uint64_t>(divisor))) {
-    return binary(kShr, binary(kAdd, dividend, binary(kUshr, sign, width - exponent)), exponent);
+    Node* low_bits = graph_.constant(dividend->type, divisor - 1);
+    if (is_known({Condition::kNoCommonBits, dividend, low_bits})) {
+      return binary(kShr, dividend, exponent);
+    }
+    Node* correction =
+        binary(kUshr, divisor == 2 && !sign->is(kConstant) ? dividend : sign, width - exponent);
+    return binary(kShr, binary(kAdd, dividend, correction), exponent);
   }
 
   int shift = width - 1 + exponent;

@@ -232,6 +232,7 @@ void CodeWriter::emit_data() {
     L(constant.label);
     dq(constant.bits);
   }
+  if (!constants_.empty()) dq(0);  // The last may be read as half of a vector.
   for (JumpTable& table : jump_tables_) {
     L(table.label);
     uint32_t start = offset();

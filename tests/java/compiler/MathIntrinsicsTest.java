@@ -31,12 +31,41 @@ public class MathIntrinsicsTest {
       // Other divisors than positive ones come only once the code is compiled.
       quotientsRoundDown(integer, i < 3000 ? 1 + random.nextInt(20) : random.nextInt(20) * 2 - 19);
       productsByConstantsWrap(integer, (int) integer);
+      testsOfRemaindersHeedTheSign(integer, (int) integer, 2, 8);
+      narrowStoresKeepTheLowBits((int) integer);
       divisionsAreUnsigned(integer, random.nextLong() >> random.nextInt(64) | 1);
       Check.equal((short) (i * 97 << 8 | i * 97 >> 8 & 0xff), Short.reverseBytes((short) (i * 97)));
       Check.equal((char) (i * 97 << 8 | i * 97 >> 8 & 0xff), Character.reverseBytes((char) (i * 97)));
     }
     Check.thrown(ArithmeticException.class, () -> quotientsRoundDown(1, 0));
     Check.thrown(ArithmeticException.class, () -> divisionsAreUnsigned(1, 0));
+  }
+
+  static void testsOfRemaindersHeedTheSign(long wide, int narrow, int two, int eight) {
+    Check.equal(remainder(narrow, two) == 0, narrow % 2 == 0);
+    Check.equal(remainder(narrow, two) == 1, narrow % 2 == 1);
+    Check.equal(remainder(narrow, two) != -1, narrow % 2 != -1);
+    Check.equal(remainder(wide, eight) != 7, wide % 8 != 7);
+    Check.equal(false, wide % 8 == 8);
+    Check.equal(wide - remainder(wide, two), wide / 2 * 2);
+    Check.equal((int) (narrow - remainder(narrow, two)), narrow / 2 * 2);
+    if (wide % 8 == 0) Check.equal(wide, wide / 8 * 8);
+  }
+
+  static long remainder(long dividend, int divisor) {
+    return BigDecimal.valueOf(dividend).remainder(BigDecimal.valueOf(divisor)).longValue();
+  }
+
+  static final byte[] BYTES = new byte[2];
+  static final short[] SHORTS = new short[2];
+
+  static void narrowStoresKeepTheLowBits(int bits) {
+    BYTES[0] = (byte) (char) bits;
+    BYTES[1] = (byte) (bits & 0x17f);
+    SHORTS[0] = (byte) bits;
+    SHORTS[1] = (short) (bits & 0xff);
+    Check.equal(new byte[] {(byte) (bits << 24 >> 24), (byte) (bits << 25 >>> 25)}, BYTES.clone());
+    Check.equal(new short[] {(short) (bits << 24 >> 24), (short) (bits << 24 >>> 24)}, SHORTS.clone());
   }
 
   static double exactRemainder(double dividend, double divisor) {

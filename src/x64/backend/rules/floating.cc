@@ -66,7 +66,14 @@ Xmm in_place(CodeWriter& out, const Node& node) {
 void emit_sign_change(CodeWriter& out, const Node& node) {
   uint64_t sign = uint64_t{1} << (is_double(node) ? 63 : 31);
   bool is_negation = node.is(Opcode::kNeg);
-  out.movsd(out.scratch_xmm, out.pooled(is_negation ? sign : ~sign));
+  Xbyak::Address mask = out.pooled(is_negation ? sign : ~sign);
+  if (cpu::has_level3()) {
+    // These need no alignment. They read eight more bytes, into a lane that nothing uses.
+    Xmm operand = out.xmm(node.input(0));
+    return is_negation ? out.vxorps(out.xmm(&node), operand, mask)
+                       : out.vandps(out.xmm(&node), operand, mask);
+  }
+  out.movsd(out.scratch_xmm, mask);
   Xmm value = in_place(out, node);
   is_negation ? out.xorps(value, out.scratch_xmm) : out.andps(value, out.scratch_xmm);
 }
