@@ -1,5 +1,8 @@
 #include "jdk/lifetime.h"
 
+#include <unistd.h>
+
+#include <atomic>
 #include <cstdlib>
 
 #include "base/options.h"
@@ -98,8 +101,19 @@ Result<void> start_loaders(Thread& thread) {
   return {};
 }
 
+// A daemon may call `exit` or `halt` just as the last other thread ends. The second of the two must
+// not end the process while the first is telling agents, or writing the cache.
+void wait_for_ever_unless_first(Thread& thread) {
+  static std::atomic<Thread*> first = nullptr;
+  Thread* earlier = nullptr;
+  if (first.compare_exchange_strong(earlier, &thread) || earlier == &thread) return;
+  thread.become_safe();
+  while (true) pause();
+}
+
 // Daemon threads would otherwise run on while the process takes itself apart.
 void stop_for_ever(Thread& thread) {
+  wait_for_ever_unless_first(thread);
   if (agent_events != nullptr) agent_events->vm_ending(thread);
   heap::log_at_exit();
   before_exit();

@@ -10,8 +10,29 @@ public class AtExitTest {
     }
   }
 
+  /** A daemon halts the VM while the main thread is already ending it. */
+  static class Race {
+    static native void watchDeath();
+
+    static native void awaitDeath();
+
+    public static void main(String[] args) {
+      System.loadLibrary("AtExit");
+      watchDeath();
+      Thread daemon =
+          new Thread(
+              () -> {
+                awaitDeath();
+                Runtime.getRuntime().halt(0);
+              });
+      daemon.setDaemon(true);
+      daemon.start();
+    }
+  }
+
   public static void main(String[] args) throws Exception {
     Child.java("AtExitTest$Program").expect(0, "refused");
     Child.java("AtExitTest$Program", "exit").expect(3, "refused");
+    Child.java("AtExitTest$Race").expect(0, "agent finished");
   }
 }
