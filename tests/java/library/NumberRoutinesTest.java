@@ -76,7 +76,9 @@ public class NumberRoutinesTest {
 
   static void powersFollowJavaWhereCDiffers() {
     for (int i = 1; i < 1000; i++) Check.equal(Math.sqrt(1.0 / i), Math.pow(1.0 / i, 0.5));
-    double[] edges = {0, -0.0, 1, -1, 2, -3, 0.5, 1 / 0.0, -1 / 0.0, Double.NaN};
+    double signallingNaN = Double.longBitsToDouble(0x7ff0000000000001L);
+    Check.equal(1.0, Math.pow(signallingNaN, 0));
+    double[] edges = {0, -0.0, 1, -1, 2, -3, 0.5, 1 / 0.0, -1 / 0.0, Double.NaN, signallingNaN};
     for (double base : edges) {
       for (double exponent : edges) {
         if (exponent == 0.5 || exponent == -3) continue; // Their results are not exact.

@@ -30,8 +30,10 @@ double by_table(double x) {
   return kHasFma && suits_sine_table(x) ? kFromTable(x) : kOtherwise(x);
 }
 
-// C makes 1 of the powers of 1 and -1 that Java leaves undefined.
+// C makes 1 of the powers of 1 and -1 that Java leaves undefined, and leaves undefined the zeroth
+// power of a signalling NaN.
 double power(double base, double exponent) {
+  if (exponent == 0) return 1;
   if (exponent == 2) return base * base;
   if (exponent == 0.5 && base > 0) return std::sqrt(base);  // Which is always rounded correctly.
   if (std::fabs(base) == 1 && !std::isfinite(exponent)) {
