@@ -23,8 +23,9 @@ std::unordered_map<std::string, ir::Kernel> kernels;
 // Earlier processors with AVX-512 slow their clocks to use all of its width.
 std::string_view processor() {
   if (!cpu::has_level3()) return R"("target-cpu"="x86-64-v2")";
-  bool is_wide = options().use_avx >= 3 && CPU_FEATURE_ACTIVE(AVX512_VBMI2) &&
-                 CPU_FEATURE_ACTIVE(AVX512VL) && CPU_FEATURE_ACTIVE(AVX512DQ);
+  bool is_wide = options().use_avx >= 3 && CPU_FEATURE_ACTIVE(AVX512F) &&
+                 CPU_FEATURE_ACTIVE(AVX512_VBMI2) && CPU_FEATURE_ACTIVE(AVX512VL) &&
+                 CPU_FEATURE_ACTIVE(AVX512DQ);
   return is_wide ? R"("target-cpu"="x86-64-v4" "prefer-vector-width"="512")"
                  : R"("target-cpu"="x86-64-v3")";
 }

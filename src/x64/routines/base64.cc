@@ -28,7 +28,8 @@ constexpr int32_t kWideBytes = kWideChars / 4 * 3;
 constexpr __mmask64 kWideBytesMask = (uint64_t{1} << kWideBytes) - 1;
 
 bool can_permute_widely() {
-  static const bool kCan = CPU_FEATURE_ACTIVE(AVX512_VBMI) && CPU_FEATURE_ACTIVE(AVX512BW);
+  static const bool kCan = CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512_VBMI) &&
+                           CPU_FEATURE_ACTIVE(AVX512BW);
   return kCan;
 }
 
