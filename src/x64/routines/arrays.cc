@@ -5,6 +5,7 @@
 #include "base/os.h"
 #include "base/uptime.h"
 #include "x64/routines/arguments.h"
+#include "x64/routines/native_memory.h"
 #include "x64/routines/polynomial_hash.h"
 #include "x64/routines/tables.h"
 #include "x64/routines/vectors.h"
@@ -114,11 +115,8 @@ int32_t equals(Elements<T> left, Elements<T> right) {
 }
 
 // Returns the index of the first difference, or else the complement of the number of elements that
-// are left for the caller to compare. The memory need not be an array's.
-int32_t vectorized_mismatch(Object* left_base, int64_t left_offset, Object* right_base,
-                            int64_t right_offset, int32_t length, int32_t shift) {
-  const auto* left = pointer_at<const uint8_t>(address_of(left_base) + left_offset);
-  const auto* right = pointer_at<const uint8_t>(address_of(right_base) + right_offset);
+// are left for the caller to compare.
+int32_t find_difference(const uint8_t* left, const uint8_t* right, int32_t length, int32_t shift) {
   int64_t size = int64_t{length} << shift;
   int64_t at = 0;
   constexpr int64_t kStride = 4 * kLongRun;
@@ -133,6 +131,16 @@ int32_t vectorized_mismatch(Object* left_base, int64_t left_offset, Object* righ
     at += 8;
   }
   return ~static_cast<int32_t>((size - at) >> shift);
+}
+
+int32_t vectorized_mismatch(Object* left_base, int64_t left_offset, Object* right_base,
+                            int64_t right_offset, int32_t length, int32_t shift) {
+  const auto* left = pointer_at<const uint8_t>(address_of(left_base) + left_offset);
+  const auto* right = pointer_at<const uint8_t>(address_of(right_base) + right_offset);
+  if (left_base != nullptr && right_base != nullptr) {
+    return find_difference(left, right, length, shift);
+  }
+  return read_native_memory<find_difference>(left, right, length, shift);
 }
 
 template <typename T, typename Stored = T>

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "x64/routines/arguments.h"
+#include "x64/routines/native_memory.h"
 #include "x64/routines/tables.h"
 #include "x64/routines/vectors.h"
 
@@ -155,7 +156,7 @@ Outcome of_array(uint32_t sum, Bytes bytes, int32_t start, int32_t count) {
 
 template <Checksum kUpdate>
 uint32_t of_memory(uint32_t sum, const uint8_t* address, int32_t start, int32_t count) {
-  return kUpdate(sum, address + start, count);
+  return read_native_memory<kUpdate>(sum, address + start, count);
 }
 
 Outcome crc32c_of_array(uint32_t crc, Bytes bytes, int32_t start, int32_t end) {
@@ -164,7 +165,7 @@ Outcome crc32c_of_array(uint32_t crc, Bytes bytes, int32_t start, int32_t end) {
 }
 
 uint32_t crc32c_of_memory(uint32_t crc, const uint8_t* address, int32_t start, int32_t end) {
-  return Crc32c::update(crc, address + start, end - start);
+  return of_memory<Crc32c::update>(crc, address, start, end - start);
 }
 
 }  // namespace

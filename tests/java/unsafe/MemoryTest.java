@@ -1,7 +1,11 @@
+import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.zip.Adler32;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
 import jdk.internal.misc.Unsafe;
 import support.Check;
 
@@ -21,6 +25,7 @@ public class MemoryTest {
     storedReferencesSurviveCollections();
     nativeMemoryIsFilledCopiedAndSwapped();
     truncatedMappingThrowsInternalError();
+    comparingOrSummingTruncatedMappingThrowsInternalError();
   }
 
   static long offset(String field) {
@@ -105,13 +110,16 @@ public class MemoryTest {
         });
   }
 
+  static FileChannel create(String name) throws Exception {
+    return FileChannel.open(
+        Path.of(name),
+        StandardOpenOption.CREATE,
+        StandardOpenOption.READ,
+        StandardOpenOption.WRITE);
+  }
+
   static void truncatedMappingThrowsInternalError() throws Exception {
-    try (FileChannel file =
-        FileChannel.open(
-            Path.of("mapped"),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE)) {
+    try (FileChannel file = create("mapped")) {
       MappedByteBuffer buffer = file.map(FileChannel.MapMode.READ_WRITE, 0, 8192);
       Runnable read = () -> sink = buffer.getLong(4096);
       Runnable copy = () -> buffer.get(4096, new byte[100]);
@@ -124,6 +132,25 @@ public class MemoryTest {
       expectFault(copy);
       expectFault(() -> buffer.putInt(4096, 1));
       expectFault(() -> buffer.get(0, new byte[8192]));
+    }
+  }
+
+  static void comparingOrSummingTruncatedMappingThrowsInternalError() throws Exception {
+    try (FileChannel file = create("halved")) {
+      ByteBuffer buffer = file.map(FileChannel.MapMode.READ_WRITE, 0, 8192);
+      ByteBuffer zeros = ByteBuffer.allocate(8192);
+      Runnable[] readers = {
+        () -> sink = buffer.mismatch(zeros),
+        () -> sink = zeros.compareTo(buffer),
+        () -> new CRC32().update(buffer.duplicate()),
+        () -> new CRC32C().update(buffer.duplicate()),
+        () -> new Adler32().update(buffer.duplicate()),
+      };
+      for (Runnable reader : readers) {
+        for (int i = 0; i < 10_000; i++) reader.run();
+      }
+      file.truncate(4096);
+      for (Runnable reader : readers) expectFault(reader);
     }
   }
 }
