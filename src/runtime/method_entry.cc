@@ -8,6 +8,7 @@
 #include "loading/resolution.h"
 #include "model/versions.h"
 #include "objects/exceptions.h"
+#include "runtime/continuations/switching_methods.h"
 #include "runtime/stack_overflow.h"
 #include "runtime/stepping.h"
 #include "threads/agent_events.h"
@@ -69,12 +70,6 @@ Result<Address> native_entry(Thread& thread, Method& method) {
     method.native_function = BROMO_TRY(entry_services.find_jni_function(thread, method));
   }
   return require_code(thread, entry_services.jni_wrapper_for(method));
-}
-
-bool switches_continuations(const Method& method) {
-  return method.has(VmAnnotation::kIntrinsicCandidate) &&
-         method.holder->name == "jdk/internal/vm/Continuation" &&
-         (method.name() == "enterSpecial" || method.name() == "doYield");
 }
 
 Result<Address> ordinary_entry(Thread& thread, Method& method) {

@@ -49,6 +49,16 @@ void MacroAssembler::build_frame() {
   mov(rbp, rsp);
 }
 
+void MacroAssembler::return_or_throw() {
+  Label thrown;
+  leave();
+  cmp(qword[BROMO_THREAD(pending_exception)], 0);
+  jne(thrown, T_SHORT);
+  ret();
+  L(thrown);
+  jump_to_stub(stubs.unwind);
+}
+
 void MacroAssembler::call_stub(Address stub) {
   db(0xe8);
   dd(0);

@@ -7,6 +7,7 @@
 #endif
 #include <xbyak/xbyak.h>
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -26,6 +27,10 @@ using Xbyak::Reg32;
 using Xbyak::Reg64;
 using Xbyak::RegExp;
 using Xbyak::Xmm;
+
+// Where the System V convention passes integers and pointers.
+inline constexpr std::array kCArgumentRegisters{Gpr::kRdi, Gpr::kRsi, Gpr::kRdx,
+                                                Gpr::kRcx, Gpr::kR8,  Gpr::kR9};
 
 inline Reg64 reg64(Gpr gpr) { return Reg64(to_number(gpr)); }
 
@@ -66,6 +71,8 @@ class MacroAssembler : private CodeBuffer, public Xbyak::CodeGenerator {
   void compare_class(const Xbyak::Operand& operand, const Class& cls);
 
   void build_frame();  // push rbp; mov rbp, rsp
+  // Leaves the frame, and returns unless the thread has an exception to throw.
+  void return_or_throw();
   void call_stub(Address stub);
   void jump_to_stub(Address stub);
   // Calls the Method in kMethodRegister.
@@ -92,6 +99,14 @@ class MacroAssembler : private CodeBuffer, public Xbyak::CodeGenerator {
   template <typename Function>
   void call_leaf(Function* function) {
     call_leaf_address(reinterpret_cast<const void*>(function));
+  }
+  // From a stub that has aligned the stack itself: calls a C function whose first argument is the
+  // thread.
+  template <typename Function>
+  void call_with_thread(Function* function) {
+    mov(rdi, reg64(kThreadRegister));
+    load_function(rax, reinterpret_cast<const void*>(function));
+    call(rax);
   }
   void call_runtime_address(const void* function);
   void call_leaf_address(const void* function);

@@ -1,3 +1,4 @@
+// The part of CodeWriter that puts the pieces in order, and describes them in the frame tables.
 #include "x64/backend/code_writer.h"
 
 #include <algorithm>
@@ -8,7 +9,6 @@
 #include "compiler/kernels/kernel.h"
 #include "runtime/compiled/deoptimization_stress.h"
 #include "runtime/method_entry.h"
-#include "x64/backend/folding.h"
 #include "x64/backend/slow_path_stubs.h"
 
 namespace bromo {
@@ -32,9 +32,8 @@ size_t capacity_for(const Selection& selection) {
 
 size_t capacity_for_kernels(const ir::Graph& graph) {
   size_t size = 0;
-  ir::for_each_node(graph, [&](const ir::Node* node) {
-    if (node->is(ir::Opcode::kCallKernel))
-      size += node->kernel->bytes.size() + ir::Kernel::kAlignment;
+  ir::for_each_node(graph, [&](const Node* node) {
+    if (node->is(Opcode::kCallKernel)) size += node->kernel->bytes.size() + ir::Kernel::kAlignment;
   });
   return size;
 }
@@ -49,8 +48,6 @@ bool needs_frame(const Selection& selection) {
   return has_safepoint(selection) || selection.slot_count > 0 ||
          std::ranges::any_of(selection.operations, reads_frame);
 }
-
-int bits_of(ir::Type type) { return type == ir::Type::kInt || type == ir::Type::kFloat ? 32 : 64; }
 
 }  // namespace
 
@@ -181,40 +178,6 @@ void CodeWriter::emit_block() {
   }
 }
 
-void CodeWriter::emit_stress_trap() {
-  const Node& guard = operation().first_guard();
-  if (!guard.is(Opcode::kGuard) || guard.trap.needs_failure) return;
-  dec(dword[RegExp(kPlaceholder)]);
-  relocate(Relocation::Kind::kCounter, deoptimization_stress_counter());
-  js(slow_path([](CodeWriter& out, const Node& /*node*/) {
-       out.call_trap_stub(SiteKind::kStressTrap, out.operation().first_guard());
-     }).entry);
-}
-
-// A slow path may add others, so this counts instead of iterating.
-void CodeWriter::emit_slow_paths() {
-  for (size_t i = 0; i < slow_paths_.size(); i++) {  // NOLINT(modernize-loop-convert)
-    SlowPath& path = slow_paths_[i];
-    instruction_ = path.instruction;
-    L(path.entry);
-    path.emit(*this, *operation().node);
-    if (path.resume.getId() != 0) jmp(path.resume);
-  }
-}
-
-void CodeWriter::emit_traps() {
-  for (const Trap& trap : traps_) {
-    instruction_ = trap.instruction;
-    if (trap.displacement_size == 0) {
-      tables_.null_checks.push_back({trap.offset, offset()});
-      emit_trap(*operation().null_check);
-    } else {
-      rewrite(trap.offset - trap.displacement_size, offset() - trap.offset, trap.displacement_size);
-      emit_trap();
-    }
-  }
-}
-
 const Label& CodeWriter::embed(const ir::Kernel& kernel) { return kernels_[&kernel]; }
 
 void CodeWriter::emit_kernels() {
@@ -252,169 +215,6 @@ void CodeWriter::describe_sites() {
     }
     builder.add_site(site.offset, site.instruction, *node.state, header);
   }
-}
-
-const lir::Operand& CodeWriter::find(const Node* node) const {
-  lir::Value value = selection_.value_of(*node);
-  for (const lir::Operand& operand : selection_.operands_of(instruction_)) {
-    if (operand.value == value) return operand;
-  }
-  BROMO_UNREACHABLE();
-}
-
-Reg32e CodeWriter::reg(const Node* node) const {
-  BROMO_ASSERT(find(node).reg < kGprCount);
-  return Reg32e(find(node).reg, bits_of(node->type));
-}
-
-Xmm CodeWriter::xmm(const Node* node) const {
-  BROMO_ASSERT(find(node).reg != lir::kAtHome);
-  return Xmm(find(node).reg - kGprCount);
-}
-
-RegisterOrMemory CodeWriter::operand(const Node* node) {
-  if (is_folded(node)) {
-    BasicType type = node->is(Opcode::kLoad) ? node->access.type : BasicType::kInt;
-    return Xbyak::AddressFrame(size_in_bytes(type) * 8)[address(*node)];
-  }
-  const Xbyak::AddressFrame& sized = bits_of(node->type) == 32 ? dword : qword;
-  lir::Location location = lir::Location::of(selection_, find(node).place());
-  switch (location.kind) {
-    case lir::Location::Kind::kRegister:
-      if (ir::is_floating(node->type)) return Xmm(static_cast<int>(location.index) - kGprCount);
-      return Reg32e(static_cast<int>(location.index), bits_of(node->type));
-    case lir::Location::Kind::kConstant:
-      return pooled(node->bits);
-    default:
-      return sized[memory_of(location).getRegExp()];
-  }
-}
-
-ClassOperand CodeWriter::class_operand(const Node* node) const {
-  if (node->is(Opcode::kClassConstant)) return *node->cls;
-  return full(node);
-}
-
-Reg64 CodeWriter::temporary(int index) const {
-  for (const lir::Operand& operand : selection_.operands_of(instruction_)) {
-    if (operand.role == lir::Role::kTemporary && index-- == 0) return Reg64(operand.reg);
-  }
-  BROMO_UNREACHABLE();
-}
-
-RegExp CodeWriter::address(const Node& access) const {
-  AddressParts parts = address_parts(access);
-  Reg64 base = parts.base->is(Opcode::kCurrentThread) ? reg64(kThreadRegister) : full(parts.base);
-  RegExp result = base + parts.displacement;
-  return parts.index == nullptr ? result : result + full(parts.index) * (1 << parts.scale);
-}
-
-Xbyak::Address CodeWriter::pooled(uint64_t bits) {
-  auto found = std::ranges::find(constants_, bits, &PooledConstant::bits);
-  return ptr[rip + (found != constants_.end() ? *found : constants_.emplace_back(bits)).label];
-}
-
-bool CodeWriter::take_is_short() { return !short_jumps_.empty() && short_jumps_[jump_count_++]; }
-
-void CodeWriter::jump(const Label& target) {
-  uint32_t start = offset();
-  jmp(target, take_is_short() ? T_SHORT : T_AUTO);
-  distances_.note_jump(start, offset());
-}
-
-void CodeWriter::jump_if(Flags flags, const Label& target) {
-  uint32_t start = offset();
-  emit_conditional_jump(flags, target, take_is_short() ? T_SHORT : T_AUTO);
-  distances_.note_jump(start, offset());
-}
-
-void CodeWriter::emit_conditional_jump(Flags flags, const Label& target, LabelType type) {
-  // clang-format off
-  switch (flags) {
-    case Flags::kBelow: return jb(target, type);
-    case Flags::kAboveOrEqual: return jae(target, type);
-    case Flags::kEqual: return je(target, type);
-    case Flags::kNotEqual: return jne(target, type);
-    case Flags::kBelowOrEqual: return jbe(target, type);
-    case Flags::kAbove: return ja(target, type);
-    case Flags::kUnordered: return jp(target, type);
-    case Flags::kOrdered: return jnp(target, type);
-    case Flags::kLess: return jl(target, type);
-    case Flags::kGreaterOrEqual: return jge(target, type);
-    case Flags::kLessOrEqual: return jle(target, type);
-    case Flags::kGreater: return jg(target, type);
-  }
-  // clang-format on
-}
-
-// Its 32-bit displacement is filled in later.
-void CodeWriter::emit_open_jump(Flags flags) {
-  db(0x0f);
-  db(0x80 | to_number(flags));
-  dd(0);
-}
-
-void CodeWriter::jump_to_stub_if(Flags flags, Address stub) {
-  emit_open_jump(flags);
-  relocate(Relocation::Kind::kStub, pointer_at<void>(stub));
-}
-
-// Xbyak has a function for each condition. These two write the first and then change its opcode,
-// which is the last byte but one.
-void CodeWriter::set_if(Flags flags, const Xbyak::Reg8& destination) {
-  seto(destination);
-  rewrite(getSize() - 2, getCurr()[-2] | to_number(flags), 1);
-}
-
-void CodeWriter::move_if(Flags flags, const Reg32e& destination, const Reg32e& source) {
-  cmovo(destination, source);
-  rewrite(getSize() - 2, getCurr()[-2] | to_number(flags), 1);
-}
-
-BlockIndex CodeWriter::destination_of(uint32_t successor) const {
-  return layout_.destinations[selection_.blocks[block_].successors[successor]];
-}
-
-void CodeWriter::go_to(uint32_t index) {
-  if (!falls_into(index)) jump(successor(index));
-}
-
-const Label& CodeWriter::jump_table(std::vector<uint32_t> successors) {
-  for (uint32_t& entry : successors) entry = destination_of(entry);
-  return jump_tables_.emplace_back(std::move(successors)).label;
-}
-
-CodeWriter::SlowPath& CodeWriter::slow_path(EmitFunction emit) {
-  SlowPath& path = slow_paths_.emplace_back();
-  path.emit = emit;
-  path.instruction = instruction_;
-  return path;
-}
-
-const Label& CodeWriter::trap() {
-  return slow_path([](CodeWriter& out, const Node& /*node*/) { out.emit_trap(); }).entry;
-}
-
-void CodeWriter::emit_trap(const Node& guard) {
-  call_trap_stub(guard.trap.is_permanent ? SiteKind::kPermanentTrap : SiteKind::kTrap, guard);
-}
-
-void CodeWriter::call_trap_stub(SiteKind kind, const Node& guard) {
-  if (!has_frame_) enter_frame();
-  call_stub(slow_path_stubs().trap);
-  sites_.push_back({offset(), instruction_, kind, &guard});
-}
-
-void CodeWriter::trap_if(Flags flags) {
-  uint32_t start = offset();
-  bool is_short = take_is_short();
-  is_short ? dw(0x70 | to_number(flags)) : emit_open_jump(flags);
-  distances_.note_jump(start, offset());
-  traps_.push_back({offset(), instruction_, static_cast<uint8_t>(is_short ? 1 : 4)});
-}
-
-void CodeWriter::note_access() {
-  if (operation().null_check != nullptr) traps_.push_back({offset(), instruction_, 0});
 }
 
 void CodeWriter::note_site(SiteKind kind) {

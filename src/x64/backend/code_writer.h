@@ -146,29 +146,36 @@ class CodeWriter : public MacroAssembler {
 
   uint32_t offset() const { return static_cast<uint32_t>(getSize()); }
   uint32_t offset_of(const Label& label) const { return label.getAddress() - getCode(); }
-  lir::BlockIndex destination_of(uint32_t successor) const;
-  const lir::Operand& find(const ir::Node* node) const;
 
+  // In code_writer.cc.
   std::vector<bool> find_empty_blocks() const;
   uint32_t frame_size() const;
   void emit_code();
   void emit_prologue();
   void enter_frame();
-  void emit_trap(const ir::Node& guard);
-  void call_trap_stub(SiteKind kind, const ir::Node& guard);
+  void emit_blocks();
+  void align_loop_top(size_t position, const std::vector<uint32_t>& positions);
+  void emit_block();
+  void emit_data();
+  void emit_kernels();
+  void describe_sites();
+
+  // In operands.cc.
+  const lir::Operand& find(const ir::Node* node) const;
+
+  // In jumps.cc.
+  lir::BlockIndex destination_of(uint32_t successor) const;
   bool take_is_short();
   void emit_conditional_jump(Flags flags, const Label& target, LabelType type);
   void emit_open_jump(Flags flags);
   void jump_to_stub_if(Flags flags, Address stub);
-  void emit_blocks();
-  void align_loop_top(size_t position, const std::vector<uint32_t>& positions);
-  void emit_block();
+
+  // In slow_paths.cc.
+  void emit_trap(const ir::Node& guard);
+  void call_trap_stub(SiteKind kind, const ir::Node& guard);
   void emit_stress_trap();
   void emit_slow_paths();
   void emit_traps();
-  void emit_data();
-  void emit_kernels();
-  void describe_sites();
 
   // In moves.cc.
   Xbyak::Address memory_of(lir::Location location) const;

@@ -79,6 +79,11 @@ bool is_tested_by(const Node& next, Node* load) {
   return (next.is(Opcode::kGuard) || next.is(Opcode::kBranch)) && next.inputs.contains(load);
 }
 
+// A load must not move past it.
+bool ends_epoch(const Node& node) {
+  return node.has(ir::kWrites) || (node.state != nullptr && !node.is(Opcode::kGuard));
+}
+
 class Folder {
  public:
   explicit Folder(ir::Graph& graph)
@@ -89,24 +94,7 @@ class Folder {
 
   std::vector<bool> run() && {
     count_uses();
-    for (const ir::Block* block : graph_.blocks) {
-      epoch_++;
-      const Node* checked = nullptr;
-      for (uint32_t i = 0; i < block->nodes.size(); i++) {
-        Node* node = block->nodes[i];
-        fold_into(*node);
-        // A load that may serve as a null check can do so only alone, or in a test that follows.
-        if (!is_load(*node) || address_parts(*node).base != checked ||
-            is_tested_by(*block->nodes[i + 1], node)) {
-          epochs_[node->id] = epoch_;
-        }
-        if (node->has(ir::kWrites) || (node->state != nullptr && !node->is(Opcode::kGuard)))
-          epoch_++;
-        if (node->is(Opcode::kGuard))
-          checked = node->input(1)->is_null() ? node->input(0) : nullptr;
-        if (is_load(*node)) checked = nullptr;
-      }
-    }
+    for (const ir::Block* block : graph_.blocks) fold_within(*block);
     return std::move(is_folded_);
   }
 
@@ -118,6 +106,23 @@ class Folder {
       for (const Node* input : node->inputs) count(input);
       ir::for_each_unmarked_value(node->state, mark, count);
     });
+  }
+
+  void fold_within(const ir::Block& block) {
+    epoch_++;
+    const Node* null_checked = nullptr;  // Since the last load.
+    for (uint32_t i = 0; i < block.nodes.size(); i++) {
+      Node* node = block.nodes[i];
+      fold_into(*node);
+      // A load that may serve as a null check can do so only alone, or in a test that follows.
+      bool checks_null = is_load(*node) && address_parts(*node).base == null_checked;
+      if (!checks_null || is_tested_by(*block.nodes[i + 1], node)) epochs_[node->id] = epoch_;
+      if (ends_epoch(*node)) epoch_++;
+      if (is_load(*node)) null_checked = nullptr;
+      if (node->is(Opcode::kGuard)) {
+        null_checked = node->input(1)->is_null() ? node->input(0) : nullptr;
+      }
+    }
   }
 
   // No write or safepoint lies between the two, and nothing else reads the input.
@@ -176,7 +181,8 @@ class Folder {
 
   ir::Graph& graph_;
   std::vector<uint32_t> use_counts_;
-  std::vector<uint32_t> epochs_;
+  // An epoch is a stretch of one block with no write or safepoint in it.
+  std::vector<uint32_t> epochs_;  // By node: its epoch, or 0 if it must stay where it is.
   uint32_t epoch_ = 0;
   std::vector<bool> is_folded_;
 };

@@ -2,7 +2,10 @@
 
 #include <array>
 #include <ranges>
+#include <utility>
+#include <vector>
 
+#include "arch/frame_layout.h"
 #include "code/stubs.h"
 #include "compiler/tiering/policy.h"
 #include "model/receiver_counts.h"
@@ -11,7 +14,7 @@
 #include "threads/monitor.h"
 #include "threads/pause_fence.h"
 #include "threads/plain_release.h"
-#include "x64/stubs/argument_frame.h"
+#include "x64/backend/profiling_stubs.h"
 #include "x64/stubs/native_frame.h"
 #include "x64/stubs/saved_registers.h"
 
@@ -57,49 +60,37 @@ class StubGenerator : MacroAssembler {
   StubGenerator() : MacroAssembler(16 * kKB) {}
 
   bool generate() {
-    Label trap, on_return, and_throw;  // NOLINT(readability-isolate-declaration)
-    Label profile_class, profile_receiver,
-        start_counting;  // NOLINT(readability-isolate-declaration)
-    emit_deoptimization(trap, on_return, and_throw);
-    emit_profile_class(profile_class, nullptr);
-    emit_profile_class(profile_receiver, &start_counting);
-    L(start_counting);
-    emit_saving_call(reinterpret_cast<const void*>(on_third_class), 1);
-    std::vector<std::pair<Address*, size_t>> offsets;
-    auto add_stub = [&](Address& stub, auto* function, int pushed_arguments = 0) {
-      offsets.emplace_back(&stub, getSize());
-      emit_saving_call(reinterpret_cast<const void*>(function), pushed_arguments);
-    };
-    add_stub(generated.poll, runtime::poll);
-    add_stub(generated.count_down, on_count_down);
-    add_stub(generated.new_instance, runtime::new_instance);
-    add_stub(generated.new_array, runtime::new_array, 1);
-    offsets.emplace_back(&generated.enter_monitor, getSize());
+    emit_deoptimization();
+    emit_profiling();
+    begin(generated.poll);
+    emit_saving_call(runtime::poll);
+    begin(generated.count_down);
+    emit_saving_call(on_count_down);
+    begin(generated.new_instance);
+    emit_saving_call(runtime::new_instance);
+    begin(generated.new_array);
+    emit_saving_call(runtime::new_array, 1);
+    begin(generated.enter_monitor);
     emit_reenter_monitor();
-    emit_saving_call(reinterpret_cast<const void*>(runtime::enter_monitor), 0);
-    offsets.emplace_back(&generated.release_lock, getSize());
+    emit_saving_call(runtime::enter_monitor);
+    begin(generated.release_lock);
     emit_release_lock();  // It goes on into the next.
-    add_stub(generated.wake_contender, on_wake);
+    begin(generated.wake_contender);
+    emit_saving_call(on_wake);
 
     Address start = install(CodeKind::kStub);
     if (start == 0) return false;
-    for (auto [stub, offset] : offsets) *stub = start + offset;
-    generated.trap = address_in(start, trap);
-    generated.profile_class = address_in(start, profile_class);
-    generated.profile_receiver = address_in(start, profile_receiver);
-    stubs.deoptimize_on_return = address_in(start, on_return);
-    stubs.deoptimize_and_throw = address_in(start, and_throw);
+    for (auto [stub, offset] : entries_) *stub = start + offset;
     return true;
   }
 
  private:
-  void call_with_thread(const void* function) {
-    mov(rdi, reg64(kThreadRegister));
-    load_function(rax, function);
-    call(rax);
-  }
+  // `stub` will get the address of the code that follows.
+  void begin(Address& stub) { entries_.emplace_back(&stub, getSize()); }
 
-  void emit_saving_call(const void* function, int pushed_arguments) {
+  // Passes the thread, the scratch register and what was pushed, and returns from the stub.
+  template <typename Function>
+  void emit_saving_call(Function* function, int pushed_arguments = 0) {
     save_registers(*this);
     mov(rsi, scratch);
     if (pushed_arguments > 0) mov(rdx, qword[rbp + kCallerSp]);
@@ -115,7 +106,8 @@ class StubGenerator : MacroAssembler {
 
   // Returns if the object is anywhere on the lock stack, and there is room for it again.
   void emit_reenter_monitor() {
-    Label next, give_up;  // NOLINT(readability-isolate-declaration)
+    Label next;
+    Label give_up;
     const std::array borrowed{rax, rcx, rdx};
     auto give_back = [&] {
       for (const Reg64& reg : std::views::reverse(borrowed)) pop(reg);
@@ -144,7 +136,8 @@ class StubGenerator : MacroAssembler {
 
   // Returns unless there is a contender to wake.
   void emit_release_lock() {
-    Label done, contended;  // NOLINT(readability-isolate-declaration)
+    Label done;
+    Label contended;
     lock();
     and_(dword[scratch], ~static_cast<uint32_t>(header::kLocked));
     test(byte[scratch], header::kContended);
@@ -154,107 +147,41 @@ class StubGenerator : MacroAssembler {
     jle(done);
     dec(dword[scratch]);
     jnz(done);
-    emit_saving_call(reinterpret_cast<const void*>(pause_fence::switch_soon), 0);
+    emit_saving_call(pause_fence::switch_soon);
     L(done);
     ret();
     L(contended);
   }
 
-  void emit_deoptimization(Label& trap, Label& on_return, Label& and_throw) {
-    L(and_throw);
+  void emit_deoptimization() {
+    begin(stubs.deoptimize_and_throw);
     mov(qword[BROMO_THREAD(pending_exception)], reg64(kResultRegister));
-    L(on_return);
+    begin(stubs.deoptimize_on_return);
     push(qword[rbp + kOriginalReturnAddress]);
-    L(trap);
+    begin(generated.trap);
     save_registers(*this);
     L(deoptimize_with_saved_registers_);
-    call_with_thread(reinterpret_cast<const void*>(on_deoptimize));
+    call_with_thread(on_deoptimize);
     resume_elsewhere();
   }
 
-  Xbyak::Address cell(uint32_t index) const { return dword[rax + index * sizeof(uint32_t)]; }
-
-  // See model/profile.h. The second cell is read once and written whole, since threads race for it.
-  // A call's third class goes to `start_counting`, if that is given, with the stack as it came.
-  void emit_profile_class(Label& entry, const Label* start_counting) {
-    Label null, has_first, has_second, has_counts, done;  // NOLINT(readability-isolate-declaration)
-    L(entry);
-    push(rax);
-    push(rcx);
-    mov(rax, qword[rsp + 3 * kSlotSize]);
-    test(scratch32, scratch32);
-    jz(null, T_SHORT);
-    cmp(cell(Profile::kFirstClass), 0);
-    jne(has_first, T_SHORT);
-    mov(cell(Profile::kFirstClass), scratch32);
-    L(done);
-    pop(rcx);
-    pop(rax);
-    ret(kSlotSize);
-
-    L(null);
-    or_(cell(Profile::kSecondClass), Profile::kSawNull);
-    jmp(done);
-    L(has_first);
-    inc(cell(Profile::kMisses));
-    mov(ecx, cell(Profile::kSecondClass));
-    test(ecx, Profile::kHasCounts);
-    jnz(has_counts, T_SHORT);
-    test(ecx, header::kClassMask);
-    jnz(has_second, T_SHORT);
-    or_(ecx, scratch32);
-    mov(cell(Profile::kSecondClass), ecx);
-    L(has_second);
-    and_(ecx, header::kClassMask);
-    cmp(ecx, scratch32);
-    je(done);
-    if (start_counting == nullptr) {
-      or_(cell(Profile::kSecondClass), Profile::kSawMoreClasses);
-      L(has_counts);
-      return jmp(done);
-    }
-    pop(rcx);
-    pop(rax);
-    jmp(*start_counting);
-    L(has_counts);
-    emit_count_receiver(done);
+  void emit_profiling() {
+    Label start_counting;
+    begin(generated.profile_class);
+    emit_class_profiling(*this);
+    begin(generated.profile_receiver);
+    emit_receiver_profiling(*this, start_counting);
+    L(start_counting);
+    emit_saving_call(on_third_class, 1);
   }
 
-  // ReceiverCounts::add, for the table in the second cell, which is in ecx.
-  void emit_count_receiver(const Label& done) {
-    using Entry = ReceiverCounts::Entry;
-    Label next, found, claim;  // NOLINT(readability-isolate-declaration)
-    and_(ecx, -static_cast<int>(alignof(ReceiverCounts)));
-    lea(rax, ptr[rcx + offsetof(ReceiverCounts, others)]);
-    L(next);
-    cmp(dword[rcx + offsetof(Entry, cls)], scratch32);
-    je(found, T_SHORT);
-    cmp(dword[rcx + offsetof(Entry, cls)], 0);
-    je(claim, T_SHORT);
-    add(rcx, sizeof(Entry));
-    cmp(rcx, rax);
-    jb(next);
-    inc(dword[rax]);
-    jmp(done);
-    L(claim);
-    mov(dword[rcx + offsetof(Entry, cls)], scratch32);
-    L(found);
-    inc(dword[rcx + offsetof(Entry, count)]);
-    jmp(done);
-  }
-
+  std::vector<std::pair<Address*, size_t>> entries_;  // Each stub, and its offset.
   Label deoptimize_with_saved_registers_;
 };
 
-// Its frame holds the method's arguments, so the collector sees them.
 Address generate_enter_stub() {
   MacroAssembler masm(kKB);
-  build_native_frame(masm);
-  masm.mov(esi, eax);
-  masm.call_runtime(on_enter);
-  masm.mov(masm.scratch, rax);
-  undo_argument_frame(masm);
-  masm.jmp(masm.scratch);
+  go_to_chosen_entry(masm, on_enter);
   return masm.install(CodeKind::kNative);
 }
 

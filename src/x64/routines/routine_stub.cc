@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kCapacity = 256;
 // C takes its first integers in the registers that Java's first slots are in.
-constexpr size_t kIntegerRegisters = 6;
+constexpr size_t kIntegerRegisters = kCArgumentRegisters.size();
 
 bool is_floating(BasicType type) { return type == BasicType::kFloat || type == BasicType::kDouble; }
 

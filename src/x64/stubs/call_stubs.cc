@@ -25,10 +25,8 @@ void emit_unwind(MacroAssembler& masm) {
   masm.mov(qword[BROMO_THREAD(exit_frame)], rbp);
   masm.sub(rsp, sizeof(CatchPoint));
   masm.and_(rsp, -16);
-  masm.mov(rdi, r15);
   masm.mov(rsi, rsp);
-  masm.load_function(rax, reinterpret_cast<void*>(unwind));
-  masm.call(rax);
+  masm.call_with_thread(unwind);
   masm.mov(masm.scratch, qword[rsp + offsetof(CatchPoint, pc)]);
   masm.mov(rbp, qword[rsp + offsetof(CatchPoint, fp)]);
   masm.mov(rsp, qword[rsp + offsetof(CatchPoint, sp)]);
@@ -37,7 +35,6 @@ void emit_unwind(MacroAssembler& masm) {
 
 // It leaves r12 to r14 alone, as C++ does. The interpreter counts on that.
 void emit_call_runtime(MacroAssembler& masm) {
-  Label thrown;
   masm.build_frame();
   masm.mov(qword[BROMO_THREAD(exit_frame)], rbp);
   masm.mov(rbx, qword[BROMO_THREAD(handle_top)]);
@@ -45,12 +42,7 @@ void emit_call_runtime(MacroAssembler& masm) {
   masm.mov(rdi, r15);
   masm.call(masm.scratch);
   masm.mov(qword[BROMO_THREAD(handle_top)], rbx);
-  masm.leave();
-  masm.cmp(qword[BROMO_THREAD(pending_exception)], 0);
-  masm.jne(thrown, kShort);
-  masm.ret();
-  masm.L(thrown);
-  masm.jump_to_stub(stubs.unwind);
+  masm.return_or_throw();
 }
 
 void emit_call_java(MacroAssembler& masm) {
@@ -86,14 +78,7 @@ void emit_call_java(MacroAssembler& masm) {
   masm.ret();
 }
 
-void emit_prepare_entry(MacroAssembler& masm) {
-  build_native_frame(masm);
-  masm.mov(esi, eax);
-  masm.call_runtime(prepare_entry);
-  masm.mov(masm.scratch, rax);
-  undo_argument_frame(masm);
-  masm.jmp(masm.scratch);
-}
+void emit_prepare_entry(MacroAssembler& masm) { go_to_chosen_entry(masm, prepare_entry); }
 
 void call_builtin_function(MacroAssembler& masm) {
   build_native_frame(masm);

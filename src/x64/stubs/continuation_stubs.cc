@@ -7,6 +7,7 @@
 #include "code/stubs.h"
 #include "model/class.h"
 #include "runtime/continuations/continuation_calls.h"
+#include "runtime/continuations/switching_methods.h"
 #include "runtime/continuations/thawing.h"
 #include "x64/stubs/generators.h"
 #include "x64/stubs/native_frame.h"
@@ -63,14 +64,6 @@ class StubGenerator : MacroAssembler {
     mov(to, temp);
   }
 
-  template <typename Function>
-  void call_with_thread(Function* function) {
-    and_(rsp, -16);
-    mov(rdi, r15);
-    load_function(rax, reinterpret_cast<const void*>(function));
-    call(rax);
-  }
-
   // To a caller that the processor's stack of return addresses cannot predict.
   void return_by_jump() {
     pop(scratch);
@@ -81,16 +74,6 @@ class StubGenerator : MacroAssembler {
     copy(qword[BROMO_THREAD(mount)], qword[BROMO_MOUNT(outer)]);
     copy(qword[BROMO_THREAD(handle_top)], qword[BROMO_MOUNT(handle_top)]);
     copy(qword[BROMO_THREAD(pin_count)], qword[BROMO_MOUNT(pin_count)]);
-  }
-
-  void return_or_throw() {
-    Label thrown;
-    leave();
-    cmp(qword[BROMO_THREAD(pending_exception)], 0);
-    jne(thrown, T_SHORT);
-    ret();
-    L(thrown);
-    jump_to_stub(stubs.unwind);
   }
 
   // The arguments are the continuation, whether it has run before, and whether it is a thread's.
@@ -142,6 +125,7 @@ class StubGenerator : MacroAssembler {
     test(rax, rax);
     jz(too_deep);
     sub(rsp, rax);
+    and_(rsp, -16);
     call_with_thread(runtime::resume);
     mov(rbp, qword[BROMO_THREAD(exit_frame)]);
     emit_return_to_top_frame();
@@ -174,6 +158,7 @@ class StubGenerator : MacroAssembler {
     Label pinned;
     build_frame();
     mov(qword[BROMO_THREAD(exit_frame)], rbp);
+    and_(rsp, -16);
     call_with_thread(runtime::yield);
     test(eax, eax);
     jnz(pinned);
@@ -210,7 +195,7 @@ Entries entries_of(const Class& continuation) {
 
 Address continuation_stub_for(const Method& method) {
   Entries entries = entries_of(*method.holder);
-  return method.name() == "doYield" ? entries.do_yield : entries.enter_special;
+  return is_continuation_yield(method) ? entries.do_yield : entries.enter_special;
 }
 
 }  // namespace bromo

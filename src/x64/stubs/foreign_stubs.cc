@@ -17,8 +17,6 @@ namespace {
 using Kind = ForeignPlace::Kind;
 
 constexpr size_t kDowncallCapacity = 16 * kKB, kUpcallCapacity = 512;
-constexpr std::array kCArgumentRegisters{Gpr::kRdi, Gpr::kRsi, Gpr::kRdx,
-                                         Gpr::kRcx, Gpr::kR8,  Gpr::kR9};
 
 void copy_errno(int32_t* buffer) { *buffer = errno; }
 

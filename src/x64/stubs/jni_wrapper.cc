@@ -22,8 +22,6 @@ namespace {
 
 constexpr auto kShort = Xbyak::CodeGenerator::T_SHORT;
 constexpr size_t kWrapperCapacity = 16 * kKB;
-// After the JNIEnv and the receiver or class.
-constexpr std::array kIntegerRegisters{Gpr::kRdx, Gpr::kRcx, Gpr::kR8, Gpr::kR9};
 constexpr int kFloatRegisters = 8;
 
 void exit_monitors(Thread* thread, uint32_t count) { monitor::exit_down_to(*thread, count); }
@@ -72,8 +70,8 @@ class WrapperGenerator : private MacroAssembler {
     bool is_float = type == BasicType::kFloat || type == BasicType::kDouble;
     if (is_float && floats_ < kFloatRegisters) {
       movq(Xmm(floats_++), rax);
-    } else if (!is_float && integers_ < kIntegerRegisters.size()) {
-      mov(reg64(kIntegerRegisters[integers_++]), rax);
+    } else if (!is_float && integers_ < kCArgumentRegisters.size()) {
+      mov(reg64(kCArgumentRegisters[integers_++]), rax);
     } else {
       mov(qword[rsp + stack_words_++ * kSlotSize], rax);
     }
@@ -141,7 +139,7 @@ class WrapperGenerator : private MacroAssembler {
 
   const Method& method_;
   const Reg64 result_ = rbx;  // C keeps it.
-  size_t integers_ = 0;
+  size_t integers_ = 2;  // The JNIEnv, and the receiver or class.
   int floats_ = 0;
   int stack_words_ = 0;
 };

@@ -28,16 +28,6 @@ void free_handles(MacroAssembler& masm) {
   masm.mov(qword[BROMO_THREAD(handle_top)], rcx);
 }
 
-void return_or_throw(MacroAssembler& masm) {
-  Label thrown;
-  masm.leave();
-  masm.cmp(qword[BROMO_THREAD(pending_exception)], 0);
-  masm.jne(thrown, kShort);
-  masm.ret();
-  masm.L(thrown);
-  masm.jump_to_stub(stubs.unwind);
-}
-
 }  // namespace
 
 void build_native_frame(MacroAssembler& masm) {
@@ -53,6 +43,15 @@ void build_native_frame(MacroAssembler& masm, int argument_slots) {
 void undo_native_frame(MacroAssembler& masm) {
   free_handles(masm);
   undo_argument_frame(masm);
+}
+
+void go_to_chosen_entry(MacroAssembler& masm, Address (*choose)(Thread&, Method*)) {
+  build_native_frame(masm);
+  masm.mov(esi, eax);
+  masm.call_runtime(choose);
+  masm.mov(masm.scratch, rax);
+  undo_argument_frame(masm);
+  masm.jmp(masm.scratch);
 }
 
 void prepare_native_call(MacroAssembler& masm, int stack_words) {
@@ -91,7 +90,7 @@ void return_from_native_frame(MacroAssembler& masm) {
   masm.cmp(qword[BROMO_THREAD(call_diversion)], 0);
   masm.jne(traced, kShort);
   masm.L(reported);
-  return_or_throw(masm);
+  masm.return_or_throw();
   masm.L(traced);
   masm.mov(rsi, rax);
   masm.call_runtime(runtime::report_native_return);
@@ -100,7 +99,7 @@ void return_from_native_frame(MacroAssembler& masm) {
 
 void return_from_hidden_frame(MacroAssembler& masm) {
   free_handles(masm);
-  return_or_throw(masm);
+  masm.return_or_throw();
 }
 
 }  // namespace bromo

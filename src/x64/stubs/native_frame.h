@@ -1,6 +1,8 @@
 // The frame of a method whose body is C or C++: a builtin, a JNI function or a downcall.
 #pragma once
 
+#include "model/method.h"
+#include "threads/thread.h"
 #include "x64/macro_assembler.h"
 
 namespace bromo {
@@ -10,6 +12,9 @@ void build_native_frame(MacroAssembler& masm);
 void build_native_frame(MacroAssembler& masm, int argument_slots);
 // The reverse. See undo_argument_frame.
 void undo_native_frame(MacroAssembler& masm);
+// At a method's entry: asks `choose` where the call goes, and goes there. Meanwhile a native frame
+// holds the arguments, so the collector sees them.
+void go_to_chosen_entry(MacroAssembler& masm, Address (*choose)(Thread&, Method*));
 // Makes the frame the thread's innermost for stack walks, and aligns the stack for a C call that
 // passes this many words on it.
 void prepare_native_call(MacroAssembler& masm, int stack_words);

@@ -5,6 +5,7 @@
 
 #include "code/stubs.h"
 #include "compiler/kernels/kernel.h"
+#include "runtime/continuations/switching_methods.h"
 #include "runtime/runtime_calls.h"
 #include "runtime/unsafe_faults.h"
 #include "x64/backend/code_writer.h"
@@ -18,8 +19,6 @@ using ir::Node;
 using ir::Opcode;
 using lir::Location;
 
-constexpr std::array kCArgumentRegisters{Gpr::kRdi, Gpr::kRsi, Gpr::kRdx,
-                                         Gpr::kRcx, Gpr::kR8,  Gpr::kR9};
 constexpr lir::RegisterSet kEverything = ~lir::RegisterSet{0};
 constexpr lir::RegisterSet kKeptByC =
     set_of(Gpr::kRbx) | set_of(Gpr::kR12) | set_of(Gpr::kR13) | set_of(Gpr::kR14);
@@ -107,12 +106,6 @@ void emit_interface_dispatch(CodeWriter& out, const Node& call) {
 
 // Continuation.doYield returns to the caller of enterSpecial. If the processor does not see this
 // call, its stack of return addresses predicts that return, and those of the carrier after it.
-bool is_yield(const Node& call) {
-  return call.is(Opcode::kCall) && call.method->has(VmAnnotation::kIntrinsicCandidate) &&
-         call.method->name() == "doYield" &&
-         call.method->holder->name == "jdk/internal/vm/Continuation";
-}
-
 void call_method_by_jump(CodeWriter& out) {
   Xbyak::Label return_address;
   out.lea(out.scratch, ptr[rip + return_address]);
@@ -134,7 +127,7 @@ void emit_call(CodeWriter& out, const Node& call) {
   }
   if (call.is(Opcode::kCallRuntime)) {
     out.call_runtime_address(pointer_at<void>(address_of(call.helper)));
-  } else if (is_yield(call)) {
+  } else if (call.is(Opcode::kCall) && is_continuation_yield(*call.method)) {
     call_method_by_jump(out);
   } else {
     out.call_method();

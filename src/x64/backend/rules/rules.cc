@@ -40,11 +40,12 @@ void select(Selector& select, const ir::Node& node) {
     case kBitCast:
       return select_conversion(select, node);
     case kCompare:
-    case kTest:
     case kSelect:
+      return select_test(select, node);
+    case kTest:
     case kGuard:
     case kBranch:
-      return select_test(select, node);
+      return ir::is_type_test(node.condition) ? select_type_test(select, node) : select_test(select, node);
     case kSwitch:
       return select_switch(select, node);
     case kLoadClass:

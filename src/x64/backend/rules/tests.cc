@@ -1,4 +1,4 @@
-// Comparisons and type tests, fused with the branch, guard or choice that uses them.
+// Comparisons of numbers and references, fused with the branch, guard or choice that uses them.
 #include "x64/backend/code_writer.h"
 #include "x64/backend/rules/rules.h"
 
@@ -75,7 +75,7 @@ Flags compare_integers(CodeWriter& out, const Comparison& comparison) {
 
 // If either is NaN, the flags say both "below" and "equal".
 void compare_unordered(CodeWriter& out, const Node* left, const Node* right) {
-  left->type == ir::Type::kDouble ? out.ucomisd(out.xmm(left), out.xmm(right))
+  is_double(*left) ? out.ucomisd(out.xmm(left), out.xmm(right))
                                   : out.ucomiss(out.xmm(left), out.xmm(right));
 }
 
@@ -104,7 +104,7 @@ Flags compare_floating(CodeWriter& out, const Comparison& comparison) {
   }
   // Equality would need two flags, so it is computed as a mask.
   out.movaps(out.scratch_xmm, out.xmm(left));
-  left->type == ir::Type::kDouble ? out.cmpneqsd(out.scratch_xmm, out.xmm(right))
+  is_double(*left) ? out.cmpneqsd(out.scratch_xmm, out.xmm(right))
                                   : out.cmpneqss(out.scratch_xmm, out.xmm(right));
   out.movd(out.scratch32, out.scratch_xmm);
   out.test(out.scratch32, out.scratch32);
@@ -118,57 +118,7 @@ Flags compare(CodeWriter& out, const Node& test) {
                                                 : compare_integers(out, comparison);
 }
 
-bool tests_classes(Condition condition) { return condition >= Condition::kSubtype; }
-
-bool is_negated_type_test(Condition condition) {
-  return condition == Condition::kNotInstanceOf || condition == Condition::kNotCastable ||
-         condition == Condition::kNotSubtype;
-}
-
-// The class that is tested: the first input, or that object's.
-Reg64 subject_class(CodeWriter& out, const Node& test) {
-  return tests_classes(test.condition) ? out.full(test.input(0)) : out.temporary(1);
-}
-
-// A guard is expected to hold, so all but its first look among the interfaces is out of line.
-void guard_interface(CodeWriter& out, const Node& guard) {
-  CodeWriter::SlowPath& miss = out.slow_path([](CodeWriter& out, const Node& guard) {
-    out.objects.probe_rest(out.temporary(), subject_class(out, guard), *guard.input(1)->cls,
-                           out.trap());
-  });
-  out.objects.probe_first(out.temporary(), subject_class(out, guard), *guard.input(1)->cls);
-  out.jne(miss.entry);
-  out.L(miss.resume);
-}
-
-// Falls through if the test's positive form holds.
-void check_type(CodeWriter& out, const Node& test, const Label& fail) {
-  Label pass;
-  if (!tests_classes(test.condition)) {
-    Reg64 object = out.full(test.input(0));
-    if (!test.input(0)->info.is_non_null) {
-      out.test(object, object);
-      test.condition >= Condition::kCastable ? out.jz(pass, CodeWriter::T_SHORT) : out.jz(fail);
-    }
-    out.objects.load_class(subject_class(out, test), object);
-  }
-  ClassOperand super = out.class_operand(test.input(1));
-  bool is_interface = super.constant() != nullptr && super.constant()->is_interface();
-  if (is_interface && test.is(Opcode::kGuard) && !is_negated_type_test(test.condition)) {
-    guard_interface(out, test);
-  } else {
-    out.objects.check_subtype(subject_class(out, test), super, out.temporary(), fail);
-  }
-  if (pass.getId() != 0) out.L(pass);
-}
-
 void add_test_inputs(Selector& select, const Node& test) {
-  if (ir::is_type_test(test.condition)) {
-    select.in_register(test.input(0)).temporary();
-    if (!test.input(1)->is(Opcode::kClassConstant)) select.in_register(test.input(1));
-    if (!tests_classes(test.condition)) select.temporary();
-    return;
-  }
   auto [left, right, condition] = Comparison(test);
   if (ir::is_floating(left->type)) {
     select.in_register(left).in_register(right);
@@ -212,11 +162,6 @@ void guard_floating_equality(CodeWriter& out, const Node& guard) {
 }
 
 void emit_branch(CodeWriter& out, const Node& node) {
-  if (ir::is_type_test(node.condition)) {
-    uint32_t on_pass = is_negated_type_test(node.condition) ? 1 : 0;
-    check_type(out, node, out.successor(1 - on_pass));
-    return out.go_to(on_pass);
-  }
   if (is_floating_equality(node)) return branch_on_floating_equality(out, node);
   Flags flags = compare(out, node);
   bool jumps_if_true = out.falls_into(1) || (!out.falls_into(0) && node.probability >= 0.5F);
@@ -226,29 +171,13 @@ void emit_branch(CodeWriter& out, const Node& node) {
 
 void emit_guard(CodeWriter& out, const Node& node) {
   if (is_floating_equality(node)) return guard_floating_equality(out, node);
-  if (!ir::is_type_test(node.condition)) return out.trap_if(!compare(out, node));
-  if (!is_negated_type_test(node.condition)) return check_type(out, node, out.trap());
-  Label holds;
-  check_type(out, node, holds);
-  out.jmp(out.trap());
-  out.L(holds);
+  out.trap_if(!compare(out, node));
 }
 
 void emit_test(CodeWriter& out, const Node& node) {
   Reg32e result = out.reg(&node);
-  if (!ir::is_type_test(node.condition)) {
-    out.set_if(compare(out, node), result.cvt8());
-    return out.movzx(result, result.cvt8());
-  }
-  Label fail;
-  Label done;
-  uint32_t on_pass = is_negated_type_test(node.condition) ? 0 : 1;
-  check_type(out, node, fail);
-  out.mov(result, on_pass);
-  out.jmp(done, CodeWriter::T_SHORT);
-  out.L(fail);
-  out.mov(result, 1 - on_pass);
-  out.L(done);
+  out.set_if(compare(out, node), result.cvt8());
+  out.movzx(result, result.cvt8());
 }
 
 void emit_select(CodeWriter& out, const Node& node) {
