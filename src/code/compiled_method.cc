@@ -130,8 +130,9 @@ void CompiledMethod::for_each_reference(Address pc, Address fp, Address callee_f
 }
 
 Address CompiledMethod::raw_access_continuation(Address faulting_pc) const {
-  for (auto [start, end] : tables_.raw_accesses) {
-    if (faulting_pc >= entry() + start && faulting_pc < entry() + end) return entry() + end;
+  for (auto [start, end, continuation] : tables_.raw_accesses) {
+    if (faulting_pc >= entry() + start && faulting_pc < entry() + end)
+      return entry() + continuation;
   }
   return 0;
 }

@@ -100,6 +100,7 @@ struct FrameTables {
   };
   struct RawAccess {
     uint32_t start, end;  // Of code that may touch a mapped file.
+    uint32_t continuation;
   };
 
   uint32_t frame_size = 0;  // From the frame pointer down to the stack pointer.

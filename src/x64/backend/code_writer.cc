@@ -87,6 +87,7 @@ void CodeWriter::emit_code() {
   emit_blocks();
   emit_slow_paths();
   emit_traps();
+  emit_skipped_accesses();
 }
 
 std::vector<bool> CodeWriter::find_short_jumps() {
@@ -174,7 +175,8 @@ void CodeWriter::emit_block() {
     if (deoptimization_stress_counter() != nullptr) emit_stress_trap();
     uint32_t start = offset();
     operation().emit(*this, *operation().node);
-    if (may_reach_mapped_file(*operation().node)) tables_.raw_accesses.push_back({start, offset()});
+    if (may_reach_mapped_file(*operation().node))
+      raw_accesses_.push_back({start, offset(), instruction_});
   }
 }
 

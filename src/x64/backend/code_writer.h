@@ -135,6 +135,10 @@ class CodeWriter : public MacroAssembler {
     uint32_t instruction;
     uint8_t displacement_size;  // 0 for an access.
   };
+  struct RawAccess {
+    uint32_t start, end;
+    uint32_t instruction;
+  };
   struct PooledConstant {
     uint64_t bits;
     Label label;
@@ -176,6 +180,7 @@ class CodeWriter : public MacroAssembler {
   void emit_stress_trap();
   void emit_slow_paths();
   void emit_traps();
+  void emit_skipped_accesses();
 
   // In moves.cc.
   Xbyak::Address memory_of(lir::Location location) const;
@@ -205,6 +210,7 @@ class CodeWriter : public MacroAssembler {
   std::deque<JumpTable> jump_tables_;
   std::map<const ir::Kernel*, Label> kernels_;
   std::vector<Trap> traps_;
+  std::vector<RawAccess> raw_accesses_;
   std::vector<Site> sites_;
   FrameTables tables_;
 };

@@ -76,4 +76,20 @@ void CodeWriter::emit_traps() {
   }
 }
 
+// Code runs on for a while after an access has faulted on a mapped file. It may use an int as an
+// index without a check, trusting the range of its type, so a skipped access gives 0.
+void CodeWriter::emit_skipped_accesses() {
+  constexpr uint8_t kNearJump = 0xe9;
+  for (auto [start, end, instruction] : raw_accesses_) {
+    instruction_ = instruction;
+    const Node* node = operation().node;
+    bool gives_int = node->type == ir::Type::kInt;
+    tables_.raw_accesses.push_back({start, end, gives_int ? offset() : end});
+    if (!gives_int) continue;
+    xor_(reg(node), reg(node));
+    db(kNearJump);
+    dd(end - (offset() + sizeof(uint32_t)));
+  }
+}
+
 }  // namespace bromo

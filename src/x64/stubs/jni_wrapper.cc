@@ -139,7 +139,7 @@ class WrapperGenerator : private MacroAssembler {
 
   const Method& method_;
   const Reg64 result_ = rbx;  // C keeps it.
-  size_t integers_ = 2;  // The JNIEnv, and the receiver or class.
+  size_t integers_ = 2;       // The JNIEnv, and the receiver or class.
   int floats_ = 0;
   int stack_words_ = 0;
 };

@@ -123,11 +123,15 @@ public class MemoryTest {
       MappedByteBuffer buffer = file.map(FileChannel.MapMode.READ_WRITE, 0, 8192);
       Runnable read = () -> sink = buffer.getLong(4096);
       Runnable copy = () -> buffer.get(4096, new byte[100]);
+      Runnable readByte = () -> sink = buffer.get(4096);
       for (int i = 0; i < 50_000; i++) {
         read.run();
+        readByte.run();
         copy.run();
       }
       file.truncate(0);
+      expectFault(readByte);
+      Check.equal(0L, sink); // Compiled code would use any other number as an index, unchecked.
       expectFault(read);
       expectFault(copy);
       expectFault(() -> buffer.putInt(4096, 1));

@@ -45,7 +45,8 @@ void select(Selector& select, const ir::Node& node) {
     case kTest:
     case kGuard:
     case kBranch:
-      return ir::is_type_test(node.condition) ? select_type_test(select, node) : select_test(select, node);
+      return ir::is_type_test(node.condition) ? select_type_test(select, node)
+                                              : select_test(select, node);
     case kSwitch:
       return select_switch(select, node);
     case kLoadClass:

@@ -76,7 +76,7 @@ Flags compare_integers(CodeWriter& out, const Comparison& comparison) {
 // If either is NaN, the flags say both "below" and "equal".
 void compare_unordered(CodeWriter& out, const Node* left, const Node* right) {
   is_double(*left) ? out.ucomisd(out.xmm(left), out.xmm(right))
-                                  : out.ucomiss(out.xmm(left), out.xmm(right));
+                   : out.ucomiss(out.xmm(left), out.xmm(right));
 }
 
 Flags compare_floating(CodeWriter& out, const Comparison& comparison) {
@@ -105,7 +105,7 @@ Flags compare_floating(CodeWriter& out, const Comparison& comparison) {
   // Equality would need two flags, so it is computed as a mask.
   out.movaps(out.scratch_xmm, out.xmm(left));
   is_double(*left) ? out.cmpneqsd(out.scratch_xmm, out.xmm(right))
-                                  : out.cmpneqss(out.scratch_xmm, out.xmm(right));
+                   : out.cmpneqss(out.scratch_xmm, out.xmm(right));
   out.movd(out.scratch32, out.scratch_xmm);
   out.test(out.scratch32, out.scratch32);
   return flags_for(condition);
