@@ -60,7 +60,7 @@ Result<Class*> determine_nest_host(Thread& thread, Class& cls) {
         fmt::format("Nest host resolution of {} with host {} failed: {}", cls.external_name(),
                     cls.shape->class_name_at(claim), throwable_text(thread.take_exception().get()));
   }
-  record_failure(cls, FailedStep::kNestHost, nullptr, std::move(reason));
+  record_failure(cls, FailedStep::kNestHost, {.note = std::move(reason)});
   return &cls;
 }
 

@@ -15,12 +15,10 @@ std::atomic<bool> has_any = false;
 
 }  // namespace
 
-bool record_failure(Class& cls, FailedStep step, Object* throwable, std::string note) {
+bool record_failure(const Class& cls, FailedStep step, Failure failure) {
   std::scoped_lock lock(mutex);
-  auto [entry, is_new] = failures.try_emplace({&cls, step});
-  if (is_new) entry->second = {Handle<>(cls.storage->roots().add(throwable)), std::move(note)};
   has_any = true;
-  return is_new;
+  return failures.try_emplace({&cls, step}, std::move(failure)).second;
 }
 
 const Failure* find_failure(const Class& cls, FailedStep step) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "model/class.h"
@@ -13,13 +14,23 @@ namespace bromo {
 // An index into Class::resolved, or one of these.
 enum class FailedStep : uint32_t { kNestHost = UINT32_MAX - 1, kInitialization = UINT32_MAX };
 
+// A throwable's backtrace keeps every class on that stack loaded. So where the VM can make another
+// like it, only its class and message are kept.
+struct RememberedThrowable {
+  const Class* cls = nullptr;  // Null if there was none.
+  std::optional<std::string> message;
+  Handle<> original;  // Null if it can be made again.
+};
+
+// Its handles are roots of the failed class's storage.
 struct Failure {
-  Handle<> throwable;  // May be null.
-  std::string note;
+  std::string note;                  // What a later error will say of a nest host or an initialiser.
+  Handle<> trace_or_thrown;  // An initialiser's: what it threw only if no trace could be made.
+  RememberedThrowable error, cause;  // Of a resolution.
 };
 
 // False if that step had failed before, in which case the first failure is kept.
-bool record_failure(Class& cls, FailedStep step, Object* throwable, std::string note = {});
+bool record_failure(const Class& cls, FailedStep step, Failure failure);
 // Null if the step has not failed. The result lasts as long as the class.
 const Failure* find_failure(const Class& cls, FailedStep step);
 

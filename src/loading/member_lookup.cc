@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "loading/building/supertypes.h"
+#include "loading/interface_visits.h"
 
 namespace bromo {
 namespace {
@@ -11,11 +12,12 @@ bool is_inheritable(const Method* method) {
   return method != nullptr && !method->flags.has(AccessFlags::kStatic | AccessFlags::kPrivate);
 }
 
-Field* lookup_field(const Class& cls, const MemberKey& key) {
+Field* lookup_field(const Class& cls, const MemberKey& key, InterfaceVisits& visits) {
   for (const Class* holder = &cls; holder != nullptr; holder = holder->super) {
     if (Field* field = holder->find_field(key)) return field;
     for (const Class* interface : holder->interfaces) {
-      if (Field* field = lookup_field(*interface, key)) return field;
+      if (visits.is_repeat(*interface)) continue;
+      if (Field* field = lookup_field(*interface, key, visits)) return field;
     }
   }
   return nullptr;
@@ -34,7 +36,8 @@ Method* lookup_in_superinterfaces(const Class& cls, const MemberKey& key) {
 }  // namespace
 
 Field* lookup_field(const Class& cls, std::string_view name, std::string_view descriptor) {
-  return lookup_field(cls, MemberKey(name, descriptor));
+  InterfaceVisits visits(cls);
+  return lookup_field(cls, MemberKey(name, descriptor), visits);
 }
 
 Method* lookup_method(const Class& cls, std::string_view name, std::string_view descriptor) {

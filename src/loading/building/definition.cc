@@ -80,11 +80,12 @@ bool is_found_by_loader(const Definition& definition) {
          (definition.source.starts_with("jrt:/") || definition.source.starts_with("file:"));
 }
 
-// The VM's shortcut does not take the loader's lock, so either may overtake the other.
+// The VM's shortcut does not take the loader's lock, so either may overtake the other. An agent
+// may have made different bytes for each.
 Result<Class*> settle_duplicate(Thread& thread, const Definition& definition,
                                 const ClassShape& shape, Class& existing) {
   bool is_overtaken = existing.was_found_by_vm && is_found_by_loader(definition) &&
-                      existing.shape->digest == shape.digest;
+                      (existing.shape->digest == shape.digest || agent_events != nullptr);
   if (definition.is_found_by_vm || is_overtaken) return &existing;
   return raise_duplicate(thread, definition.loader, existing);
 }

@@ -10,11 +10,13 @@
 #include "base/log.h"
 #include "loading/error_text.h"
 #include "loading/failures.h"
+#include "loading/interface_visits.h"
 #include "loading/life_cycle.h"
 #include "loading/linking/class_claim.h"
 #include "loading/loading_totals.h"
 #include "loading/member_lookup.h"
 #include "loading/stack_depth.h"
+#include "model/class_storage.h"
 #include "objects/exceptions.h"
 #include "objects/java_thread.h"
 #include "objects/jdk_members.h"
@@ -38,10 +40,11 @@ Result<void> initialize_supertype(Thread& thread, Class& supertype) {
   return initialize_class(thread, supertype);
 }
 
-Result<void> initialize_superinterfaces(Thread& thread, const Class& cls) {
+Result<void> initialize_superinterfaces(Thread& thread, const Class& cls, InterfaceVisits& visits) {
   for (Class* interface : cls.interfaces) {
+    if (visits.is_repeat(*interface)) continue;
     if (!interface->interfaces.empty()) BROMO_TRY(check_stack_depth(thread));
-    BROMO_TRY(initialize_superinterfaces(thread, *interface));
+    BROMO_TRY(initialize_superinterfaces(thread, *interface, visits));
     if (!interface->is_initialized() && declares_default_method(*interface)) {
       BROMO_TRY(initialize_class(thread, *interface));
     }
@@ -53,7 +56,8 @@ Result<void> initialize_superinterfaces(Thread& thread, const Class& cls) {
 Result<void> initialize_supertypes(Thread& thread, Class& cls) {
   if (cls.super == nullptr || cls.is_interface()) return {};
   BROMO_TRY(initialize_supertype(thread, *cls.super));
-  return initialize_superinterfaces(thread, cls);
+  InterfaceVisits visits(cls);
+  return initialize_superinterfaces(thread, cls, visits);
 }
 
 // Step 9.
@@ -69,15 +73,29 @@ Result<void> run_initializer(Thread& thread, Class& cls) {
   return {};
 }
 
-// Step 12.
+// Null if the stack or the heap is too short for it. An overflow must not reach the initialisers of
+// the classes that make stack traces.
+Handle<> stack_trace_of(Thread& thread, Handle<> thrown) {
+  if (is_instance(thrown.get(), Throwable::kStackOverflowError) ||
+      is_instance(thrown.get(), Throwable::kOutOfMemoryError)) {
+    return nullptr;
+  }
+  return get_stack_trace.call<Handle<>>(thread, thrown).value_or(nullptr);
+}
+
+// Step 12. A stack trace keeps no class loaded, where the throwable would keep all on the stack.
 [[gnu::noinline]] Thrown mark_erroneous(Thread& thread, Class& cls) {
+  HandleScope scope(thread);
+  Handle<> thrown = thread.take_exception();
+  Handle<> trace = stack_trace_of(thread, thrown);
   std::string thread_name =
       thread.thread_object != nullptr ? java_thread::name(thread.thread_object) : "";
-  record_failure(cls, FailedStep::kInitialization, thread.pending_exception,
-                 fmt::format("Exception {} [in thread \"{}\"]",
-                             throwable_text(thread.pending_exception), thread_name));
+  Failure failure{.note = fmt::format("Exception {} [in thread \"{}\"]",
+                                      throwable_text(thrown.get()), thread_name)};
+  failure.trace_or_thrown = Handle<>(cls.storage->roots().add((trace ? trace : thrown).get()));
+  record_failure(cls, FailedStep::kInitialization, std::move(failure));
   release_class(thread, cls, ClassState::kErroneous);
-  return {};
+  return thread.rethrow(thrown);
 }
 
 // Step 11.
@@ -92,7 +110,8 @@ Result<void> run_initializer(Thread& thread, Class& cls) {
 Result<Handle<>> describe_failure(Thread& thread, const Failure& failure) {
   Handle<> message = BROMO_TRY(new_string(thread, failure.note));
   Handle<> error = BROMO_TRY(new_error.construct(thread, message));
-  Handle<> trace = BROMO_TRY(get_stack_trace.call<Handle<>>(thread, failure.throwable));
+  Handle<> trace = failure.trace_or_thrown;
+  if (!trace->cls()->is_array()) trace = BROMO_TRY(get_stack_trace.call<Handle<>>(thread, trace));
   BROMO_TRY(set_stack_trace.call(thread, error, trace));
   return error;
 }
@@ -100,8 +119,8 @@ Result<Handle<>> describe_failure(Thread& thread, const Failure& failure) {
 // Step 5.
 [[gnu::noinline]] Thrown raise_erroneous(Thread& thread, const Class& cls) {
   HandleScope scope(thread);
-  // Describing the failure of an exception class would need that very class.
   const Failure* failure = find_failure(cls, FailedStep::kInitialization);
+  // Describing the failure of an exception class would need that very class.
   static thread_local bool is_describing = false;
   Handle<> cause;
   if (!std::exchange(is_describing, true)) {

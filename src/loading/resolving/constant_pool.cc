@@ -1,4 +1,4 @@
-// Resolves the classes and strings of a constant pool, and remembers what failed.
+// Resolves the classes and strings of a constant pool.
 #include "loading/resolving/constant_pool.h"
 
 #include <mutex>
@@ -6,15 +6,12 @@
 #include "loading/building/metaspace.h"
 #include "loading/failures.h"
 #include "loading/loader.h"
-#include "loading/loaders/loader_state.h"
 #include "loading/resolution.h"
-#include "objects/jdk_members.h"
+#include "loading/resolving/remembered_errors.h"
 #include "objects/strings.h"
 
 namespace bromo {
 namespace {
-
-constinit JavaField<> cause_field{"java/lang/Throwable", "cause"};
 
 std::mutex allocation_mutex, settling_mutex;
 
@@ -33,51 +30,14 @@ Result<Class*> load_and_check(Thread& thread, Class& from, CpIndex index) {
 }
 
 // Of threads that race to resolve an entry, the first to get here decides for all. `found` is null
-// if this one failed. Returns the entry's class, or null if it has none.
-Class* settle_class(Thread& thread, Class& from, uint32_t index, Class* found) {
+// if this one has a LinkageError pending. Returns whether it was the first.
+bool settle_class(Thread& thread, Class& from, uint32_t index, Class* found) {
   std::scoped_lock lock(settling_mutex);
   ResolvedEntry& entry = from.resolved[index];
-  if (auto* known = entry.load().as<Class>()) return known;
-  if (found == nullptr) {
-    static_cast<void>(remember_resolution_error(thread, from, index));
-    return nullptr;
-  }
-  if (find_failure(from, FailedStep{index}) != nullptr) return nullptr;
+  if (entry.load().target != 0 || find_failure(from, FailedStep{index}) != nullptr) return false;
+  if (found == nullptr) return record_resolution_error(from, index, thread.pending_exception);
   entry.value.store(pointing_to(found), std::memory_order_release);
-  return found;
-}
-
-// What an entry of Class::resolved names.
-std::string_view entry_name(const ClassShape& shape, uint32_t entry) {
-  bool is_call_site = entry >= shape.constant_count();
-  CpIndex index =
-      is_call_site ? shape.call_sites[entry - shape.constant_count()] : static_cast<CpIndex>(entry);
-  switch (shape.tag_at(index)) {
-    case CpTag::kClass:
-      return shape.class_name_at(index);
-    case CpTag::kMethodType:
-      return shape.text_at(index);
-    case CpTag::kMethodHandle:
-      return shape.member_at(shape.method_handle_at(index).member).name;
-    case CpTag::kDynamic:
-    case CpTag::kInvokeDynamic:
-      return shape.dynamic_at(index).name;
-    default:
-      return shape.member_at(index).name;
-  }
-}
-
-// A copy has the stack trace of this attempt. The VM cannot know how to copy a program's own error.
-Thrown rethrow_copy(Thread& thread, Handle<> error, std::string_view default_message) {
-  const Class& cls = *error->cls();
-  bool takes_message = cls.find_method("<init>", "(Ljava/lang/String;)V") != nullptr;
-  if (!cls.loader->is_boot() || !takes_message) return thread.rethrow(error);
-  HandleScope scope(thread);
-  Object* message = detail_message(error.get());
-  Object* cause = cause_field.get(error);
-  return raise_message(thread, {cls.name},
-                       message != nullptr ? string_text(message) : std::string(default_message),
-                       thread.handle(cause != error.get() ? cause : nullptr));
+  return true;
 }
 
 }  // namespace
@@ -98,15 +58,11 @@ Result<Class*> resolve_class(Thread& thread, Class& from, CpIndex index) {
   if (auto* known = entry.load().as<Class>()) return known;
   BROMO_TRY(rethrow_earlier_resolution_error(thread, from, to_number(index)));
   Result<Class*> result = load_and_check(thread, from, index);
-
+  if (!result.ok() && !is_pending(thread, Throwable::kLinkageError)) return Thrown{};
   Class* found = result.ok() ? result.value() : nullptr;
-  if (Class* settled = settle_class(thread, from, to_number(index), found)) {
-    thread.pending_exception = nullptr;
-    return settled;
-  }
-  if (!result.ok()) return Thrown{};
-  BROMO_TRY(rethrow_earlier_resolution_error(thread, from, to_number(index)));
-  BROMO_UNREACHABLE();
+  if (settle_class(thread, from, to_number(index), found)) return result;
+  thread.pending_exception = nullptr;
+  return resolve_class(thread, from, index);  // Finds what the first thread left.
 }
 
 Result<Handle<>> resolve_string(Thread& thread, Class& from, CpIndex index) {
@@ -119,18 +75,6 @@ Result<Handle<>> resolve_string(Thread& thread, Class& from, CpIndex index) {
   if (entry.value.compare_exchange_strong(known, pointing_to(slot))) return Handle<>(slot);
   from.storage->roots().remove(slot);
   return Handle<>(known.as<Object*>());
-}
-
-Thrown remember_resolution_error(Thread& thread, Class& from, uint32_t entry) {
-  if (!is_pending(thread, Throwable::kLinkageError)) return {};
-  if (record_failure(from, FailedStep{entry}, thread.pending_exception)) return {};
-  return thread.rethrow(find_failure(from, FailedStep{entry})->throwable);
-}
-
-Result<void> rethrow_earlier_resolution_error(Thread& thread, Class& from, uint32_t entry) {
-  const Failure* failure = find_failure(from, FailedStep{entry});
-  if (failure == nullptr) return {};
-  return rethrow_copy(thread, failure->throwable, entry_name(*from.shape, entry));
 }
 
 }  // namespace bromo

@@ -4,6 +4,7 @@
 
 #include "classfile/attributes.h"
 #include "loading/access.h"
+#include "loading/building/supertypes.h"
 #include "loading/failures.h"
 #include "loading/life_cycle.h"
 #include "loading/loader.h"
@@ -84,20 +85,24 @@ bool link_invoke_quietly(Thread& thread, Method& caller, Op op, CpIndex index, c
          succeeded(thread, link_invoke_instruction(thread, caller, op, index));
 }
 
+// The class itself is among them.
 template <typename Predicate>
 bool holds_for_all_supertypes(const Class& cls, Predicate holds) {
-  auto holds_above = [&](const Class* supertype) {
-    return supertype == nullptr || holds_for_all_supertypes(*supertype, holds);
-  };
-  return cls.is_initialized() ||
-         (holds(cls) && holds_above(cls.super) && std::ranges::all_of(cls.interfaces, holds_above));
+  auto passes = [&](const Class* supertype) { return supertype == nullptr || holds(*supertype); };
+  return std::ranges::all_of(cls.display, passes) &&
+         std::ranges::all_of(super_entries(cls), passes, &SuperEntry::super);
 }
 
 bool links_quietly(const Class& cls) { return cls.is_linked() || !cls.needs_verification; }
 
-bool initializes_quietly(const Class& cls) {
-  return links_quietly(cls) && cls.state <= ClassState::kLinked &&
-         cls.find_method("<clinit>", "()V") == nullptr;
+// JVMS 5.5, step 7.
+bool is_initialized_along_with(const Class& supertype, const Class& cls) {
+  if (cls.is_interface()) return &supertype == &cls;
+  return !supertype.is_interface() || declares_default_method(supertype);
+}
+
+bool has_nothing_to_run(const Class& cls) {
+  return cls.state <= ClassState::kLinked && cls.find_method("<clinit>", "()V") == nullptr;
 }
 
 }  // namespace
@@ -108,8 +113,12 @@ bool try_link_class_quietly(Thread& thread, Class& cls) {
 }
 
 bool try_initialize_quietly(Thread& thread, Class& cls) {
-  return holds_for_all_supertypes(cls, initializes_quietly) &&
-         succeeded(thread, initialize_class(thread, cls));
+  auto is_quiet = [&](const Class& supertype) {
+    if (supertype.is_initialized()) return true;
+    return links_quietly(supertype) &&
+           (has_nothing_to_run(supertype) || !is_initialized_along_with(supertype, cls));
+  };
+  return holds_for_all_supertypes(cls, is_quiet) && succeeded(thread, initialize_class(thread, cls));
 }
 
 bool try_link_quietly(Thread& thread, Method& caller, Op op, CpIndex index) {

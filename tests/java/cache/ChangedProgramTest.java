@@ -15,6 +15,7 @@ public class ChangedProgramTest {
     profiledClassIsOnlyLoaded();
     superclassChanges();
     sameBytesAreInTwoLoaders();
+    cachedCodeRunsNoInitializerEarly();
   }
 
   static String library(int value) {
@@ -109,5 +110,24 @@ public class ChangedProgramTest {
         }""");
     project.warm(14, "-Dfirst=a");
     project.expect(24, "-Dfirst=ab");
+  }
+
+  /** Quiet has no initialiser and Near is initialised, yet initialising Quiet runs that of Far. */
+  static void cachedCodeRunsNoInitializerEarly() throws Exception {
+    Project project = new Project("early", """
+        class Work {
+          static boolean isWanted = Boolean.getBoolean("wanted");
+          static int initializers = Near.ZERO;
+          static Object made;
+          static int step(int i) {
+            if (isWanted) made = new Quiet();
+            return 10 * initializers;
+          }
+        }""",
+        "interface Far { int ORDER = Work.initializers++; default void m() {} }",
+        "interface Near extends Far { int ZERO = Quiet.class.getDeclaredFields().length; }",
+        "class Quiet implements Near {}");
+    project.warm(10, "-Dwanted=true");
+    project.expect(0);
   }
 }

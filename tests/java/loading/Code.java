@@ -28,6 +28,16 @@ final class Code {
     return Classes.begin(V17, ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT, name, OBJECT, interfaces);
   }
 
+  /** Interfaces in which both of a level extend both of the next, from Left0 and Right0 up. */
+  static Classes diamonds(int levels) {
+    Classes loader = new Classes().add(anInterface("Left" + levels), anInterface("Right" + levels));
+    for (int i = 0; i < levels; i++) {
+      String[] next = {"Left" + (i + 1), "Right" + (i + 1)};
+      loader.add(anInterface("Left" + i, next), anInterface("Right" + i, next));
+    }
+    return loader;
+  }
+
   /** Adds `String m()`, which returns the answer unless it is abstract. */
   static ClassWriter withM(ClassWriter writer, int access, String answer) {
     if ((access & ACC_ABSTRACT) != 0) {

@@ -16,6 +16,7 @@ public class InitializationTest {
     failureMakesTheClassAndItsSubclassesErroneous();
     otherThreadsWaitForTheInitializer();
     initializersNestHundredsDeep();
+    interfaceIsVisitedOnceHoweverManyPathsLeadToIt();
   }
 
   static void initializersNestHundredsDeep() throws Exception {
@@ -31,6 +32,10 @@ public class InitializationTest {
       loader.add(link);
     }
     Class.forName("Link0", true, loader);
+  }
+
+  static void interfaceIsVisitedOnceHoweverManyPathsLeadToIt() throws Exception {
+    Class.forName("Bottom", true, Code.diamonds(50).add(Code.type("Bottom", Code.OBJECT, "Left0")));
   }
 
   static boolean note(String name) {

@@ -1,5 +1,8 @@
 import static jdk.internal.org.objectweb.asm.Opcodes.*;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.concurrent.BrokenBarrierException;
@@ -26,6 +29,7 @@ public class ResolutionTest {
     failureIsRemembered();
     racingThreadsShareTheFirstOutcome();
     constantValuesArePrepared();
+    if (!Boolean.getBoolean("test.reference")) fieldIsFoundPastAnyNumberOfDiamonds();
   }
 
   static Object run(ClassWriter target, Consumer<MethodVisitor> body) throws Throwable {
@@ -144,6 +148,16 @@ public class ResolutionTest {
       }
       return define(Code.type(name, Code.OBJECT).toByteArray());
     }
+  }
+
+  /** HotSpot follows each of the 2^50 paths. */
+  static void fieldIsFoundPastAnyNumberOfDiamonds() throws Throwable {
+    Classes loader = Code.diamonds(50).add(withField(ACC_PUBLIC | ACC_STATIC, "inherited"));
+    ClassWriter bottom = Code.withRun(Code.type("Bottom", "A", "Left0"),
+        code -> code.visitFieldInsn(GETSTATIC, "Bottom", "f", STRING));
+    MethodHandle run = MethodHandles.publicLookup()
+        .findStatic(loader.define(bottom), "run", MethodType.methodType(Object.class));
+    Check.equal("inherited", (Object) run.invokeExact());
   }
 
   static void constantValuesArePrepared() throws Throwable {

@@ -19,6 +19,7 @@ public class UnloadingTest {
     instanceKeepsItsClass();
     initiatingLoaderKeepsTheClass();
     hiddenClassGoesUnlessItIsStrong();
+    rememberedFailureDoesNotKeepItsCaller();
     liveClassesExhaustMetaspaceAndDeadOnesDoNot();
   }
 
@@ -67,6 +68,40 @@ public class UnloadingTest {
   static void hiddenClassGoesUnlessItIsStrong() throws IllegalAccessException {
     Check.that(!survivesCollection(hiddenClass()), "a weak hidden class goes");
     Check.that(survivesCollection(hiddenClass(ClassOption.STRONG)), "a strong one stays");
+  }
+
+  /** The failure is first met with a class of another loader on the stack, which is returned. */
+  static Reference<?> failBelowAnotherLoader(Class<? extends Error> error, Runnable failing) {
+    ClassWriter caller = Code.type("Caller", Code.OBJECT);
+    Classes.staticMethod(caller, "call", "(Ljava/lang/Runnable;)V", code -> {
+      code.visitVarInsn(ALOAD, 0);
+      code.visitMethodInsn(INVOKEINTERFACE, "java/lang/Runnable", "run", "()V", true);
+      code.visitInsn(RETURN);
+    });
+    Class<?> type = new Classes().define(caller);
+    Check.thrown(error, () -> Classes.call(type, "call", failing));
+    return new WeakReference<>(type);
+  }
+
+  static class Broken {
+    static int number = Integer.parseInt("none");
+  }
+
+  static void rememberedFailureDoesNotKeepItsCaller() throws ReflectiveOperationException {
+    ClassWriter library = Code.type("Library", Code.OBJECT, "java/lang/Runnable");
+    Classes.method(library, ACC_PUBLIC, "run", "()V", code -> {
+      Code.construct(code, "Missing");
+      code.visitInsn(RETURN);
+    });
+    Runnable needsMissing = (Runnable) new Classes().define(library).getConstructor().newInstance();
+    failsAgainWithoutItsCaller(NoClassDefFoundError.class, needsMissing);
+    failsAgainWithoutItsCaller(ExceptionInInitializerError.class, Broken::new);
+  }
+
+  static void failsAgainWithoutItsCaller(Class<? extends Error> firstError, Runnable failing) {
+    Check.that(!survivesCollection(failBelowAnotherLoader(firstError, failing)), "the caller goes");
+    Throwable again = Check.thrown(NoClassDefFoundError.class, failing::run);
+    Check.that(again.getCause().getStackTrace().length > 0, "the cause has a stack trace");
   }
 
   static byte[] largeClass() {
