@@ -43,6 +43,16 @@ void for_each_debug_entry(const ClassShape& shape, const MethodShape& method,
   });
 }
 
+std::vector<LocalVariable> variables_in(const ClassShape& shape, const MethodShape& method,
+                                        std::string_view table) {
+  std::vector<LocalVariable> variables;
+  for_each_debug_entry(shape, method, table, [&](ByteReader& reader) {
+    variables.push_back({reader.u2(), reader.u2(), shape.utf8_at(reader.index()),
+                         shape.utf8_at(reader.index()), reader.u2()});
+  });
+  return variables;
+}
+
 }  // namespace
 
 BootstrapMethod bootstrap_method(const ClassShape& shape, uint16_t index) {
@@ -138,16 +148,6 @@ std::vector<LineNumber> line_numbers(const ClassShape& shape, const MethodShape&
   for_each_debug_entry(shape, method, "LineNumberTable",
                        [&](ByteReader& reader) { lines.push_back({reader.u2(), reader.u2()}); });
   return lines;
-}
-
-static std::vector<LocalVariable> variables_in(const ClassShape& shape, const MethodShape& method,
-                                               std::string_view table) {
-  std::vector<LocalVariable> variables;
-  for_each_debug_entry(shape, method, table, [&](ByteReader& reader) {
-    variables.push_back({reader.u2(), reader.u2(), shape.utf8_at(reader.index()),
-                         shape.utf8_at(reader.index()), reader.u2()});
-  });
-  return variables;
 }
 
 std::vector<LocalVariable> local_variables(const ClassShape& shape, const MethodShape& method) {

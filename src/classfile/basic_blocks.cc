@@ -1,6 +1,8 @@
 #include "classfile/basic_blocks.h"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
 namespace bromo {
 namespace {
@@ -28,7 +30,8 @@ std::vector<uint8_t> find_block_starts(const MethodShape& method) {
 BytecodeBlocks::BytecodeBlocks(const MethodShape& method)
     : method_(method), index_by_bci_(method.code.size()) {
   split();
-  connect();
+  find_successors();
+  if (!method.handlers.empty()) find_handlers();
 }
 
 void BytecodeBlocks::split() {
@@ -46,40 +49,48 @@ void BytecodeBlocks::split() {
   }
 }
 
-void BytecodeBlocks::connect() {
-  struct Counts {
-    size_t successors = 0, handlers = 0;
-    uint32_t latest_predecessor = UINT32_MAX;
-  };
-  std::vector<Counts> counts(size());
-  edges_.reserve(2 * blocks_.size());
+void BytecodeBlocks::find_successors() {
+  std::vector<uint32_t> latest_predecessors(size(), UINT32_MAX);
+  std::vector<uint32_t> starts(size() + 1);  // Of each block's part of `successors_`.
+  successors_.reserve(2 * blocks_.size());
   for (uint32_t index = 0; index < size(); index++) {
-    const BytecodeBlock& block = blocks_[index];
     auto add_successor = [&](Bci target) {
       uint32_t successor = index_at(target);
-      if (counts[successor].latest_predecessor == index) return;
-      counts[successor].latest_predecessor = index;
-      edges_.push_back(successor);
-      counts[index].successors++;
+      bool is_new = std::exchange(latest_predecessors[successor], index) != index;
+      if (is_new) successors_.push_back(successor);
     };
-    Instruction last(method_.code.span(), block.last);
+    Instruction last(method_.code.span(), blocks_[index].last);
     last.for_each_target(add_successor);
     // Unreachable code may run off the end of an old class's method.
-    if (last.falls_through() && index + 1 < size()) add_successor(block.end);
-    for (uint32_t i = 0; i < method_.handlers.size(); i++) {
-      const ExceptionHandler& handler = method_.handlers[i];
-      if (block.start < handler.start || block.start >= handler.end) continue;
-      edges_.push_back(i);
-      counts[index].handlers++;
-    }
+    if (last.falls_through() && index + 1 < size()) add_successor(last.next());
+    starts[index + 1] = static_cast<uint32_t>(successors_.size());
   }
-  // Only now has `edges_` stopped moving.
-  std::span<const uint32_t> rest = edges_;
+  // Only now has `successors_` stopped moving.
   for (uint32_t index = 0; index < size(); index++) {
-    blocks_[index].successors = rest.first(counts[index].successors);
-    blocks_[index].handlers = rest.subspan(counts[index].successors, counts[index].handlers);
-    rest = rest.subspan(counts[index].successors + counts[index].handlers);
+    blocks_[index].successors = {successors_.data() + starts[index],
+                                 successors_.data() + starts[index + 1]};
   }
+}
+
+// A counting sort by block, so a handler costs only as much as the blocks that it covers.
+void BytecodeBlocks::find_handlers() {
+  auto for_each_covered_block = [&](auto visit) {
+    for (uint32_t handler = 0; handler < method_.handlers.size(); handler++) {
+      const ExceptionHandler& range = method_.handlers[handler];
+      for (Bci bci = range.start; bci < range.end; bci = blocks_[index_at(bci)].end) {
+        visit(index_at(bci), handler);
+      }
+    }
+  };
+  std::vector<uint32_t> starts(size() + 1);  // Of each block's part of `handlers_`.
+  for_each_covered_block([&](uint32_t block, uint32_t /*handler*/) { starts[block + 1]++; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  handlers_.resize(starts.back());
+  for_each_covered_block([&](uint32_t block, uint32_t handler) {
+    size_t count = blocks_[block].handlers.size();
+    handlers_[starts[block] + count] = handler;
+    blocks_[block].handlers = {&handlers_[starts[block]], count + 1};
+  });
 }
 
 }  // namespace bromo

@@ -46,12 +46,13 @@ class BytecodeBlocks {
 
  private:
   void split();
-  void connect();
+  void find_successors();
+  void find_handlers();
 
   const MethodShape& method_;
   std::vector<BytecodeBlock> blocks_;
   std::vector<uint32_t> index_by_bci_;
-  std::vector<uint32_t> edges_;  // What the blocks' spans point into.
+  std::vector<uint32_t> successors_, handlers_;  // What the blocks' spans point into.
 };
 
 }  // namespace bromo

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <bit>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "classfile/basic_blocks.h"
 #include "classfile/descriptor.h"
+#include "classfile/forward_flow.h"
 #include "classfile/slot_set.h"
 
 namespace bromo {
@@ -90,53 +90,6 @@ class FrameState {
   uint32_t stack_base_, top_, limit_;
 };
 
-// The state at the start of each block; empty for one that is never reached.
-class EntryStates {
- public:
-  EntryStates(const ClassShape& shape, const MethodShape& method, const BytecodeBlocks& blocks)
-      : shape_(shape), blocks_(blocks), states_(blocks.size()), is_pending_(blocks.size()) {
-    flow_into(0, FrameState::on_entry(method));
-    while (std::exchange(has_pending_, false)) {
-      for (uint32_t block = 0; block < blocks.size(); block++) {
-        const std::optional<FrameState>& state = states_[block];
-        if (!state || !is_pending_[block]) continue;
-        is_pending_[block] = false;
-        flow_through(blocks[block], *state);
-      }
-    }
-  }
-
-  const std::optional<FrameState>& operator[](uint32_t block) const { return states_[block]; }
-
- private:
-  void flow_into(uint32_t block, const FrameState& incoming) {
-    std::optional<FrameState>& state = states_[block];
-    if (state && !state->merge(incoming)) return;
-    if (!state) state = incoming;
-    is_pending_[block] = has_pending_ = true;
-  }
-
-  void flow_through(const BytecodeBlock& block, FrameState state) {
-    bool locals_changed = true;
-    for (Instruction instruction : blocks_.instructions(block)) {
-      if (locals_changed) {
-        for (uint32_t handler : block.handlers) {
-          flow_into(blocks_.index_of_handler(handler), state.in_handler());
-        }
-      }
-      state.execute(shape_, instruction);
-      locals_changed = instruction.is_store();
-    }
-    for (uint32_t successor : block.successors) flow_into(successor, state);
-  }
-
-  const ClassShape& shape_;
-  const BytecodeBlocks& blocks_;
-  std::vector<std::optional<FrameState>> states_;
-  std::vector<bool> is_pending_;
-  bool has_pending_ = false;
-};
-
 }  // namespace
 
 struct ReferenceMaps::Analysis {
@@ -167,9 +120,9 @@ ReferenceMaps::ReferenceMaps(const ClassShape& shape, const MethodShape& method)
     return;
   }
   BytecodeBlocks blocks(method);
-  EntryStates entry_states(shape, method, blocks);
+  auto entry_states = ForwardFlow<FrameState>::solve(shape, method, blocks);
   for (uint32_t block = 0; block < blocks.size(); block++) {
-    std::optional<FrameState> state = entry_states[block];
+    std::optional<FrameState>& state = entry_states[block];
     if (!state) continue;
     for (Instruction instruction : blocks.instructions(blocks[block])) {
       analysis_->add_row(instruction.bci(), state->references());

@@ -4,14 +4,11 @@
 #include <array>
 
 #include "classfile/descriptor.h"
+#include "classfile/forward_flow.h"
+#include "classfile/primitives.h"
 
 namespace bromo {
 namespace {
-
-BasicType widened(BasicType type) {
-  bool is_narrow = type != BasicType::kVoid && size_in_bytes(type) < size_in_bytes(BasicType::kInt);
-  return is_narrow ? BasicType::kInt : type;
-}
 
 // For a letter of an opcode's stack effect.
 BasicType type_of_letter(char letter) {
@@ -32,7 +29,7 @@ SlotTypes SlotTypes::on_entry(const MethodShape& method) {
   uint32_t local = 0;
   if (!method.flags.is_static()) slots.store(local++, BasicType::kReference);
   for (Parameters parameters(method.descriptor.view()); parameters.has_next();) {
-    BasicType type = widened(basic_type_of(parameters.next()[0]));
+    BasicType type = computational_type(basic_type_of(parameters.next()[0]));
     slots.store(local, type);
     local += slot_count(type);
   }
@@ -49,7 +46,7 @@ void SlotTypes::execute(const ClassShape& shape, Instruction instruction) {
   } else if (instruction.op() == Op::kMultianewarray) {
     push(BasicType::kReference);
   } else {
-    push(widened(instruction.result_type(shape)));
+    push(computational_type(instruction.result_type(shape)));
   }
 }
 
@@ -99,14 +96,10 @@ void SlotTypes::shuffle(const Stack& stack) {
 
 SlotTypeFlow::SlotTypeFlow(const ClassShape& shape, const MethodShape& method,
                            const BytecodeBlocks& blocks)
-    : shape_(shape), method_(method), blocks_(blocks), at_start_(blocks.size()) {
-  flow_into(0, SlotTypes::on_entry(method));
-  while (!pending_.empty()) {
-    uint32_t block = pending_.back();
-    pending_.pop_back();
-    flow_through(blocks[block]);
-  }
-}
+    : shape_(shape),
+      method_(method),
+      blocks_(blocks),
+      at_start_(ForwardFlow<SlotTypes>::solve(shape, method, blocks)) {}
 
 SlotTypes SlotTypeFlow::before(Bci bci) const {
   uint32_t block = blocks_.index_at(bci);
@@ -117,28 +110,6 @@ SlotTypes SlotTypeFlow::before(Bci bci) const {
     slots.execute(shape_, each);
   }
   return slots;
-}
-
-void SlotTypeFlow::flow_into(uint32_t block, const SlotTypes& incoming) {
-  std::optional<SlotTypes>& start = at_start_[block];
-  if (start && !start->merge(incoming)) return;
-  if (!start) start = incoming;
-  pending_.push_back(block);
-}
-
-void SlotTypeFlow::flow_through(const BytecodeBlock& block) {
-  SlotTypes slots = before(block.start);
-  bool locals_changed = true;
-  for (Instruction instruction : blocks_.instructions(block)) {
-    if (locals_changed) {
-      for (uint32_t handler : block.handlers) {
-        flow_into(blocks_.index_of_handler(handler), slots.in_handler());
-      }
-    }
-    slots.execute(shape_, instruction);
-    locals_changed = instruction.is_store();
-  }
-  for (uint32_t successor : block.successors) flow_into(successor, slots);
 }
 
 SlotTypes slot_types(const ClassShape& shape, const MethodShape& method, Bci bci) {

@@ -46,14 +46,10 @@ class SlotTypeFlow {
   SlotTypes before(Bci bci) const;
 
  private:
-  void flow_into(uint32_t block, const SlotTypes& incoming);
-  void flow_through(const BytecodeBlock& block);
-
   const ClassShape& shape_;
   const MethodShape& method_;
   const BytecodeBlocks& blocks_;
   std::vector<std::optional<SlotTypes>> at_start_;
-  std::vector<uint32_t> pending_;
 };
 
 // For a single question about a method.

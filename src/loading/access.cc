@@ -105,8 +105,9 @@ Result<void> check_class_access(Thread& thread, Class& accessor, Class& cls) {
 
 Result<bool> can_access_member(Thread& thread, Class& accessor, const Class& named, Class& holder,
                                AccessFlags flags) {
-  if (accessor.is_version())
+  if (accessor.is_version()) {
     return can_access_member(thread, accessor.original(), named, holder, flags);
+  }
   if (flags.is_public() || &accessor == &holder || accessor.is_magic_accessor) return true;
   if (flags.is_private()) return are_nestmates(thread, accessor, holder);
   return in_same_package(accessor, holder) ||

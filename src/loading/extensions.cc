@@ -25,8 +25,8 @@ std::vector<std::string> jars_in(const std::string& folder) {
   if (listing == nullptr) return jars;
   while (const dirent* entry = readdir(listing)) {
     std::string_view name = entry->d_name;
-    if (name.ends_with(".jar") || name.ends_with(".zip"))
-      jars.push_back(folder + "/" + entry->d_name);
+    bool is_jar = name.ends_with(".jar") || name.ends_with(".zip");
+    if (is_jar) jars.push_back(folder + "/" + entry->d_name);
   }
   closedir(listing);
   std::ranges::sort(jars);

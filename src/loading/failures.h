@@ -24,7 +24,7 @@ struct RememberedThrowable {
 
 // Its handles are roots of the failed class's storage.
 struct Failure {
-  std::string note;                  // What a later error will say of a nest host or an initialiser.
+  std::string note;          // What a later error will say of a nest host or an initialiser.
   Handle<> trace_or_thrown;  // An initialiser's: what it threw only if no trace could be made.
   RememberedThrowable error, cause;  // Of a resolution.
 };

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "classfile/format/attribute_check.h"
+#include "classfile/limits.h"
 #include "classfile/versions.h"
 
 namespace bromo {
@@ -14,7 +15,7 @@ bool AttributeChecker::check_code(ByteReader& info, const AttributeOwner& method
   if (method.argument_slots > max_locals_) {
     return errors_.fail_in_file("Arguments can't fit into locals");
   }
-  if (code_length_ == 0 || code_length_ > UINT16_MAX) {
+  if (code_length_ == 0 || code_length_ > kMaxCodeLength) {
     return errors_.fail_in_file("Invalid method Code length {}", code_length_);
   }
   info.skip(code_length_);
@@ -55,8 +56,9 @@ bool AttributeChecker::check_variables(ByteReader& info, bool has_generic_types)
     CpIndex name = info.index(), type = info.index();
     uint16_t slot = info.u2();
     if (info.is_overrun()) return errors_.truncated();
-    if (start >= code_length_)
+    if (start >= code_length_) {
       return errors_.fail_in_file("Invalid start_pc {} in {}", start, table);
+    }
     if (uint32_t{start} + length > code_length_) {
       return errors_.fail_in_file("Invalid length {} in {}", length, table);
     }

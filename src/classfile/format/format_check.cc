@@ -8,12 +8,12 @@
 #include "classfile/format/attribute_check.h"
 #include "classfile/format/constant_pool_check.h"
 #include "classfile/format/modifiers.h"
+#include "classfile/limits.h"
 #include "classfile/versions.h"
 
 namespace bromo {
 namespace {
 
-constexpr int kMaxArgumentSlots = 255;
 constexpr std::string_view kObject = "java/lang/Object";
 
 // A member or an interface. The hash comes first, so sorting seldom compares text.

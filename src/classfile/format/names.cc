@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "classfile/limits.h"
 #include "classfile/versions.h"
 
 namespace bromo {
 namespace {
-
-constexpr size_t kMaxDimensions = 255;
 
 // Classes of characters, as bits.
 constexpr uint8_t kSeparator = 1;  // . ; [
@@ -83,7 +82,7 @@ bool NameChecker::is_binary_name(std::string_view name) const {
 
 bool NameChecker::take_field_type(std::string_view& text) {
   size_t dimensions = std::min(text.find_first_not_of('['), text.size());
-  if (dimensions > kMaxDimensions) {
+  if (dimensions > kMaxArrayDimensions) {
     return errors_.fail_in_file("Array type descriptor has more than 255 dimensions");
   }
   text.remove_prefix(dimensions);

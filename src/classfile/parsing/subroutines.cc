@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "classfile/instruction.h"
+#include "classfile/limits.h"
 
 namespace bromo {
 namespace {
@@ -328,7 +329,6 @@ bool has_subroutines(std::span<const uint8_t> code) {
 }
 
 InlinedCode inline_subroutines(const CodeOutline& original, InliningBudget& budget) {
-  constexpr size_t kMaxCodeLength = UINT16_MAX;
   if (original.bytecode.size() > kMaxCodeLength) return {.problem = "Code is too long"};
   return Inliner(original, budget).run();
 }

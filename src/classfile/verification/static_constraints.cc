@@ -5,13 +5,12 @@
 
 #include "classfile/attributes.h"
 #include "classfile/instruction.h"
+#include "classfile/limits.h"
 #include "classfile/parsing/subroutines.h"
 #include "classfile/versions.h"
 
 namespace bromo::verification {
 namespace {
-
-constexpr size_t kMaxDimensions = 255;
 
 class StaticChecker {
  public:
@@ -157,7 +156,7 @@ class StaticChecker {
       return dimensions == 0 || context_.reject("Illegal new instruction");
     }
     if (instruction.op() == Op::kAnewarray) {
-      return dimensions < kMaxDimensions ||
+      return dimensions < kMaxArrayDimensions ||
              context_.reject(
                  is_at_least(kVersionJava7)
                      ? "Illegal anewarray instruction, array has more than 255 dimensions"

@@ -136,8 +136,9 @@ Result<void> create_fields(Thread& thread, Class& cls) {
   size_t count = cls.shape->fields.size() + injected.size();
   cls.fields = BROMO_TRY(allocate_metadata<Field>(thread, *cls.storage, count));
   Field* next = cls.fields.data();
-  for (const FieldShape& shape : cls.shape->fields)
+  for (const FieldShape& shape : cls.shape->fields) {
     new (next++) Field(make_field(cls, shape, false));
+  }
   for (const FieldShape* shape : injected) new (next++) Field(make_field(cls, *shape, true));
 
   lay_out_instance_fields(cls);

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "classfile/descriptor.h"
+#include "classfile/limits.h"
 #include "loading/building/mirrors.h"
 #include "loading/building/new_class.h"
 #include "loading/building/supertypes.h"
@@ -18,7 +19,6 @@
 namespace bromo {
 namespace {
 
-constexpr size_t kMaxDimensions = 255;
 constexpr uint16_t kFinalAndAbstract = AccessFlags::kFinal | AccessFlags::kAbstract;
 
 Class* primitive_classes[to_number(BasicType::kVoid) + 1];
@@ -104,7 +104,7 @@ Class& primitive_class(BasicType type) { return *primitive_classes[to_number(typ
 Result<Class*> array_class_of(Thread& thread, Class& component) {
   if (Class* existing = component.array_class.load_acquire()) return existing;
   if (component.basic_type == BasicType::kVoid ||
-      component.name.find_first_not_of('[') == kMaxDimensions) {
+      component.name.find_first_not_of('[') == kMaxArrayDimensions) {
     return raise(thread, Throwable::kIllegalArgument);
   }
   HandleScope scope(thread);

@@ -3,9 +3,9 @@
 #include <mutex>
 
 #include "gc/barrier.h"
-#include "loading/building/dispatch_tables.h"
 #include "loading/life_cycle.h"
 #include "loading/linking/class_claim.h"
+#include "loading/linking/dispatch_tables.h"
 #include "loading/linking/verification.h"
 #include "loading/loading_totals.h"
 #include "loading/resolving/constant_pool.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "classfile/descriptor.h"
+#include "classfile/limits.h"
 #include "loading/loader.h"
 #include "loading/loaders/circularity.h"
 #include "loading/loaders/loader_state.h"
@@ -17,8 +18,6 @@
 namespace bromo {
 namespace {
 
-constexpr size_t kMaxDimensions = 255;
-
 constinit JavaMethod load_class_method{"java/lang/ClassLoader", "loadClass",
                                        "(Ljava/lang/String;)Ljava/lang/Class;"};
 
@@ -26,7 +25,7 @@ constinit JavaMethod load_class_method{"java/lang/ClassLoader", "loadClass",
 struct ArrayName {
   explicit ArrayName(std::string_view name)
       : dimensions(std::min(name.find_first_not_of('['), name.size())) {
-    if (dimensions > kMaxDimensions) return;
+    if (dimensions > kMaxArrayDimensions) return;
     std::string_view element = name.substr(dimensions);
     if (element.size() == 1 && std::string_view("ZCFDBSIJ").find(element[0]) != name.npos) {
       primitive = &primitive_class(basic_type_of(element[0]));

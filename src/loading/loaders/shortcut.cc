@@ -6,6 +6,7 @@
 #include "loading/loaders/loader_state.h"
 #include "loading/sources/boot_sources.h"
 #include "loading/sources/class_path.h"
+#include "loading/sources/stored_entry.h"
 #include "objects/jdk_members.h"
 #include "objects/strings.h"
 

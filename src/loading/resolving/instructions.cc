@@ -3,14 +3,11 @@
 #include "classfile/descriptor.h"
 #include "classfile/versions.h"
 #include "loading/resolution.h"
+#include "loading/resolving/member_rules.h"
 #include "objects/exceptions.h"
 
 namespace bromo {
 namespace {
-
-bool wants_static(Op op) {
-  return op == Op::kGetstatic || op == Op::kPutstatic || op == Op::kInvokestatic;
-}
 
 std::string_view static_text(bool is_static) { return is_static ? "static" : "non-static"; }
 

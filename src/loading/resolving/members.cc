@@ -8,6 +8,7 @@
 #include "loading/loaders/namespaces.h"
 #include "loading/member_lookup.h"
 #include "loading/resolution.h"
+#include "loading/resolving/member_rules.h"
 #include "objects/exceptions.h"
 
 namespace bromo {
@@ -54,8 +55,7 @@ Result<void> check_field(Thread& thread, Class& accessor, const Class& named, co
 Result<void> check_method(Thread& thread, Class& accessor, const Class& named,
                           const Method& method) {
   Class& holder = *method.holder;
-  bool is_array_clone = named.is_array() && method.name() == "clone";  // Public, by JLS 10.7.
-  if (!is_array_clone &&
+  if (!is_array_clone(named, method.name()) &&
       !BROMO_TRY(can_access_member(thread, accessor, named, holder, method.flags))) {
     return raise_inaccessible(thread, accessor, holder, method.flags,
                               fmt::format("method '{}'", method.source_name()));

@@ -11,6 +11,7 @@
 #include "loading/loaders/namespaces.h"
 #include "loading/member_lookup.h"
 #include "loading/resolution.h"
+#include "loading/resolving/member_rules.h"
 
 namespace bromo {
 namespace {
@@ -41,17 +42,16 @@ bool has_known_nest_host(Thread& thread, Class& cls) {
 }
 
 template <typename Member>
-bool is_usable(Thread& thread, Class& from, const Class& named, const Member* member,
-               bool wants_static) {
-  if (member == nullptr || member->is_static() != wants_static) return false;
+bool is_usable(Thread& thread, Class& from, const Class& named, const Member* member, Op op) {
+  if (member == nullptr || member->is_static() != wants_static(op)) return false;
   Class& holder = *member->holder;
   if (member->flags.is_private() && &holder != &from &&
       !(has_known_nest_host(thread, from) && has_known_nest_host(thread, holder))) {
     return false;
   }
-  bool is_array_clone = named.is_array() && member->name() == "clone";
   Result<bool> is_accessible = can_access_member(thread, from, named, holder, member->flags);
-  return succeeded(thread, is_accessible) && (is_accessible.value() || is_array_clone) &&
+  return succeeded(thread, is_accessible) &&
+         (is_accessible.value() || is_array_clone(named, member->name())) &&
          constrain_loaders(*from.loader, *holder.loader, member->descriptor()).empty();
 }
 
@@ -59,8 +59,7 @@ bool link_field_quietly(Thread& thread, Method& caller, Op op, CpIndex index, co
   Class& from = *caller.holder;
   auto [class_index, name, descriptor] = from.shape->member_at(index);
   const Field* field = lookup_field(named, name, descriptor);
-  return is_usable(thread, from, named, field, op == Op::kGetstatic || op == Op::kPutstatic) &&
-         !is_forbidden_write(caller, op, *field) &&
+  return is_usable(thread, from, named, field, op) && !is_forbidden_write(caller, op, *field) &&
          succeeded(thread, link_field_instruction(thread, caller, op, index));
 }
 
@@ -79,8 +78,7 @@ bool link_invoke_quietly(Thread& thread, Method& caller, Op op, CpIndex index, c
   auto [class_index, name, descriptor] = from.shape->member_at(index);
   const Method* method = named.is_interface() ? lookup_interface_method(named, name, descriptor)
                                               : lookup_method(named, name, descriptor);
-  return is_usable(thread, from, named, method, op == Op::kInvokestatic) &&
-         !is_signature_polymorphic(*method) &&
+  return is_usable(thread, from, named, method, op) && !is_signature_polymorphic(*method) &&
          (op != Op::kInvokespecial || selects_itself(from.original(), named, *method)) &&
          succeeded(thread, link_invoke_instruction(thread, caller, op, index));
 }
@@ -118,7 +116,8 @@ bool try_initialize_quietly(Thread& thread, Class& cls) {
     return links_quietly(supertype) &&
            (has_nothing_to_run(supertype) || !is_initialized_along_with(supertype, cls));
   };
-  return holds_for_all_supertypes(cls, is_quiet) && succeeded(thread, initialize_class(thread, cls));
+  return holds_for_all_supertypes(cls, is_quiet) &&
+         succeeded(thread, initialize_class(thread, cls));
 }
 
 bool try_link_quietly(Thread& thread, Method& caller, Op op, CpIndex index) {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <utility>
 
 #include "base/options.h"
 #include "classfile/descriptor.h"
@@ -68,9 +69,8 @@ void append_to_boot_class_path(const std::string& jar) {
   auto* added = new AppendedPath;
   added->entries.emplace_back(jar);
   AppendedPath* last = &appended_path;
-  for (AppendedPath* next = nullptr; !last->next.compare_exchange_strong(next, added);
-       next = nullptr)
-    last = next;
+  AppendedPath* next = nullptr;
+  while (!last->next.compare_exchange_strong(next, added)) last = std::exchange(next, nullptr);
 }
 
 bool is_patched(const Module& module) { return patches_by_module.contains(module.name); }

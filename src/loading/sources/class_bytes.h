@@ -1,3 +1,4 @@
+// The contents of a class file, as every source hands them over.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +10,7 @@
 
 namespace bromo {
 
-// The contents of a class file. Empty if none was found.
+// Empty if no class file was found.
 class ClassBytes {
  public:
   ClassBytes() = default;

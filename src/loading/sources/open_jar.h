@@ -1,15 +1,11 @@
-// Reads entries of a jar that Java code has open, through that java.util.jar.JarFile's own index
-// and file descriptor. So the VM sees just what the class library would, and parses no directory
-// twice.
+// Finds entries of a jar that Java code has open, through that java.util.jar.JarFile's own index.
+// So the VM sees just what the class library would, and parses no directory twice.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
-#include "base/digest.h"
-#include "loading/sources/class_bytes.h"
-#include "threads/thread.h"
+#include "model/object.h"
 
 namespace bromo {
 
@@ -38,21 +34,5 @@ struct EntryName {
 
 // Never reaches a safepoint.
 Search search_jar(Object* jar_file, EntryName name, JarEntry& entry);
-
-// An entry's bytes as they lie in the file, which identify it without being inflated.
-class StoredEntry {
- public:
-  // Empty if the file does not hold what its directory says.
-  static std::optional<StoredEntry> read(Thread& thread, const JarEntry& entry);
-
-  Digest identity() const { return combine(digest_of(stored_), entry_.size, entry_.is_deflated); }
-  // Empty if they are damaged.
-  ClassBytes contents() const;
-
- private:
-  JarEntry entry_;
-  ClassBytes buffer_;
-  std::span<const uint8_t> stored_;
-};
 
 }  // namespace bromo

@@ -17,14 +17,32 @@ import jdk.internal.org.objectweb.asm.Label;
 import support.Check;
 import support.Classes;
 
-/** Programs far larger than usual, in each of the ways that docs/limits.md names. */
+/**
+ * Programs far larger than usual, in each of the ways that docs/limits.md names. For measuring, it
+ * runs one job at any size: {@code ScaleTest jars 200}.
+ */
 public class ScaleTest {
   public static void main(String[] args) throws Throwable {
+    if (args.length > 0) {
+      runOne(args[0], Integer.parseInt(args[1]));
+      return;
+    }
     manyClassesInOneLoader(100_000);
     manyJars(2_000);
-    methodOfTheLargestSize();
+    methodOfSize(65_535);
     listTooLongForRecursion(10_000_000);
     manyThreads(10_000);
+  }
+
+  static void runOne(String job, int size) throws Throwable {
+    switch (job) {
+      case "classes" -> manyClassesInOneLoader(size);
+      case "jars" -> manyJars(size);
+      case "method" -> methodOfSize(size);
+      case "list" -> listTooLongForRecursion(size);
+      case "threads" -> manyThreads(size);
+      default -> throw new IllegalArgumentException(job);
+    }
   }
 
   static ClassWriter classReturning(int number) {
@@ -62,8 +80,8 @@ public class ScaleTest {
   }
 
   /** Each step is seven bytes: {@code if (x != 0) x++}. */
-  static void methodOfTheLargestSize() throws Throwable {
-    int steps = 65_533 / 7;
+  static void methodOfSize(int bytes) throws Throwable {
+    int steps = (bytes - 2) / 7;
     ClassWriter writer = Classes.begin(V1_5, ACC_PUBLIC, "Large", "java/lang/Object");
     Classes.staticMethod(writer, "count", "(I)I", code -> {
       for (int i = 0; i < steps; i++) {
