@@ -14,7 +14,7 @@
 #include "model/class_storage.h"
 #include "model/profile.h"
 #include "objects/boxes.h"
-#include "runtime/call_sites.h"
+#include "runtime/linker_methods.h"
 #include "runtime/method_entry.h"
 
 namespace bromo {

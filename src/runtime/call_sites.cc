@@ -16,6 +16,7 @@
 #include "objects/exceptions.h"
 #include "objects/strings.h"
 #include "runtime/bootstraps/bootstraps.h"
+#include "runtime/linker_methods.h"
 #include "runtime/member_name.h"
 
 namespace bromo {

@@ -1,5 +1,5 @@
-// The Methods that stand for `invokeBasic` and `linkTo*`. No class file has them: they are made for
-// each erased descriptor on demand, so that callers and stubs can tell where the arguments are.
+#include "runtime/linker_methods.h"
+
 #include <mutex>
 #include <new>
 #include <string>
@@ -11,7 +11,6 @@
 #include "code/stubs.h"
 #include "model/class_storage.h"
 #include "objects/exceptions.h"
-#include "runtime/call_sites.h"
 #include "runtime/member_name.h"
 #include "runtime/method_entry.h"
 

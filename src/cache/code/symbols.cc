@@ -8,7 +8,7 @@
 #include "loading/building/definition.h"
 #include "loading/identities.h"
 #include "loading/loader.h"
-#include "runtime/call_sites.h"
+#include "runtime/linker_methods.h"
 
 namespace bromo::cache {
 namespace {

@@ -14,7 +14,7 @@
 #include "jdk/natives/builtins.h"
 #include "objects/exceptions.h"
 #include "objects/jdk_members.h"
-#include "runtime/call_sites.h"
+#include "runtime/linker_methods.h"
 #include "x64/stubs/foreign_stubs.h"
 
 namespace bromo {

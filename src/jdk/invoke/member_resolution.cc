@@ -8,7 +8,7 @@
 #include "loading/resolution.h"
 #include "objects/exceptions.h"
 #include "objects/strings.h"
-#include "runtime/call_sites.h"
+#include "runtime/linker_methods.h"
 #include "runtime/member_name.h"
 
 namespace bromo {

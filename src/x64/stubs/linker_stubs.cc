@@ -3,7 +3,7 @@
 #include <array>
 #include <mutex>
 
-#include "runtime/call_sites.h"
+#include "runtime/linker_methods.h"
 #include "runtime/runtime_calls.h"
 #include "x64/object_emitter.h"
 #include "x64/stubs/argument_frame.h"
