@@ -109,6 +109,8 @@ void BlockEntries::keep_useful_in_loop(BlockIndex index) {
     if (candidate.distance >= distance::kRareEdge) {
       bool is_worth_loading = candidate.phi != nullptr || candidate.distance < distance::kLoopExit;
       if (candidate.arriving == kAtHome && !is_worth_loading) return true;
+      // An inner loop may evict it, and only a phi would be loaded in each iteration anyway.
+      if (loops_[index].has_inner_loop && candidate.phi == nullptr) return true;
       if (spare[bank]-- <= 0) return true;
     }
     return free[bank]-- <= 0;
@@ -119,7 +121,7 @@ std::array<int, kBankCount> BlockEntries::spare_registers(BlockIndex header) con
   const Block& block = function_.blocks[header];
   const Loop& loop = loops_[header];
   std::array<int, kBankCount> spare{};
-  if (block.loop != header || loop.has_inner_loop) return spare;
+  if (block.loop != header) return spare;
   if (loop.call_frequency > block.frequency * kMinorShare) return spare;
   for (int bank = 0; bank < kBankCount; bank++) {
     // One is held back for a result that cannot share the register of an input.
