@@ -38,6 +38,16 @@ bool put_char(IntrinsicCall& call) {
   return true;
 }
 
+// The method compares the index twice, where once is enough.
+bool latin1_char_at(IntrinsicCall& call) {
+  Emitter& emit = call.emit;
+  call.require_non_null(call.argument(0));
+  call.require({kBelow, call.argument(1), array_length(emit, call.argument(0))});
+  Node* element =
+      load(emit, Place::of_element(call.argument(0), BasicType::kByte, call.argument(1)));
+  return call.give(emit.binary(Opcode::kAnd, element, UINT8_MAX));
+}
+
 constexpr int32_t kWordSize = sizeof(uint64_t);
 constexpr float kShortText = 0.85F;
 
@@ -164,6 +174,7 @@ bool power(IntrinsicCall& call) {
 
 constexpr IntrinsicMethod kLatin1[] = {
     {"equals", "", equal_texts},
+    {"charAt", "([BI)", latin1_char_at},
     {"compareTo", "([B[B)", compare_texts},
     {"indexOfChar", "([BIII)", index_of_char},
 };

@@ -35,10 +35,9 @@ bool tests_narrow_load(const Node& user) {
 }
 
 // Xbyak cannot encode the conversion of a long in memory.
-bool makes_floating_of_integer(const Node& node) {
-  if (!ir::is_floating(node.type)) return false;
-  return node.is(Opcode::kBitCast) ||
-         (node.is(Opcode::kConvert) && node.input(0)->type == ir::Type::kInt);
+bool can_convert_from_memory(const Node& node) {
+  if (node.is(Opcode::kBitCast)) return ir::is_floating(node.type);
+  return node.is(Opcode::kConvert) && node.input(0)->type == ir::Type::kInt;
 }
 
 // The mask undoes the sign extension of a byte or short.
@@ -132,7 +131,7 @@ class Folder {
 
   void fold_into(Node& user) {
     if (tests_narrow_load(user) ||
-        (makes_floating_of_integer(user) && is_plain_load(*user.input(0)))) {
+        (can_convert_from_memory(user) && is_plain_load(*user.input(0)))) {
       if (can_move_here(*user.input(0))) fold(*user.input(0));
       return;
     }

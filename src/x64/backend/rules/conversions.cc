@@ -52,7 +52,8 @@ void emit_bit_cast(CodeWriter& out, const Node& node) {
 }
 
 // An int or long in memory gets there sooner than by way of a general register.
-void emit_floating_from_memory(CodeWriter& out, const Node& node) {
+void emit_conversion_from_memory(CodeWriter& out, const Node& node) {
+  if (node.type == Type::kLong) return out.movsxd(out.full(&node), out.operand(node.input(0)));
   Xmm result = out.xmm(&node);
   if (node.is(Opcode::kBitCast)) {
     RegExp address = out.address(*node.input(0));
@@ -85,7 +86,7 @@ void emit_conversion(CodeWriter& out, const Node& node) {
 
 void select_conversion(Selector& select, const Node& node) {
   if (select.is_folded(*node.input(0))) {
-    select.instruction(node, emit_floating_from_memory).result().address(*node.input(0));
+    select.instruction(node, emit_conversion_from_memory).result().address(*node.input(0));
     return;
   }
   select.instruction(node, emit_conversion).result().in_register(node.input(0));
