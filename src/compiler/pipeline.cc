@@ -18,6 +18,7 @@ using namespace ir;
 
 constexpr int kMaxSinkingRounds = 3;
 constexpr int kMaxLoopCopies = 4;
+constexpr int kMaxDoublings = 3;
 
 bool is_disabled(std::string_view pass) {
   const std::string& list = options().disabled_passes;
@@ -51,6 +52,9 @@ class Pipeline {
     run_optional("thread_jumps", thread_jumps);
     run_optional("convert_branches_to_selects", convert_branches_to_selects);
     run_optional("unroll_loops", unroll_loops);
+    for (int copies = 0; copies < kMaxDoublings; copies++) {
+      if (!run_optional("double_loops", double_loops)) break;
+    }
     run_optional("share_divisions", share_divisions);
     run_optional("simplify_and_lower", simplify_and_lower, &facts_);
     run_optional("remove_dead_stores", remove_dead_stores);

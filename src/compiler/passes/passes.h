@@ -38,6 +38,7 @@ bool remove_empty_loops(Graph& graph);
 bool vectorize_loops(Graph& graph);
 bool remove_polls(Graph& graph);
 bool unroll_loops(Graph& graph);
+bool double_loops(Graph& graph);
 
 bool simplify_initialization(Graph& graph);
 // Gives frame states the form that the back end expects.

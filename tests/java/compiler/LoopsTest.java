@@ -13,6 +13,7 @@ public class LoopsTest {
     storesBeforeABadIndexAreMade();
     aLoopThatNeverRunsChecksNothing();
     unrolledLoopsRunEachIterationOnce();
+    aDoubledLoopLeavesByEitherCopy();
     aCounterMayWrapAround();
     aFieldInARegisterSeesStoresThroughAnAlias();
     bothCopiesOfAnUnswitchedLoopGiveTheirValues();
@@ -33,6 +34,20 @@ public class LoopsTest {
     int[] array = new int[5];
     Check.thrown(ArrayIndexOutOfBoundsException.class, () -> fill(array, 0, 3));
     Check.equal(new int[] {0, 1, 0, 2, 0}, array);
+  }
+
+  static int skipLetters(String text, int from) {
+    int i = from;
+    while (text.charAt(i) != ' ') i++;
+    return i;
+  }
+
+  static void aDoubledLoopLeavesByEitherCopy() {
+    String word = "x".repeat(99);
+    for (int i = 0; i < WARM_UP; i++) Check.equal(99, skipLetters(word + " ", i % 9));
+    for (int from = 90; from <= 99; from++) Check.equal(99, skipLetters(word + " ", from));
+    Check.thrown(StringIndexOutOfBoundsException.class, () -> skipLetters(word, 0));
+    Check.thrown(StringIndexOutOfBoundsException.class, () -> skipLetters(word, -1));
   }
 
   static int countUp(int from, int to) {
