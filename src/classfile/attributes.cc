@@ -1,5 +1,7 @@
 #include "classfile/attributes.h"
 
+#include <algorithm>
+
 #include "classfile/byte_reader.h"
 #include "classfile/versions.h"
 
@@ -53,6 +55,27 @@ std::vector<LocalVariable> variables_in(const ClassShape& shape, const MethodSha
   return variables;
 }
 
+// Whether each class is listed once, and none is its own outer class at any remove.
+bool forms_trees(std::vector<InnerClassEntry> entries) {
+  constexpr auto kInner = &InnerClassEntry::inner_class;
+  std::ranges::sort(entries, {}, kInner);
+  if (std::ranges::adjacent_find(entries, {}, kInner) != entries.end()) return false;
+  auto position_of = [&](CpIndex cls) -> size_t {
+    auto found = std::ranges::lower_bound(entries, cls, {}, kInner);
+    return found != entries.end() && found->inner_class == cls ? found - entries.begin() : SIZE_MAX;
+  };
+  std::vector<size_t> first_reached_from(entries.size(), SIZE_MAX);
+  for (size_t start = 0; start < entries.size(); start++) {
+    size_t at = start;
+    for (; at != SIZE_MAX && first_reached_from[at] == SIZE_MAX;
+         at = position_of(entries[at].outer_class)) {
+      first_reached_from[at] = start;
+    }
+    if (at != SIZE_MAX && first_reached_from[at] == start) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 BootstrapMethod bootstrap_method(const ClassShape& shape, uint16_t index) {
@@ -74,6 +97,7 @@ std::vector<InnerClassEntry> inner_classes(const ClassShape& shape) {
       entry.flags.bits |= AccessFlags::kAbstract;
     }
   }
+  if (!forms_trees(entries)) entries.clear();
   return entries;
 }
 

@@ -40,6 +40,7 @@ struct LocalVariable {
 };
 
 BootstrapMethod bootstrap_method(const ClassShape& shape, uint16_t index);
+// Empty if the entries contradict each other, as on HotSpot: reflection would go round in circles.
 std::vector<InnerClassEntry> inner_classes(const ClassShape& shape);
 std::optional<EnclosingMethod> enclosing_method(const ClassShape& shape);
 CpIndex nest_host(const ClassShape& shape);

@@ -28,6 +28,7 @@ public class ClassInfoTest {
     membersAndTheirOuterClassAgree();
     recordListsItsComponentsInOrder();
     falseClaimOfMembershipIsRefused();
+    circularClaimsOfMembershipAreIgnored();
     missingRelativesAreLeftOut();
   }
 
@@ -89,6 +90,18 @@ public class ClassInfoTest {
         Check.thrown(
             IncompatibleClassChangeError.class, loader.loadClass("Claimant")::getDeclaringClass);
     Check.equal("Stranger and Claimant disagree on InnerClasses attribute", thrown.getMessage());
+  }
+
+  static void circularClaimsOfMembershipAreIgnored() throws Exception {
+    ClassWriter egg = Classes.begin("Egg", "java/lang/Object");
+    ClassWriter hen = Classes.begin("Hen", "java/lang/Object");
+    for (ClassWriter each : new ClassWriter[] {egg, hen}) {
+      each.visitInnerClass("Egg", "Hen", "Egg", Opcodes.ACC_STATIC);
+      each.visitInnerClass("Hen", "Egg", "Hen", Opcodes.ACC_STATIC);
+    }
+    Class<?> cls = new Classes().add(egg, hen).loadClass("Egg");
+    Check.equal(null, cls.getDeclaringClass());
+    Check.equal("Egg", cls.getCanonicalName());
   }
 
   @SuppressWarnings("deprecation")
