@@ -31,6 +31,12 @@ struct KernelLoop {
   bool may_fault = false;  // See ir/faults.h. Such a kernel has at most four arrays.
 };
 
+// The loop stays behind its kernel, and goes on keeping objects alive. Besides its own poll, it may
+// have one on its way back that an inner loop left behind.
+inline bool is_left_out_of_kernel(const Node& node) {
+  return node.is(Opcode::kPoll) || node.is(Opcode::kKeepAlive);
+}
+
 // A module in LLVM's text form. Its function `kernel` has the attributes `#0`, which it leaves
 // open.
 std::string to_llvm_text(const KernelLoop& kernel);

@@ -40,13 +40,12 @@ bool can_be_translated(const Loop& loop, const Node& node) {
   return is_arithmetic || node.is(kPhi) || node.is(kJump) || node.is(kBranch);
 }
 
-// The loop stays behind its kernel, and goes on keeping objects alive.
 template <typename Visit>
 void for_each_kernel_node(const Loop& loop, Visit visit) {
   for (const Block* block : loop.blocks) {
     for (const Node* phi : block->phis) visit(*phi);
     for (const Node* node : block->nodes) {
-      if (!node->is(kPoll) && !node->is(kKeepAlive)) visit(*node);
+      if (!is_left_out_of_kernel(*node)) visit(*node);
     }
   }
 }

@@ -26,8 +26,9 @@ constexpr Names kRoundings = {"roundeven", "floor", "ceil"};
 std::string_view llvm_name_of(Type type) { return kTypes[to_number(type)]; }
 
 LlvmOperations::Value LlvmOperations::constant(const Node& node) {
-  if (node.type == Type::kFloat)
+  if (node.type == Type::kFloat) {
     return fmt::format("bitcast (i32 {} to float)", static_cast<int32_t>(node.bits));
+  }
   if (node.type == Type::kDouble) return fmt::format("bitcast (i64 {} to double)", node.bits);
   return fmt::format("{}", node.bits);
 }
@@ -55,8 +56,9 @@ LlvmOperations::Value LlvmOperations::test(Condition condition, Type type, const
     return add("icmp {} {} {}, 0", condition == Condition::kCommonBits ? "ne" : "eq", name,
                add("and {} {}, {}", name, left, right));
   }
-  if (is_floating(type))
+  if (is_floating(type)) {
     return add("fcmp {} {} {}, {}", kFloatTests[to_number(condition)], name, left, right);
+  }
   return add("icmp {} {} {}, {}", kIntegerTests[to_number(condition)], name, left, right);
 }
 

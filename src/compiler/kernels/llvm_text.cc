@@ -51,8 +51,9 @@ class KernelWriter : private LlvmOperations {
 
   void write_entry() {
     line("entry:");
-    for (size_t i = 0; i < kernel_.arrays.size(); i++)
+    for (size_t i = 0; i < kernel_.arrays.size(); i++) {
       values_[kernel_.arrays[i]] = fmt::format("%array{}", i);
+    }
     const ArenaVector<Node*>& phis = loop_.header->phis;
     for (size_t i = 0; i < kernel_.values.size(); i++) {
       const Node* input = kernel_.values[i];
@@ -115,13 +116,14 @@ class KernelWriter : private LlvmOperations {
       }
       values_[phi] = add("phi {} {}", llvm_name_of(phi->type), choices);
     }
+    // The header is written last and only counts, so its arithmetic moves into the body.
     if (&block == loop_.blocks[1]) {
       for (const Node* node : loop_.header->nodes) {
         if (node->has(kPure)) write_node(*node);
       }
     }
     for (const Node* node : block.nodes) {
-      if (!node->is(kKeepAlive)) write_node(*node);
+      if (!is_left_out_of_kernel(*node)) write_node(*node);
     }
   }
 
@@ -153,8 +155,8 @@ class KernelWriter : private LlvmOperations {
 
   Value index_of(const Node& access) {
     const Node* index = access.index();
-    if (index == nullptr || index->type == Type::kLong)
-      return index == nullptr ? "0" : value_of(index);
+    if (index == nullptr) return "0";
+    if (index->type == Type::kLong) return value_of(index);
     // An access that is skipped says nothing of its index, which may then wrap unless it counts up.
     std::optional<int64_t> step = step_of(loop_, index);
     if (!step || (*step != 1 && !runs_in_every_iteration(loop_, access.block))) {

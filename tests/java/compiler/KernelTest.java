@@ -80,6 +80,20 @@ public class KernelTest {
       }
     }
 
+    static final boolean IS_REPEATED = Boolean.getBoolean("repeat");
+
+    /** Both inner loops are optimised away, and the outer ones become kernels. */
+    static void withoutInnerLoops(int[] values, int turns) {
+      for (int i = 0; i < values.length; i++) {
+        int total = 0;
+        for (int turn = 0; turn < turns; turn++) total += 2;
+        values[i] += total;
+      }
+      for (int i = 0; i < values.length; i++) {
+        do values[i] ^= 3; while (IS_REPEATED);
+      }
+    }
+
     static long round(Random random, boolean isAwkward) {
       int length = isAwkward ? random.nextInt(300) : 280;
       int[] ints = random.ints(length).toArray();
@@ -99,6 +113,7 @@ public class KernelTest {
       truncate(doubles, others);
       blend(doubles, floats, 0.3);
       mix(longs, bytes);
+      withoutInnerLoops(ints, 40);
       hash += Double.hashCode(sumInOrder(longs));
       double[] clamped = new double[length];
       hash += Double.hashCode(clamp(doubles, clamped, 0)) + Arrays.hashCode(clamped);
