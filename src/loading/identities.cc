@@ -18,7 +18,9 @@ std::unordered_map<uint64_t, Class*> classes;
 
 // Zero if a supertype has no identity.
 uint64_t first_identity(const Class& cls) {
-  Digest digest = combine(cls.fingerprint, cls.is_trusted, cls.is_hidden);
+  // Compiled code takes precautions only against the unloading of classes that can be unloaded.
+  Digest digest =
+      combine(cls.fingerprint, cls.is_trusted, cls.is_hidden, cls.storage->is_permanent());
   // Overriding depends on run-time packages (JVMS 5.4.5).
   for (const Class* super = cls.super; super != nullptr; super = super->super) {
     if (super->identity == 0) return 0;

@@ -1,6 +1,7 @@
 // A class's identity is a number that no other live class has, and that the same class has again in
 // another run. Classes with one identity agree in their bytes, their supertypes' identities, and
-// all else that decides their layout and dispatch tables. Thread-safe; reaches no safepoint.
+// all else that decides their layout and dispatch tables, and in whether they can be unloaded.
+// Thread-safe; reaches no safepoint.
 #pragma once
 
 #include <cstdint>

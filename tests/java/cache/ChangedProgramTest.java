@@ -13,6 +13,7 @@ public class ChangedProgramTest {
     classPathIsReordered();
     overridingClassAppears();
     profiledClassIsOnlyLoaded();
+    profiledClassBecomesUnloadable();
     superclassChanges();
     sameBytesAreInTwoLoaders();
     cachedCodeRunsNoInitializerEarly();
@@ -73,6 +74,41 @@ public class ChangedProgramTest {
         }""");
     project.warm(1);
     project.expect(2, "-Dtwo=true");
+  }
+
+  /** Once One is unloaded, Three takes its address, and must not run the body of One. */
+  static void profiledClassBecomesUnloadable() throws Exception {
+    Project project = new Project("unloadable", """
+        import java.net.*;
+        import java.util.function.IntSupplier;
+        class Work {
+          static int swapAt = Integer.getInteger("swapAt", -1);
+          static IntSupplier source = load("One");
+          static int step(int i) {
+            if (i == swapAt) swap();
+            return source.getAsInt();
+          }
+          static void swap() {
+            source = null;
+            System.gc();
+            source = load("Three");
+          }
+          static IntSupplier load(String name) {
+            try {
+              URL[] path = {new java.io.File("unloadable/plugins").toURI().toURL()};
+              return (IntSupplier) new URLClassLoader(path).loadClass(name).getConstructor().newInstance();
+            } catch (ReflectiveOperationException | MalformedURLException cause) {
+              throw new AssertionError(cause);
+            }
+          }
+        }""");
+    String plugin = "public class %s implements java.util.function.IntSupplier { public int getAsInt() { return %d; } }";
+    Path plugins = project.compile("plugins", plugin.formatted("One", 1), plugin.formatted("Three", 3));
+    String withoutPlugins = project.classPath;
+    project.classPath += ":" + plugins;
+    project.warm(1);
+    project.classPath = withoutPlugins;
+    project.expect(2, "-DswapAt=100000");
   }
 
   static void superclassChanges() throws Exception {
