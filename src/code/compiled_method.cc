@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "model/class.h"
-#include "model/class_storage.h"
 
 namespace bromo {
 namespace {
@@ -47,14 +46,11 @@ constinit RecentSites recent_sites;
 
 }  // namespace
 
-CompiledMethod::CompiledMethod(CompiledCode& code, std::vector<Object**> roots)
-    : identity_(code.identity), roots_(std::move(roots)) {
-  add_anchor(*identity_.method->holder);
-  for (const Fact& fact : code.facts) {
-    if (fact.kind == Fact::Kind::kProfiled) add_anchor(*fact.cls);
-  }
-  if (!anchors_.empty()) move_roots_to_anchor(code);
-  tables_ = std::move(code.tables);
+CompiledMethod::CompiledMethod(CompiledCode& code, std::span<Object** const> roots)
+    : identity_(code.identity),
+      anchors_(anchors_of(code)),
+      roots_(place_roots(code, anchors_, roots)),
+      tables_(std::move(code.tables)) {
   tables_.sites.shrink_to_fit();
   tables_.null_checks.shrink_to_fit();
   tables_.scopes.shrink_to_fit();
@@ -66,36 +62,9 @@ CompiledMethod::CompiledMethod(CompiledCode& code, std::vector<Object**> roots)
   }
 }
 
-void CompiledMethod::add_anchor(const Class& cls) {
-  if (!cls.storage->is_permanent() && std::ranges::find(anchors_, cls.storage) == anchors_.end()) {
-    anchors_.push_back(cls.storage);
-  }
-}
-
-// A class that a profile saw tends to die before the code that calls it.
-RootTable& CompiledMethod::root_table() const {
-  return anchors_.empty() ? global_roots() : anchors_.back()->roots();
-}
-
-// As global roots, the code's constants would keep their loaders alive, and so the code itself.
-void CompiledMethod::move_roots_to_anchor(CompiledCode& code) {
-  for (Object**& root : roots_) {
-    Object** old = std::exchange(root, root_table().add(*root));
-    for (Relocation& relocation : code.relocations) {
-      if (relocation.target == address_of(old)) relocation.target = address_of(root);
-    }
-    for (Fact& fact : code.facts) {
-      if (fact.object == old) fact.object = root;
-      if (fact.answer.object == old) fact.answer.object = root;
-    }
-    std::ranges::replace(code.tables.addresses, address_of(old), address_of(root));
-    global_roots().remove(old);
-  }
-}
-
 std::unique_ptr<CompiledMethod> CompiledMethod::create(CompiledCode code,
-                                                       std::vector<Object**> roots) {
-  std::unique_ptr<CompiledMethod> compiled(new CompiledMethod(code, std::move(roots)));
+                                                       std::span<Object** const> roots) {
+  std::unique_ptr<CompiledMethod> compiled(new CompiledMethod(code, roots));
   compiled->block_ = code_heap::allocate(code.bytes.size(), CodeKind::kCompiled, compiled.get());
   if (compiled->block_ == nullptr) return nullptr;
   copy_and_relocate(code.bytes, code.relocations, compiled->entry());
@@ -107,7 +76,7 @@ CompiledMethod::~CompiledMethod() {
     for (FrameTables::Site site : tables_.sites) recent_sites.forget(entry() + site.offset);
     code_heap::free(*block_);
   }
-  for (Object** root : roots_) root_table().remove(root);
+  for (auto [table, slot] : roots_) table->remove(slot);
   if (keeper != nullptr) weak_roots().remove(keeper);
 }
 

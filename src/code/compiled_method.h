@@ -8,13 +8,12 @@
 #include <vector>
 
 #include "base/bits.h"
+#include "code/anchors.h"
 #include "code/code_heap.h"
 #include "code/compiled_code.h"
 #include "model/root_table.h"
 
 namespace bromo {
-
-class ClassStorage;
 
 // Each `pc` below is a return address: of a call, or of a slow path that may reach a safepoint.
 class CompiledMethod {
@@ -27,7 +26,7 @@ class CompiledMethod {
 
   // Copies the code to the code heap. Null if that is full. Takes over `roots`, which are slots of
   // global_roots().
-  static std::unique_ptr<CompiledMethod> create(CompiledCode code, std::vector<Object**> roots);
+  static std::unique_ptr<CompiledMethod> create(CompiledCode code, std::span<Object** const> roots);
   ~CompiledMethod();
   CompiledMethod(const CompiledMethod&) = delete;
   CompiledMethod& operator=(const CompiledMethod&) = delete;
@@ -38,8 +37,7 @@ class CompiledMethod {
   uint32_t size() const { return block_->size; }
   uint32_t frame_size() const { return tables_.frame_size; }
   std::span<const Fact> changeable_facts() const { return changeable_facts_; }
-  // The unloadable storages that keep alive all that the code refers to. The code does not keep
-  // them alive unless it is running, and dies with any one of them.
+  // See anchors.h. The code keeps them alive only while it is running.
   std::span<ClassStorage* const> anchors() const { return anchors_; }
 
   // Every method whose bytecode went into the code, itself included.
@@ -69,18 +67,15 @@ class CompiledMethod {
   Object** keeper = nullptr;  // A weak root, or null. See runtime/continuations/keepers.h.
 
  private:
-  CompiledMethod(CompiledCode& code, std::vector<Object**> roots);
-  void add_anchor(const Class& cls);
-  RootTable& root_table() const;
-  void move_roots_to_anchor(CompiledCode& code);
+  CompiledMethod(CompiledCode& code, std::span<Object** const> roots);
 
   CodeIdentity identity_;
   CodeBlock* block_ = nullptr;
-  FrameTables tables_;
-  std::vector<Fact> changeable_facts_;
   std::vector<ClassStorage*> anchors_;
+  std::vector<OwnedRoot> roots_;
+  FrameTables tables_;  // After `roots_`, whose slots it names.
+  std::vector<Fact> changeable_facts_;
   std::vector<Low<Method>> sources_;
-  std::vector<Object**> roots_;
 };
 
 }  // namespace bromo

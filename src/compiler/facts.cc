@@ -379,12 +379,17 @@ Method* Facts::target_of_member_name(Object** member_name) {
   return target;
 }
 
-// A handle's form may be replaced, but only by one that does the same.
+// A handle's form may be replaced, but only by one that does the same. The code goes on using the
+// old one, so it holds that form's class as a constant: nothing else may be keeping it loaded.
 Method* Facts::entry_of_method_handle(Object** handle) {
   Running running(thread_);
   Method* entry = bromo::entry_of_method_handle(*handle);
   if (entry == nullptr) return nullptr;
-  record({.kind = Kind::kHandleEntry, .object = handle, .answer = {.method = entry}});
+  Fact::Answer answer{.method = entry};
+  if (const Class& form = *entry->holder; !form.storage->is_permanent()) {
+    answer.object = know(form.mirror(), nullptr, {}).root;
+  }
+  record({.kind = Kind::kHandleEntry, .object = handle, .answer = answer});
   return entry;
 }
 

@@ -94,9 +94,8 @@ bool runs_barred_method(const CompiledMethod& code) {
 
 }  // namespace
 
-Installation install_code(CompiledCode code, std::vector<Object**> roots) {
-  std::unique_ptr<CompiledMethod> compiled =
-      CompiledMethod::create(std::move(code), std::move(roots));
+Installation install_code(CompiledCode code, std::span<Object** const> roots) {
+  std::unique_ptr<CompiledMethod> compiled = CompiledMethod::create(std::move(code), roots);
   if (compiled == nullptr) return {.failure = Installation::Failure::kCodeHeapIsFull};
   // Whoever falsifies a fact after this must wait for our next safepoint to invalidate the code.
   if (runs_barred_method(*compiled) || !dependency_table::add_if_facts_hold(*compiled)) {

@@ -22,7 +22,7 @@ struct Installation {
 };
 
 // Takes over `roots`, and retires any code of the same tier and entry.
-Installation install_code(CompiledCode code, std::vector<Object**> roots);
+Installation install_code(CompiledCode code, std::span<Object** const> roots);
 
 // The code in use of the highest tier, for calls or for one loop. Null if there is none.
 CompiledMethod* find_code(Method& method, std::optional<Bci> osr_bci = {});
