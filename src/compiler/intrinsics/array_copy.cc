@@ -59,7 +59,7 @@ void require_class(IntrinsicCall& call, Node* array, Class& cls) {
 
 void require_range(IntrinsicCall& call, Node* array, Node* index, Node* count) {
   Emitter& emit = call.emit;
-  call.require({kGreaterOrEqual, index, call.graph().int_constant(0)});
+  call.require({kGreaterOrEqual, index, call.zero()});
   // The sum of two ints that are not negative does not wrap as an unsigned number.
   call.require({kBelowOrEqual, emit.binary(Opcode::kAdd, index, count), array_length(emit, array)});
 }
@@ -90,7 +90,7 @@ void copy_elements(IntrinsicCall& call, BasicType element) {
   Node* to = call.argument(2);
   Node* to_index = call.argument(3);
   Node* count = call.argument(4);
-  call.require({kGreaterOrEqual, count, call.graph().int_constant(0)});
+  call.require({kGreaterOrEqual, count, call.zero()});
   require_range(call, from, from_index, count);
   require_range(call, to, to_index, count);
   if (count->is(Opcode::kConstant) && element != BasicType::kReference) {
@@ -132,7 +132,7 @@ bool clone_array(IntrinsicCall& call, BasicType element) {
     }
     return call.give(copy);
   }
-  Node* zero = call.graph().int_constant(0);
+  Node* zero = call.zero();
   call_leaf(emit, copier_for(element), Type::kVoid, {original, zero, copy, zero, length});
   return call.give(copy);
 }

@@ -22,7 +22,7 @@ MethodsByClass gather() {
            array_copy_intrinsics(),
            sorting_intrinsics(),
            unsafe_intrinsics(),
-           library_intrinsics(),
+           string_intrinsics(),
        }) {
     for (const IntrinsicClass& cls : group) methods.emplace(cls.name, cls.methods);
   }

@@ -21,6 +21,9 @@ struct IntrinsicCall {
   // A receiver is argument 0, and is not null.
   Node* argument(size_t index) const { return arguments[index]; }
   Graph& graph() const { return emit.graph(); }
+  Node* zero() const { return graph().int_constant(0); }
+  // The address of the running Thread.
+  Node* thread() const { return emit.add(graph().new_node(Opcode::kCurrentThread, Type::kLong)); }
 
   // For a test that hardly ever fails. The first failure deoptimises.
   void require(Test test);
@@ -63,6 +66,7 @@ Intrinsic find_intrinsic(const Method& method);
 
 // For a method that has a library routine: calls that, and never inlines the method's own code.
 bool call_routine(IntrinsicCall& call);
+Helper routine_of(const Method& method);
 
 // One for each file of intrinsics.
 std::span<const IntrinsicClass> number_intrinsics();
@@ -71,6 +75,6 @@ std::span<const IntrinsicClass> thread_intrinsics();
 std::span<const IntrinsicClass> array_copy_intrinsics();
 std::span<const IntrinsicClass> sorting_intrinsics();
 std::span<const IntrinsicClass> unsafe_intrinsics();
-std::span<const IntrinsicClass> library_intrinsics();
+std::span<const IntrinsicClass> string_intrinsics();
 
 }  // namespace bromo::ir

@@ -113,6 +113,11 @@ bool multiply_longs_exactly(IntrinsicCall& call) {
   return call.give(low);
 }
 
+bool power(IntrinsicCall& call) {
+  if (!call.argument(1)->is_number(std::bit_cast<int64_t>(2.0))) return call_routine(call);
+  return call.give(call.emit.binary(kMul, call.argument(0), call.argument(0)));
+}
+
 // Preconditions.checkIndex, on ints or longs.
 bool check_index(IntrinsicCall& call) {
   Node* index = call.argument(0);
@@ -141,6 +146,9 @@ constexpr IntrinsicMethod kMath[] = {
     {"multiplyHigh", "", operation<kMulHigh>},
 };
 
+// StrictMath's must give the bits of its own algorithm.
+constexpr IntrinsicMethod kLooseMath[] = {{"pow", "", power}};
+
 constexpr IntrinsicMethod kIntegers[] = {
     {"bitCount", "", operation<kBitCount>},
     {"numberOfLeadingZeros", "", operation<kLeadingZeros>},
@@ -165,15 +173,11 @@ constexpr IntrinsicMethod kReals[] = {
 constexpr IntrinsicMethod kPreconditions[] = {{"checkIndex", "", check_index}};
 
 constexpr IntrinsicClass kClasses[] = {
-    {"java/lang/Math", kMath},
-    {"java/lang/StrictMath", kMath},
-    {"java/lang/Integer", kIntegers},
-    {"java/lang/Long", kIntegers},
-    {"java/lang/Short", kShort},
-    {"java/lang/Character", kCharacter},
-    {"java/lang/Float", kReals},
-    {"java/lang/Double", kReals},
-    {"jdk/internal/util/Preconditions", kPreconditions},
+    {"java/lang/Math", kMath},           {"java/lang/Math", kLooseMath},
+    {"java/lang/StrictMath", kMath},     {"java/lang/Integer", kIntegers},
+    {"java/lang/Long", kIntegers},       {"java/lang/Short", kShort},
+    {"java/lang/Character", kCharacter}, {"java/lang/Float", kReals},
+    {"java/lang/Double", kReals},        {"jdk/internal/util/Preconditions", kPreconditions},
 };
 
 }  // namespace

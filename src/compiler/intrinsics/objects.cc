@@ -14,8 +14,6 @@ using enum Condition;
 
 constexpr float kUsually = 0.9F;
 
-Node* zero(IntrinsicCall& call) { return call.graph().int_constant(0); }
-
 // The class behind a java.lang.Class that is not null.
 Node* mirrored(IntrinsicCall& call, Node* mirror) {
   if (Node* cls = class_behind(mirror)) return cls;
@@ -41,20 +39,21 @@ Test is_kind(IntrinsicCall& call, Node* cls, ObjectKind kind) {
 
 Test is_array(IntrinsicCall& call, Node* cls) {
   if (cls->is(Opcode::kClassConstant)) {
-    return {kNotEqual, call.graph().int_constant(cls->cls->is_array()), zero(call)};
+    return {kNotEqual, call.graph().int_constant(cls->cls->is_array()), call.zero()};
   }
-  return {kNotEqual, component_of(call.emit, cls), zero(call)};
+  return {kNotEqual, component_of(call.emit, cls), call.zero()};
 }
 
 // Object.<init> does nothing, unless the object needs finalising.
 bool construct(IntrinsicCall& call) {
   Node* cls = class_of(call.emit, call.argument(0));
   if (cls->is(Opcode::kClassConstant)) {
-    call.expect({kEqual, call.graph().int_constant(cls->cls->has_finalizer), zero(call)}, kUsually);
+    call.expect({kEqual, call.graph().int_constant(cls->cls->has_finalizer), call.zero()},
+                kUsually);
     return true;
   }
   Node* flag = load_immutable(call.emit, BasicType::kBoolean, cls, offsetof(Class, has_finalizer));
-  call.require({kEqual, flag, zero(call)});
+  call.require({kEqual, flag, call.zero()});
   return true;
 }
 
@@ -68,7 +67,7 @@ bool identity_hash_code(IntrinsicCall& call) {
   Node* bits = load_raw(emit, BasicType::kLong, call.argument(0), 0);
   Node* shifted = emit.convert(Type::kInt, emit.binary(Opcode::kUshr, bits, header::kHashShift));
   Node* hash = emit.binary(Opcode::kAnd, shifted, INT32_MAX);
-  call.expect({kNotEqual, hash, zero(call)}, kUsually);
+  call.expect({kNotEqual, hash, call.zero()}, kUsually);
   return call.give(hash);
 }
 
@@ -106,8 +105,9 @@ Test is_interface(IntrinsicCall& call, Node* cls) {
 
 bool class_is_hidden(IntrinsicCall& call) {
   Node* cls = mirrored(call, call.argument(0));
-  if (cls->is(Opcode::kClassConstant))
+  if (cls->is(Opcode::kClassConstant)) {
     return call.give(call.graph().int_constant(cls->cls->is_hidden));
+  }
   return call.give(load_immutable(call.emit, BasicType::kBoolean, cls, offsetof(Class, is_hidden)));
 }
 
@@ -122,7 +122,7 @@ bool class_get_superclass(IntrinsicCall& call) {
   call.expect(is_array(call, cls).negated(), kUsually);
   Node* super = load_immutable(emit, BasicType::kInt, cls, offsetof(Class, super));
   Join result;
-  Fork fork = emit.branch({kNotEqual, super, zero(call)}, kUsually);
+  Fork fork = emit.branch({kNotEqual, super, call.zero()}, kUsually);
   emit.resume(fork.if_true);
   emit.arrive(result, mirror_of(call, super));
   emit.resume(fork.if_false);
@@ -136,7 +136,7 @@ bool class_get_modifiers(IntrinsicCall& call) {
     return call.give(call.graph().int_constant(class_modifiers(*cls->cls)));
   }
   Node* cached = load_raw(call.emit, BasicType::kChar, cls, offsetof(Class, cached_modifiers));
-  call.expect({kNotEqual, cached, zero(call)}, kUsually);
+  call.expect({kNotEqual, cached, call.zero()}, kUsually);
   return call.give(call.emit.binary(Opcode::kAnd, cached, ~kModifiersAreCached));
 }
 
@@ -182,7 +182,7 @@ bool reflect_new_array(IntrinsicCall& call) {
   Node* mirror = call.argument(call.arguments.size() - 2);
   Node* length = call.arguments.back();
   call.require_non_null(mirror);
-  call.require({kGreaterOrEqual, length, zero(call)});
+  call.require({kGreaterOrEqual, length, call.zero()});
   Node* component = mirrored(call, mirror);
   Node* cls = nullptr;
   BasicType element = BasicType::kReference;
@@ -193,7 +193,7 @@ bool reflect_new_array(IntrinsicCall& call) {
     element = known->basic_type;
   } else {
     cls = load_raw(call.emit, BasicType::kInt, component, offsetof(Class, array_class));
-    call.expect({kNotEqual, cls, zero(call)}, kUsually);
+    call.expect({kNotEqual, cls, call.zero()}, kUsually);
     call.expect(is_kind(call, cls, ObjectKind::kReferenceArray), kUsually);
   }
   return call.give(new_array(call.emit, cls, element, length, call.state()));
@@ -206,9 +206,8 @@ Object* allocate_mirrored(Thread* thread, Mirror* mirror) {
 
 bool allocate_any_instance(IntrinsicCall& call) {
   call.require_non_null(call.argument(1));
-  Node* thread = call.emit.add(call.graph().new_node(Opcode::kCurrentThread, Type::kLong));
   Node* object = call_leaf(call.emit, BROMO_HELPER(allocate_mirrored), Type::kReference,
-                           {thread, call.argument(1)});
+                           {call.thread(), call.argument(1)});
   call.expect({kNotEqual, object, call.graph().null()}, kUsually);
   return call.give(object);
 }
@@ -216,8 +215,9 @@ bool allocate_any_instance(IntrinsicCall& call) {
 bool allocate_instance(IntrinsicCall& call) {
   if (!call.argument(1)->is(Opcode::kObjectConstant)) return allocate_any_instance(call);
   Class* cls = call.facts.mirrored_by(call.argument(1)->root);
-  if (cls == nullptr || !call.facts.is_initialized(*cls) || !cls->is_quick_to_allocate)
+  if (cls == nullptr || !call.facts.is_initialized(*cls) || !cls->is_quick_to_allocate) {
     return false;
+  }
   return call.give(new_instance(call.emit, *cls, call.state()));
 }
 

@@ -9,9 +9,8 @@ namespace bromo::ir {
 namespace {
 
 Place thread_local_at(IntrinsicCall& call, size_t offset, BasicType type) {
-  Node* thread = call.emit.add(call.graph().new_node(Opcode::kCurrentThread, Type::kLong));
   uint8_t flags = type == BasicType::kReference ? Access::kUncompressed : 0;
-  return {{static_cast<int32_t>(offset), type, 0, Access::Kind::kRaw, flags}, thread};
+  return {{static_cast<int32_t>(offset), type, 0, Access::Kind::kRaw, flags}, call.thread()};
 }
 
 // As if it were a field, so that its value is reused until the next call or store.
@@ -81,6 +80,12 @@ bool set_carrier_thread(IntrinsicCall& call) {
   return call.argument(1) == call.graph().null() && release_to_field(call, "carrierThread");
 }
 
+// The loop around it must read memory anew.
+bool spin_wait(IntrinsicCall& call) {
+  fence(call.emit, Opcode::kOrder);
+  return true;
+}
+
 // Agents are told by the code that moves the frames.
 bool nothing(IntrinsicCall& call) { return true; }
 
@@ -90,6 +95,7 @@ constexpr IntrinsicMethod kThread[] = {
     {"setCurrentThread", "", set_current_thread},
     {"scopedValueCache", "", get_scoped_value_cache},
     {"setScopedValueCache", "", set_scoped_value_cache},
+    {"onSpinWait", "", spin_wait},
 };
 constexpr IntrinsicMethod kVirtualThread[] = {
     {"setCarrierThread", "(Ljava/lang/Thread;)V", set_carrier_thread},

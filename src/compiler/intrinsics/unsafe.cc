@@ -65,6 +65,12 @@ std::optional<Operation> parse_name(std::string_view name) {
   return Operation{*opcode, *type, name};
 }
 
+// Beyond the object and the offset.
+size_t operand_count_of(Opcode opcode) {
+  if (opcode == kLoad) return 0;
+  return opcode == kCompareAndSet || opcode == kCompareAndExchange ? 2 : 1;
+}
+
 Field* field_at(Class* cls, int64_t offset, BasicType type) {
   for (; cls != nullptr; cls = cls->super) {
     for (Field& field : cls->fields) {
@@ -109,9 +115,7 @@ bool access(IntrinsicCall& call) {
   std::optional<Operation> operation = parse_name(call.method.name());
   if (!operation) return false;
   auto [opcode, type, ordering] = *operation;
-  size_t operand_count = opcode == kLoad                                             ? 0
-                         : opcode == kCompareAndSet || opcode == kCompareAndExchange ? 2
-                                                                                     : 1;
+  size_t operand_count = operand_count_of(opcode);
   // The overloads with a byte order are written in Java, in terms of these.
   if (call.arguments.size() != kFirstOperand + operand_count) return false;
 
@@ -122,7 +126,7 @@ bool access(IntrinsicCall& call) {
   if (opcode == kLoad) {
     Node* value = load(emit, place);
     if (type != BasicType::kBoolean) return call.give(value);
-    return call.give(emit.test({Condition::kNotEqual, value, call.graph().int_constant(0)}));
+    return call.give(emit.test({Condition::kNotEqual, value, call.zero()}));
   }
   Node* first = call.argument(kFirstOperand);
   if (opcode == kStore) {
@@ -154,11 +158,10 @@ int32_t set_memory(Thread* thread, Object* base, int64_t offset, size_t size, in
 
 // The helper takes the thread in place of the receiver.
 bool call_bulk_helper(IntrinsicCall& call, Helper helper) {
-  Graph& graph = call.graph();
-  Node* leaf = graph.new_node(kCallLeaf, Type::kInt, call.arguments);
-  leaf->inputs[0] = call.emit.add(graph.new_node(kCurrentThread, Type::kLong));
+  Node* leaf = call.graph().new_node(kCallLeaf, Type::kInt, call.arguments);
+  leaf->inputs[0] = call.thread();
   leaf->helper = helper;
-  call.require_done({Condition::kNotEqual, call.emit.add(leaf), graph.int_constant(0)});
+  call.require_done({Condition::kNotEqual, call.emit.add(leaf), call.zero()});
   return true;
 }
 
@@ -205,9 +208,7 @@ constexpr IntrinsicMethod kUnsafe[] = {
     {"fullFence", "", add_fence<kFence>}, {"copyMemory0", "", copy_in_bulk},
     {"setMemory0", "", set_in_bulk},      {"", "(Ljava/lang/Object;J", access},
 };
-constexpr IntrinsicMethod kThread[] = {{"onSpinWait", "", add_fence<kOrder>}};
-constexpr IntrinsicClass kClasses[] = {{"jdk/internal/misc/Unsafe", kUnsafe},
-                                       {"java/lang/Thread", kThread}};
+constexpr IntrinsicClass kClasses[] = {{"jdk/internal/misc/Unsafe", kUnsafe}};
 
 }  // namespace
 

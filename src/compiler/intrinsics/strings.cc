@@ -1,24 +1,10 @@
-// Calls of library routines, and the parts of strings and Math that are quicker than any call.
-#include <bit>
-#include <map>
-#include <mutex>
-
+// The parts of String that are quicker in line than any call of a library routine.
 #include "compiler/intrinsics/intrinsics.h"
-#include "runtime/method_entry.h"
 
 namespace bromo::ir {
 namespace {
 
 using enum Condition;
-
-Helper helper_for(const LibraryRoutine& routine) {
-  static std::mutex lock;
-  static std::map<Address, Helper> helpers;
-  std::lock_guard guard(lock);
-  auto [entry, is_new] = helpers.try_emplace(routine.function);
-  if (is_new) entry->second = register_helper(routine.function, routine.name);
-  return entry->second;
-}
 
 // StringUTF16's callers have checked the index. The place overlaps elements of another type.
 Place utf16_place(IntrinsicCall& call) {
@@ -53,8 +39,8 @@ constexpr float kShortText = 0.85F;
 
 // Neither argument is null, so the routine does not decline.
 Node* compare_by_routine(IntrinsicCall& call) {
-  Helper compare = helper_for(entry_services.find_library_routine(call.method));
-  return call_leaf(call.emit, compare, Type::kInt, {call.argument(0), call.argument(1)});
+  return call_leaf(call.emit, routine_of(call.method), Type::kInt,
+                   {call.argument(0), call.argument(1)});
 }
 
 // The eight bytes of a byte array that end before `end`, which is within it or its padding.
@@ -100,7 +86,7 @@ bool equal_texts(IntrinsicCall& call) {
   Fork fork = emit.branch({kEqual, length, other_length}, kSameLength);
   Join result;
   emit.resume(fork.if_false);
-  emit.arrive(result, call.graph().int_constant(0));
+  emit.arrive(result, call.zero());
   emit.resume(fork.if_true);
   fork = emit.branch({kLessOrEqual, length, call.graph().int_constant(2 * kWordSize)}, kShortText);
   emit.resume(fork.if_true);
@@ -134,7 +120,7 @@ bool compare_texts(IntrinsicCall& call) {
   Node* common = emit.binary(Opcode::kMin, length, length_of_argument(call, 1));
   Join result;
   Join undecided;
-  Fork fork = emit.branch({kNotEqual, common, call.graph().int_constant(0)}, kNotEmpty);
+  Fork fork = emit.branch({kNotEqual, common, call.zero()}, kNotEmpty);
   emit.resume(fork.if_true);
   compare_first_words(call, common, result);
   emit.arrive(undecided);
@@ -167,11 +153,6 @@ bool index_of_char(IntrinsicCall& call) {
   return call.give(emit.select({kLess, index, end}, index, graph.int_constant(-1)));
 }
 
-bool power(IntrinsicCall& call) {
-  if (!call.argument(1)->is_number(std::bit_cast<int64_t>(2.0))) return call_routine(call);
-  return call.give(call.emit.binary(Opcode::kMul, call.argument(0), call.argument(0)));
-}
-
 constexpr IntrinsicMethod kLatin1[] = {
     {"equals", "", equal_texts},
     {"charAt", "([BI)", latin1_char_at},
@@ -183,34 +164,11 @@ constexpr IntrinsicMethod kUtf16[] = {
     {"getChar", "([BI)", get_char},
     {"putChar", "([BII)", put_char},
 };
-constexpr IntrinsicMethod kMath[] = {{"pow", "", power}};
 constexpr IntrinsicClass kClasses[] = {{"java/lang/StringLatin1", kLatin1},
-                                       {"java/lang/StringUTF16", kUtf16},
-                                       {"java/lang/Math", kMath}};
+                                       {"java/lang/StringUTF16", kUtf16}};
 
 }  // namespace
 
-bool call_routine(IntrinsicCall& call) {
-  Emitter& emit = call.emit;
-  LibraryRoutine routine = entry_services.find_library_routine(call.method);
-  Type type = type_of(call.method.return_type);
-  // The IR has no type for what is either a reference or a refusal.
-  if (!routine.is_direct || type == Type::kReference) {
-    emit.arrive(call.ordinary_call);
-    return true;
-  }
-  Node* leaf = call.graph().new_node(Opcode::kCallLeaf, routine.may_decline ? Type::kLong : type,
-                                     call.arguments);
-  leaf->helper = helper_for(routine);
-  Node* result = emit.add(leaf);
-  if (routine.may_decline) {
-    call.require_done(
-        {kNotEqual, result, call.graph().constant(Type::kLong, Outcome::kDeclinedBits)});
-  }
-  if (type == Type::kVoid) return true;
-  return call.give(routine.may_decline ? emit.convert(type, result) : result);
-}
-
-std::span<const IntrinsicClass> library_intrinsics() { return kClasses; }
+std::span<const IntrinsicClass> string_intrinsics() { return kClasses; }
 
 }  // namespace bromo::ir
