@@ -21,7 +21,6 @@ class RecordWriter {
   void write(const T& value) {
     write_bytes(&value, sizeof(T));
   }
-  void write_count(size_t count) { write(static_cast<uint32_t>(count)); }
   void write_number(uint64_t number) { write_varint(bytes_, number); }
   template <typename T>
     requires std::has_unique_object_representations_v<T>
@@ -30,9 +29,10 @@ class RecordWriter {
     write_bytes(values.data(), values.size() * sizeof(T));
   }
   void write_text(std::string_view text) {
-    write_count(text.size());
+    write_number(text.size());
     write_bytes(text.data(), text.size());
   }
+  void append(const RecordWriter& part) { write_bytes(part.bytes_.data(), part.bytes_.size()); }
   void write_bytes(const void* data, size_t size) {
     const auto* first = static_cast<const uint8_t*>(data);
     bytes_.insert(bytes_.end(), first, first + size);
@@ -55,7 +55,6 @@ class RecordReader {
     std::memcpy(&value, read_bytes(sizeof(T)), sizeof(T));
     return value;
   }
-  uint32_t read_count() { return read<uint32_t>(); }
   uint64_t read_number() {
     const uint8_t* position = rest_.data();
     uint64_t number = read_varint(position);
@@ -69,7 +68,7 @@ class RecordReader {
     if (size > 0) std::memcpy(values.data(), read_bytes(size), size);
   }
   std::string_view read_text() {
-    uint32_t size = read_count();
+    size_t size = read_number();
     return {reinterpret_cast<const char*>(read_bytes(size)), size};
   }
   const uint8_t* read_bytes(size_t size) {

@@ -15,14 +15,14 @@
 namespace bromo::cache {
 
 enum class RecordKind : uint8_t {
-  kShape,
-  kVerification,
-  kObjects,
-  kCode,
-  kCodeIndex,
-  kClassName,
-  kProfile,
-  kVaryingField,
+  kShape,         // A parsed class.
+  kVerification,  // What the verifier asked before it accepted a class.
+  kObjects,       // The boot layer.
+  kCode,          // One compilation.
+  kCodeIndex,     // The keys of a method's compilations.
+  kClassName,     // Of a boot class, by its identity.
+  kProfile,       // A method's counts and traps.
+  kVaryingField,  // Empty. It marks a static final field that differs between runs.
 };
 
 // Once the options are set.

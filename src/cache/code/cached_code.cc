@@ -1,3 +1,6 @@
+// A compilation is a record whose key is its own hash (code_record.h). Each method has one more
+// record, which lists those keys (versions.h). That one's key includes the processor and the flags,
+// so code for other settings is never seen.
 #include "cache/code/cached_code.h"
 
 #include <mutex>
@@ -22,8 +25,10 @@
 namespace bromo::cache {
 namespace {
 
-// A process that is killed loses only what it compiled since it last published.
+// A process that is killed loses only what it compiled since it last published. Each publication
+// makes a file, so they grow ever rarer.
 constexpr int64_t kFirstPublicationNanos = 4 * kNanosPerSecond;
+constexpr int64_t kPublicationGrowth = 3;
 
 // All that shapes code, but for the classes and the facts.
 Digest code_flavour() {
@@ -62,10 +67,7 @@ class CachedCode final : public CodeMemory {
     SafeScope safe(thread);
     put(RecordKind::kCode, key, record->bytes());
     put(RecordKind::kCodeIndex, list_key, list.bytes());
-    if (int64_t now = uptime_nanos(); now > next_publication_) {
-      next_publication_ = 3 * now;
-      publish();
-    }
+    publish_if_due();
   }
 
   bool reload(Thread& thread, CompiledCode& code, Facts& facts) override {
@@ -84,11 +86,11 @@ class CachedCode final : public CodeMemory {
                 FunctionRef<bool(const CodeIdentity&)> is_wanted) override {
     if (!has_lasting_name(method)) return Recall::kNothing;
     Versions& versions = Versions::of(method, list_key_of(method));
-    bool are_more = false;
-    for (const Versions::Candidate& candidate : versions.candidates(is_wanted, are_more)) {
+    Versions::Offer offer = versions.offer(is_wanted);
+    for (const Versions::Candidate& candidate : offer.candidates) {
       if (try_to_install(thread, versions, candidate)) return Recall::kInstalled;
     }
-    return are_more ? Recall::kNotYet : Recall::kNothing;
+    return offer.is_worth_asking_again ? Recall::kNotYet : Recall::kNothing;
   }
 
   void restore_profile(Method& method) override {
@@ -111,14 +113,21 @@ class CachedCode final : public CodeMemory {
     log<LogLevel::kDebug>(LogTag::kCache, "{} {}: {}", what, qualified_name(method), why);
   }
 
+  void publish_if_due() {
+    int64_t now = uptime_nanos();
+    if (now <= next_publication_) return;
+    next_publication_ = kPublicationGrowth * now;
+    publish();
+  }
+
   void save_profiles(const CompiledCode& code) {
     restore_profile(*code.identity.method);
     save_profile(*code.identity.method);
     for (const Fact& fact : code.facts) {
       if (fact.kind != Fact::Kind::kInlined) continue;
       restore_profile(*fact.method);
-      if (!fact.method->data().compilation.is_profile_saved.exchange(true))
-        save_profile(*fact.method);
+      bool was_saved = fact.method->data().compilation.is_profile_saved.exchange(true);
+      if (!was_saved) save_profile(*fact.method);
     }
   }
 

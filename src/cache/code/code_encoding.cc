@@ -27,7 +27,7 @@ class Encoder {
     symbols_.save_boot_names();
     RecordWriter record;
     symbols_.write(record);
-    record.write_bytes(out_.bytes().data(), out_.bytes().size());
+    record.append(out_);
     return record;
   }
 

@@ -29,7 +29,7 @@ struct Obstacle {
   bool is_still_there() const;
 
   std::string_view reason;
-  uint64_t missing_class = 0;  // Both are identities.
+  uint64_t missing_class = 0;  // An identity, as is the next.
   uint64_t uninitialized_class = 0;
   const Field* changed_field = nullptr;  // A static one, whose value was another.
 };

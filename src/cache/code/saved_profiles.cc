@@ -76,8 +76,9 @@ void add_receiver_counts(RecordReader& in, uint32_t* cells) {
     uint32_t count = read_count();
     if (count == 0) continue;
     const Class* cls = linked_class(in.read<uint64_t>());
-    if (counts != nullptr && address_of(cls) != cells[Profile::kFirstClass])
+    if (counts != nullptr && address_of(cls) != cells[Profile::kFirstClass]) {
       counts->add(cls, count);
+    }
   }
   uint32_t others = read_count();
   if (counts != nullptr) counts->add(nullptr, others);

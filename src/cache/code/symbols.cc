@@ -124,8 +124,9 @@ Class* SymbolReader::read_class(Thread& thread, RecordReader& in) {
 
 Method* SymbolReader::read_method(Thread& thread, RecordReader& in) const {
   auto kind = in.read<MethodKind>();
-  if (kind != MethodKind::kDeclared)
+  if (kind != MethodKind::kDeclared) {
     return or_null(thread, linker_method(thread, kind, in.read_text()));
+  }
   Class* holder = classes_[in.read_number()];
   return &holder->methods[in.read_number()];
 }

@@ -36,19 +36,18 @@ Versions::Versions(Method& method, Digest list_key) {
   }
 }
 
-std::vector<Versions::Candidate> Versions::candidates(
-    FunctionRef<bool(const CodeIdentity&)> is_wanted, bool& are_more) {
-  std::vector<Candidate> found;
+Versions::Offer Versions::offer(FunctionRef<bool(const CodeIdentity&)> is_wanted) {
+  Offer offer;
   std::lock_guard lock(mutex);
   for (Tier tier : {Tier::kOptimized, Tier::kQuick}) {
     for (const Version& version : versions_) {
-      if (version.identity.tier != tier || version.is_taken || !is_wanted(version.identity))
-        continue;
-      are_more = true;
-      if (!version.obstacle.is_still_there()) found.push_back(version);
+      if (version.identity.tier != tier || version.is_taken) continue;
+      if (!is_wanted(version.identity)) continue;
+      offer.is_worth_asking_again = true;
+      if (!version.obstacle.is_still_there()) offer.candidates.push_back(version);
     }
   }
-  return found;
+  return offer;
 }
 
 void Versions::note_obstacle(Digest key, const Obstacle& obstacle) {

@@ -23,10 +23,13 @@ class Versions final : public CacheState {
   // Reads the list on first use. `list_key` is that of its record.
   static Versions& of(Method& method, Digest list_key);
 
-  // The wanted ones that are worth trying now, best first. `are_more` says whether others may be
-  // worth it later.
-  std::vector<Candidate> candidates(FunctionRef<bool(const CodeIdentity&)> is_wanted,
-                                    bool& are_more);
+  struct Offer {
+    std::vector<Candidate> candidates;  // Those that are worth trying now, best first.
+    bool is_worth_asking_again = false;
+  };
+
+  Offer offer(FunctionRef<bool(const CodeIdentity&)> is_wanted);
+  // The version is not offered while the obstacle is still there.
   void note_obstacle(Digest key, const Obstacle& obstacle);
   // False if it was taken before.
   bool take(Digest key);

@@ -142,7 +142,7 @@ void save_layer(Thread& thread) {
   }
   RecordWriter record;
   objects.write_to(record);
-  record.write_bytes(rest.bytes().data(), rest.bytes().size());
+  record.append(rest);
   put(RecordKind::kObjects, key_of(*archive.choice), record.bytes());
 }
 

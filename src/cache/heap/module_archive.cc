@@ -32,17 +32,17 @@ std::vector<SavedModule> boot_layer_modules() {
 
 void write_list(RecordWriter& writer, const std::vector<SavedModule>& all,
                 const std::vector<const Module*>& list) {
-  writer.write_count(list.size());
+  writer.write_number(list.size());
   for (const Module* module : list) {
     auto position = std::ranges::find(all, module, &SavedModule::module);
     BROMO_CHECK(position != all.end());
-    writer.write_count(position - all.begin());
+    writer.write_number(position - all.begin());
   }
 }
 
 void read_list(RecordReader& reader, const std::vector<Module*>& all,
                FunctionRef<void(const Module*)> add) {
-  for (uint32_t count = reader.read_count(); count > 0; count--) add(all[reader.read_count()]);
+  for (size_t count = reader.read_number(); count > 0; count--) add(all[reader.read_number()]);
 }
 
 Result<Module*> read_module(Thread& thread, Handle<Array> objects, RecordReader& reader) {
@@ -50,7 +50,7 @@ Result<Module*> read_module(Thread& thread, Handle<Array> objects, RecordReader&
   Handle<> object = thread.handle(load_element(objects.get(), reader.read<int32_t>()));
   ModuleDescription description{std::string(reader.read_text()), std::string(reader.read_text()),
                                 reader.read<bool>()};
-  description.packages.resize(reader.read_count());
+  description.packages.resize(reader.read_number());
   for (std::string& package : description.packages) package = reader.read_text();
   BROMO_TRY(define_module(thread, object, std::move(description)));
   return module_of(thread, object);
@@ -83,20 +83,20 @@ void read_edges(RecordReader& reader, const std::vector<Module*>& all, Module& m
 
 void write_modules(ObjectWriter& objects, RecordWriter& writer) {
   std::vector<SavedModule> all = boot_layer_modules();
-  writer.write_count(all.size());
+  writer.write_number(all.size());
   for (const auto& [module, packages] : all) {
     writer.write(objects.add(*module->object));
     writer.write_text(module->version);
     writer.write_text(module->location);
     writer.write(module->is_open);
-    writer.write_count(packages.size());
+    writer.write_number(packages.size());
     for (const Package* package : packages) writer.write_text(package->name);
   }
   for (const SavedModule& saved : all) write_edges(writer, all, saved);
 }
 
 Result<void> read_modules(Thread& thread, Handle<Array> objects, RecordReader& reader) {
-  std::vector<Module*> all(reader.read_count());
+  std::vector<Module*> all(reader.read_number());
   for (Module*& module : all) module = BROMO_TRY(read_module(thread, objects, reader));
   for (Module* module : all) read_edges(reader, all, *module);
   return {};

@@ -161,21 +161,21 @@ void ObjectWriter::save_contents(Object* object) {
 }
 
 void ObjectWriter::write_to(RecordWriter& writer) {
-  writer.write_count(classes_.size());
+  writer.write_number(classes_.size());
   for (const Class* cls : classes_) writer.write_text(cls->name);
-  writer.write_count(objects_.size());
-  writer.write_bytes(entries_.bytes().data(), entries_.bytes().size());
-  writer.write_bytes(contents_.bytes().data(), contents_.bytes().size());
+  writer.write_number(objects_.size());
+  writer.append(entries_);
+  writer.append(contents_);
 }
 
 Result<RestoredObjects> read_objects(Thread& thread, RecordReader& reader) {
   RestoredObjects result;
-  result.classes.resize(reader.read_count());
+  result.classes.resize(reader.read_number());
   for (Class*& cls : result.classes) {
     cls = BROMO_TRY(load_boot_class(thread, reader.read_text()));
     BROMO_TRY(link_class(thread, *cls));
   }
-  auto count = static_cast<int32_t>(reader.read_count());
+  auto count = static_cast<int32_t>(reader.read_number());
   result.objects = BROMO_TRY(object_class.allocate_array(thread, count + 1));
   std::vector<Entry> entries(count + 1);  // By id.
   for (int32_t id = 1; id <= count; id++) {

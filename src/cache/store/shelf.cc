@@ -19,6 +19,7 @@ namespace bromo::cache {
 namespace {
 
 constexpr size_t kMostSegments = 6;
+constexpr size_t kLeastMerged = kMostSegments / 2;
 // The folder's time says when it was last used, to within this.
 constexpr time_t kSecondsBetweenTouches = 600;
 
@@ -122,24 +123,37 @@ std::string Shelf::new_segment_path() const {
 }
 
 void Shelf::tidy(size_t max_size, const std::atomic<bool>& is_hurried) const {
+  std::span<const Entry> kept = remove_beyond(max_size);
+  if (kept.size() <= kMostSegments) return;
+  bool can_wait = kept.size() <= 2 * kMostSegments;
+  merge(worth_merging(kept), [&] { return can_wait && is_hurried; });
+}
+
+// Returns the segments that stay. The newest always does.
+std::span<const Shelf::Entry> Shelf::remove_beyond(size_t max_size) const {
   size_t kept = 0;
   size_t total = 0;
-  // A segment that is larger than all the newer ones together is not worth copying yet.
-  size_t worth_merging = 0;
   for (const Entry& entry : segments_) {
-    size_t size = entry.segment.size();
-    if (worth_merging == kept && (kept < kMostSegments / 2 || size <= total)) worth_merging++;
-    total += size;
+    total += entry.segment.size();
     if (kept == 0 || total <= max_size) {
       kept++;
     } else {
       unlink(entry.path.c_str());
     }
   }
-  if (kept <= kMostSegments) return;
-  bool can_wait = kept <= 2 * kMostSegments;
-  merge(std::span(segments_).first(std::min(kept, worth_merging)),
-        [&] { return can_wait && is_hurried; });
+  return std::span(segments_).first(kept);
+}
+
+// A segment that is larger than all the newer ones together is not worth copying yet.
+std::span<const Shelf::Entry> Shelf::worth_merging(std::span<const Entry> entries) {
+  size_t count = 0;
+  size_t newer_size = 0;
+  for (const Entry& entry : entries) {
+    if (count >= kLeastMerged && entry.segment.size() > newer_size) break;
+    newer_size += entry.segment.size();
+    count++;
+  }
+  return entries.first(count);
 }
 
 void Shelf::merge_all() const {
@@ -152,8 +166,8 @@ void Shelf::merge(std::span<const Entry> entries, FunctionRef<bool()> should_giv
   std::unordered_set<Digest, DigestHash> seen;
   for (const Entry& entry : entries) {
     entry.segment.for_each([&](const RecordHeader& header, std::span<const uint8_t> bytes) {
-      if (!should_give_up() && seen.insert(header.key).second)
-        writer.add(header.key, bytes, header.use);
+      if (should_give_up() || !seen.insert(header.key).second) return;
+      writer.add(header.key, bytes, header.use);
     });
     // That touched every page, and this run needs few of them.
     os::discard(address_of(entry.segment.start()), entry.segment.size());

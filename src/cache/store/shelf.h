@@ -46,6 +46,8 @@ class Shelf {
     int file;
   };
 
+  std::span<const Entry> remove_beyond(size_t max_size) const;
+  static std::span<const Entry> worth_merging(std::span<const Entry> entries);
   void merge(std::span<const Entry> entries, FunctionRef<bool()> should_give_up) const;
   void map_segment(const std::string& path, Trust trust);
 

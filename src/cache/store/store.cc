@@ -60,7 +60,7 @@ void make_private_folders(const std::string& path) {
 }
 
 // The process may end at any point of the eviction, but it waits for a merge to finish or give up.
-void* tidy(void* /*unused*/) {
+void* tidy_in_background(void* /*unused*/) {
   os::name_current_thread("Cache Tidier");
   {
     std::lock_guard lock(merge_mutex);
@@ -77,7 +77,7 @@ void start_segment() {
     log(LogTag::kCache, "Cannot write to {}", own->folder());
     can_write = false;
   } else if (bytes_written == 0 && !is_training_image()) {
-    os::start_thread(kTidyingStackSize, tidy, nullptr);
+    os::start_thread(kTidyingStackSize, tidy_in_background, nullptr);
   }
 }
 
@@ -137,8 +137,9 @@ void close_store() {
   publish();
   is_closing = true;
   std::lock_guard lock(merge_mutex);
-  if (is_enabled() && is_training_image())
+  if (is_enabled() && is_training_image()) {
     Shelf(own->folder(), id, Shelf::Trust::kAsTheVmItself).merge_all();
+  }
 }
 
 }  // namespace bromo::cache

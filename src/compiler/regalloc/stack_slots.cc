@@ -87,8 +87,9 @@ class SlotAssigner {
     slots.reserve(*function_.arena, owners_.size());
     for (uint32_t slot = 0; slot < owners_.size(); slot++) {
       Value owner = owners_[slot];
-      if (owner != Value::kNone && function_[owner].is_reference)
+      if (owner != Value::kNone && function_[owner].is_reference) {
         slots.push_back(*function_.arena, slot);
+      }
     }
     for (; !stale_slots_.empty() && stale_slots_[0].instruction == instruction;
          stale_slots_ = stale_slots_.subspan(1)) {

@@ -19,11 +19,12 @@
 namespace bromo {
 namespace {
 
-// Budgets.
+// Budgets: how much a method may run before the policy is asked again.
 constexpr int32_t kUntilQuick = 64 * kCallCost;
 constexpr int32_t kUntilQuickOnOneProcessor = 400 * kCallCost;  // There, compiling is not free.
 constexpr int32_t kUntilOptimized = 5000 * kCallCost;
 constexpr int32_t kUntilReoptimized = 2000 * kCallCost;
+// A request that is waiting is repeated after these, which keeps it in the queue and ranks it.
 constexpr int32_t kUntilQuickReminder = 200 * kCallCost;
 constexpr int32_t kUntilOptimizedReminder = 1000 * kCallCost;
 constexpr int32_t kUntilLoopIsStuck = 2000 * kLoopCost;
@@ -44,9 +45,8 @@ constexpr int kMostBackoff = 16;
 
 int thread_limit() {
   constexpr int kMostThreads = 6;
-  if (options().compiler_thread_count != 0)
-    return static_cast<int>(options().compiler_thread_count);
-  return std::clamp(available_processors() / 2, 1, kMostThreads);
+  auto chosen = static_cast<int>(options().compiler_thread_count);
+  return chosen != 0 ? chosen : std::clamp(available_processors() / 2, 1, kMostThreads);
 }
 
 int32_t choose_first_budget() {
@@ -199,11 +199,15 @@ CompiledMethod* TieringPolicy::find_better_loop(Thread& thread, Method& method,
 
   if (try_earlier_code(thread, method, true)) return find();
 
+  // The loop gets code of its own only if better code for calls would not reach this frame soon.
   const CompiledMethod* for_calls = find_code(method);
   bool is_stuck = is_better(for_calls, running) || !next_request(method, for_calls, std::nullopt) ||
                   (running != nullptr && has_had_few_calls(method));
-  is_stuck ? promote(thread, method, running, header)
-           : promote(thread, method, for_calls, std::nullopt);
+  if (is_stuck) {
+    promote(thread, method, running, header);
+  } else {
+    promote(thread, method, for_calls, std::nullopt);
+  }
   return find();
 }
 
@@ -227,7 +231,8 @@ void TieringPolicy::promote(Thread& thread, Method& method, const CompiledMethod
     return set_budget(method, kUntilOptimized);
   }
   set_budget(method, request->tier == Tier::kQuick ? kUntilQuickReminder : kUntilOptimizedReminder);
-  is_blocking_ ? queue_.add_and_wait(thread, *request) : queue_.add(*request);
+  if (is_blocking_) return queue_.add_and_wait(thread, *request);
+  queue_.add(*request);
 }
 
 void TieringPolicy::serve(Thread& thread, const CompileRequest& request) {

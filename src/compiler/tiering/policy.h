@@ -39,8 +39,10 @@ class TieringPolicy final : public Tiering {
                                              std::optional<Bci> osr_bci) const;
   // Returns whether that renewed the budget, so that it is too soon to compile.
   bool try_earlier_code(Thread& thread, Method& method, bool is_in_loop);
+  // Asks for the compilation that comes after `code`.
   void promote(Thread& thread, Method& method, const CompiledMethod* code,
                std::optional<Bci> osr_bci);
+  // Code that takes over at `header` from `running`. If there is none yet, this may ask for some.
   CompiledMethod* find_better_loop(Thread& thread, Method& method, const CompiledMethod* running,
                                    Bci header);
   void count_trap(CompiledMethod& code);
