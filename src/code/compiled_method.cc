@@ -80,14 +80,14 @@ CompiledMethod::~CompiledMethod() {
   if (keeper != nullptr) weak_roots().remove(keeper);
 }
 
-RecordReader CompiledMethod::record_at(Address pc) const {
+SiteReader CompiledMethod::record_at(Address pc) const {
   std::optional<uint32_t> recent = recent_sites.find(pc);
-  return RecordReader(&tables_.records[recent ? *recent : search_for_record(tables_, entry(), pc)]);
+  return SiteReader(&tables_.records[recent ? *recent : search_for_record(tables_, entry(), pc)]);
 }
 
 void CompiledMethod::for_each_reference(Address pc, Address fp, Address callee_fp,
                                         RootVisitor visit) const {
-  RecordReader record = record_at(pc);
+  SiteReader record = record_at(pc);
   record.read_header();
   for (uint32_t registers = record.read_number(); registers != 0; registers &= registers - 1) {
     uint64_t& saved = SavedRegisters::below(callee_fp).values[std::countr_zero(registers)];

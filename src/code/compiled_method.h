@@ -45,7 +45,7 @@ class CompiledMethod {
 
   std::span<const FrameTables::Site> sites() const { return tables_.sites; }
   // Positioned at the site's header.
-  RecordReader record_at(Address pc) const;
+  SiteReader record_at(Address pc) const;
   int32_t innermost_scope_at(Address pc) const { return record_at(pc).read_header().scope; }
   const Scope& scope(int32_t index) const { return tables_.scopes[index]; }
   Address address(uint64_t index) const { return tables_.addresses[index]; }

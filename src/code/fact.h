@@ -34,7 +34,6 @@ struct Fact {
 
     // These can turn false, and the code must then be invalidated.
     kNotOverridden,   // No linked class overrides `method`.
-    kNoSubclass,      // No linked class extends `cls`.
     kCallSiteTarget,  // As kFieldValue, for a CallSite's target.
   };
 

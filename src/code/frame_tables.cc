@@ -9,13 +9,13 @@ constexpr uint64_t kKindMask = (1 << kKindBits) - 1;
 
 }  // namespace
 
-void RecordWriter::write_header(const SiteHeader& header) {
+void SiteWriter::write_header(const SiteHeader& header) {
   uint64_t detail = header.is_trap() ? to_number(header.reason) : header.landing_pad;
   write_number(header.scope);
   write_number(detail << kKindBits | to_number(header.kind));
 }
 
-SiteHeader RecordReader::read_header() {
+SiteHeader SiteReader::read_header() {
   SiteHeader header{.scope = static_cast<int32_t>(read_number())};
   uint32_t packed = read_number();
   header.kind = static_cast<SiteKind>(packed & kKindMask);
@@ -27,12 +27,12 @@ SiteHeader RecordReader::read_header() {
   return header;
 }
 
-void RecordReader::skip_references() {
+void SiteReader::skip_references() {
   read_number();
   for (uint32_t count = read_number(); count > 0; count--) read_number();
 }
 
-void RecordWriter::write_value(StoredValue value) {
+void SiteWriter::write_value(StoredValue value) {
   if (value.kind != StoredValue::Kind::kNumber) {
     return write_number(value.payload << kKindBits | to_number(value.kind));
   }
@@ -40,7 +40,7 @@ void RecordWriter::write_value(StoredValue value) {
   write_number(value.payload);
 }
 
-StoredValue RecordReader::read_value() {
+StoredValue SiteReader::read_value() {
   uint64_t packed = read_varint(position_);
   auto kind = static_cast<StoredValue::Kind>(packed & kKindMask);
   return {kind, kind == StoredValue::Kind::kNumber ? read_varint(position_) : packed >> kKindBits};

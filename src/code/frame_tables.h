@@ -112,9 +112,10 @@ struct FrameTables {
   std::vector<uint8_t> records;
 };
 
-class RecordWriter {
+// These two write and read the record of a site.
+class SiteWriter {
  public:
-  explicit RecordWriter(std::vector<uint8_t>& records) : records_(records) {}
+  explicit SiteWriter(std::vector<uint8_t>& records) : records_(records) {}
 
   void write_number(uint64_t number) { write_varint(records_, number); }
   void write_header(const SiteHeader& header);
@@ -124,9 +125,9 @@ class RecordWriter {
   std::vector<uint8_t>& records_;
 };
 
-class RecordReader {
+class SiteReader {
  public:
-  explicit RecordReader(const uint8_t* record) : position_(record) {}
+  explicit SiteReader(const uint8_t* record) : position_(record) {}
 
   uint32_t read_number() { return static_cast<uint32_t>(read_varint(position_)); }
   SiteHeader read_header();

@@ -52,7 +52,6 @@ bool Facts::ask(const Fact& question) {
       return entry_of_method_handle(question.object) != nullptr;
     case kProfiled:
     case kNotOverridden:
-    case kNoSubclass:
       record(question);
       return question.still_holds();
   }

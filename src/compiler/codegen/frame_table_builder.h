@@ -26,7 +26,7 @@ class FrameTableBuilder {
   ir::Graph& graph_;
   const LoweredGraph& lowered_;
   FrameTables& tables_;
-  RecordWriter writer_;
+  SiteWriter writer_;
   uint32_t first_scope_mark_;  // A state that has a scope is marked with this plus its index.
   lir::ValueMap<lir::Register> registers_;  // At the site in hand.
 };

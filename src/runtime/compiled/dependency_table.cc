@@ -20,16 +20,13 @@ using Dependencies = std::vector<Dependency>;
 
 // Never held across a safepoint.
 std::mutex table_mutex;
-// A fact about a class or its methods can only be falsified by linking one of its subtypes.
+// A fact about a method can only be falsified by linking a subtype of its class.
 std::unordered_map<const Class*, Dependencies> by_supertype;
 Dependencies on_call_sites;
 
-const Class* subject_of(const Fact& fact) {
-  return fact.method != nullptr ? fact.method->holder.get() : fact.cls;
-}
-
 Dependencies& list_for(const Fact& fact) {
-  return fact.kind == Fact::Kind::kCallSiteTarget ? on_call_sites : by_supertype[subject_of(fact)];
+  if (fact.kind == Fact::Kind::kCallSiteTarget) return on_call_sites;
+  return by_supertype[fact.method->holder.get()];
 }
 
 using Victims = std::vector<CompiledMethod*>;
@@ -69,7 +66,7 @@ void dependency_table::remove(CompiledMethod& code) {
   for (const Fact& fact : code.changeable_facts()) {
     Dependencies& list = list_for(fact);
     std::erase_if(list, [&](const Dependency& entry) { return entry.code == &code; });
-    if (list.empty() && &list != &on_call_sites) by_supertype.erase(subject_of(fact));
+    if (list.empty() && &list != &on_call_sites) by_supertype.erase(fact.method->holder.get());
   }
 }
 

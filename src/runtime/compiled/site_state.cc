@@ -5,7 +5,7 @@
 namespace bromo {
 
 SiteState::SiteState(const CompiledMethod& code, Address pc) {
-  RecordReader record = code.record_at(pc);
+  SiteReader record = code.record_at(pc);
   header = record.read_header();
   record.skip_references();
 
