@@ -145,9 +145,8 @@ Object* clone_in_buffer(Thread* thread, Object* original) {
 
 bool clone_any_subclass(IntrinsicCall& call) {
   constexpr float kHasRoom = 0.99F;
-  Node* thread = call.emit.add(call.graph().new_node(Opcode::kCurrentThread, Type::kLong));
   Node* copy = call_leaf(call.emit, BROMO_HELPER(clone_in_buffer), Type::kReference,
-                         {thread, call.argument(0)});
+                         {call.thread(), call.argument(0)});
   call.expect({kNotEqual, copy, call.graph().null()}, kHasRoom);
   return call.give(copy);
 }

@@ -56,7 +56,7 @@ bool sort_by(IntrinsicCall& call, Helper sorter) {
   call.require_non_null(array);
   Node* is_done =
       call_leaf(call.emit, sorter, Type::kInt, {array, call.argument(3), call.argument(4)});
-  call.expect({Condition::kNotEqual, is_done, call.graph().int_constant(0)}, kSuits);
+  call.expect({Condition::kNotEqual, is_done, call.zero()}, kSuits);
   return true;
 }
 
