@@ -1,3 +1,4 @@
+// A field of a defined class: its declaration, and where its value lies.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// A method of a defined class: its declaration, how it is dispatched, and where its calls go.
 #pragma once
 
 #include <atomic>

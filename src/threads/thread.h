@@ -90,7 +90,7 @@ class Thread : public ThreadLocals {
   // A handle that lasts until the enclosing HandleScope, builtin or native method ends.
   template <typename T>
   Handle<T> handle(T* object) {
-    if (handle_top == handle_end_) [[unlikely]]
+    if (handle_top >= handle_end_) [[unlikely]]
       fail_out_of_handles();
     *handle_top = object;
     return Handle<T>(handle_top++);

@@ -55,7 +55,8 @@ size_t most_room(size_t live) {
 bool is_compiler_likely_busy() {
   constexpr double kBusyShare = 0.15;
   auto uptime = static_cast<double>(uptime_nanos());
-  return uptime<kShortRunNanos&& static_cast<double>(compilation_totals.nanos)> kBusyShare * uptime;
+  double busy_share = static_cast<double>(compilation_totals.nanos) / uptime;
+  return busy_share > kBusyShare && uptime < kShortRunNanos;
 }
 
 // Of the time since `last_end`, which then moves on.
