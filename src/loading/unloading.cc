@@ -12,6 +12,7 @@
 #include "loading/loaders/loader_state.h"
 #include "loading/loaders/namespaces.h"
 #include "loading/loading_totals.h"
+#include "loading/sources/class_path.h"
 
 namespace bromo {
 namespace {
@@ -56,6 +57,7 @@ void retire_classes(const std::vector<ClassStorage*>& dead) {
 
 void forget_references_to_dead() {
   for (auto* forget : listeners) forget();
+  forget_dead_class_paths();
   forget_dead_constraints();
   forget_dead_failures();
   forget_dead_identities();

@@ -116,10 +116,14 @@ void ClassStorage::charge(size_t used, size_t committed) {
   if (!is_permanent_) total_unloadable += committed;
 }
 
+// One loader may keep thousands. Forgetting some keeps the search short, and costs only a second
+// root for a storage that comes up again.
 void ClassStorage::keep_alive(const Class& cls) {
+  constexpr size_t kMostRemembered = 64;
   if (cls.storage == this || cls.storage->is_permanent()) return;
   std::scoped_lock lock(mutex_);
   if (std::ranges::find(kept_alive_, cls.storage) != kept_alive_.end()) return;
+  if (kept_alive_.size() == kMostRemembered) kept_alive_.clear();
   kept_alive_.push_back(cls.storage);
   roots_.add(cls.mirror());
 }

@@ -1,6 +1,7 @@
 #include "classfile/verification/instruction_rules.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "classfile/descriptor.h"
 
@@ -48,7 +49,7 @@ void InstructionRules::step(Instruction instruction) {
   context.bci = instruction.bci();
   frame.begin_instruction();
   bool is_this_uninitialized = frame.view().is_this_uninitialized;
-  if (!handlers_.empty()) flow_to_handlers(is_this_uninitialized);
+  flow_to_handlers(is_this_uninitialized);
   execute(instruction);
   // A constructor that throws may have done its work, so a handler cannot run it again.
   if (instruction.op() == Op::kInvokespecial) flow_to_handlers(is_this_uninitialized);
@@ -57,8 +58,26 @@ void InstructionRules::step(Instruction instruction) {
   });
 }
 
+// The indices of those that cover some code near the current instruction. A generated method may
+// have thousands of handlers, too many to look through at every instruction.
+std::span<const uint32_t> InstructionRules::nearby_handlers() {
+  constexpr uint32_t kWindowSize = 256;
+  uint32_t window = to_number(context.bci) / kWindowSize;
+  if (std::exchange(window_, window) == window) return nearby_.span();
+  nearby_.clear();
+  for (uint32_t i = 0; i < handlers_.size(); i++) {
+    const ExceptionHandler& entry = context.method.handlers[i];
+    if (to_number(entry.start) / kWindowSize <= window &&
+        window <= to_number(entry.end) / kWindowSize) {
+      nearby_.push_back(context.arena, i);
+    }
+  }
+  return nearby_.span();
+}
+
 void InstructionRules::flow_to_handlers(bool is_this_uninitialized) {
-  for (size_t i = 0; i < handlers_.size(); i++) {
+  if (handlers_.empty()) return;
+  for (uint32_t i : nearby_handlers()) {
     const ExceptionHandler& entry = context.method.handlers[i];
     Handler& handler = handlers_[i];
     if (context.bci < entry.start || context.bci >= entry.end) continue;

@@ -36,6 +36,7 @@ class InstructionRules {
     uint32_t locals_version = UINT32_MAX;  // Of the frame that last flowed to it.
   };
 
+  std::span<const uint32_t> nearby_handlers();
   void flow_to_handlers(bool is_this_uninitialized);
   void execute(Instruction instruction);
   void apply_fixed_effect(const Stack& effect);
@@ -54,6 +55,8 @@ class InstructionRules {
   void check_protected(Instruction instruction, const Member& member, Type receiver);
 
   std::span<Handler> handlers_;
+  uint32_t window_ = UINT32_MAX;  // The stretch of code that `nearby_` is for.
+  ArenaVector<uint32_t> nearby_;
   Type return_type_;
 };
 

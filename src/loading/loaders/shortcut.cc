@@ -65,7 +65,7 @@ Result<bool> is_unknown_to_parents(Thread& thread, const Loader& loader, std::st
 }
 
 Result<Class*> load_from_class_path(Thread& thread, const Class& precedent, std::string_view name) {
-  const Loader& loader = *precedent.loader;
+  Loader& loader = *precedent.loader;
   if (loader.kind != LoaderKind::kApplication ||
       !BROMO_TRY(is_unknown_to_parents(thread, loader, name))) {
     return nullptr;
@@ -73,7 +73,7 @@ Result<Class*> load_from_class_path(Thread& thread, const Class& precedent, std:
   Handle<> class_path = thread.handle(builtin_path_field.get(*loader.object));
   Place place;
   if (class_path.is_null() ||
-      search_class_path(thread, class_path, file_name_of(name), place) != Search::kFound) {
+      search_class_path(thread, loader, class_path, file_name_of(name), place) != Search::kFound) {
     return nullptr;
   }
   return define_like(thread, precedent, name, place);
@@ -98,7 +98,7 @@ Result<Class*> find_on_url_path(Thread& thread, Loader& loader, std::string_view
   if (has_security_manager() || loader.classes.find(name) != nullptr) return in_java();
   Handle<> class_path = thread.handle(url_path_field.get(*loader.object));
   Place place;
-  Search result = search_class_path(thread, class_path, file_name_of(name), place);
+  Search result = search_class_path(thread, loader, class_path, file_name_of(name), place);
   if (result == Search::kAbsent) return nullptr;
   const Class* precedent = result == Search::kFound ? precedent_for(loader, name) : nullptr;
   if (precedent != nullptr) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "loading/sources/open_jar.h"
+#include "model/class.h"
 #include "threads/thread.h"
 
 namespace bromo {
@@ -17,7 +18,9 @@ struct Place {
 };
 
 // Opens nothing: an entry of the path that is not open yet is left to the library.
-Search search_class_path(Thread& thread, Handle<> class_path, const std::string& file_name,
-                         Place& place);
+Search search_class_path(Thread& thread, Loader& loader, Handle<> class_path,
+                         const std::string& file_name, Place& place);
+
+void forget_dead_class_paths();
 
 }  // namespace bromo

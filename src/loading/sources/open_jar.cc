@@ -40,18 +40,13 @@ struct [[gnu::packed]] DirectoryHeader {
   uint32_t header_offset;
 };
 
-// An element of ZipFile.Source.entries.
-struct Chain {
-  int32_t hash, next, position;
-};
-
 const DirectoryHeader* find_header(Object* source, EntryName name) {
   Array* buckets = buckets_field.get(source);
   if (buckets == nullptr || buckets->length() == 0) return nullptr;
   int32_t index = buckets->data<int32_t>()[(name.hash & INT32_MAX) % buckets->length()];
   while (index >= 0) {
     const auto& chain =
-        *reinterpret_cast<Chain*>(chains_field.get(source)->data<int32_t>() + index);
+        *reinterpret_cast<JarChain*>(chains_field.get(source)->data<int32_t>() + index);
     const auto* header = reinterpret_cast<const DirectoryHeader*>(
         directory_field.get(source)->data<uint8_t>() + chain.position);
     if (chain.hash == name.hash && header->name() == name.text) return header;
@@ -83,6 +78,13 @@ bool has_versioned_entry(Object* source, EntryName name) {
   return false;
 }
 
+bool has_versioned_entries(Object* source) {
+  Object* versions = versions_field.get(source);
+  if (versions == nullptr) return false;
+  if (jdk_release().maps_jar_versions_by_name) return hash_map_class.is(*versions->cls());
+  return static_cast<Array*>(versions)->length() != 0;
+}
+
 bool is_usual(const DirectoryHeader& header) {
   bool is_stored = header.method == kStored && header.stored_size == header.size;
   return (is_stored || header.method == kDeflated) && header.stored_size < kMaxEntrySize &&
@@ -96,6 +98,14 @@ EntryName::EntryName(std::string_view name) : text(name) {
   uint32_t sum = 0;
   for (char character : name) sum = 31 * sum + character;
   hash = static_cast<int32_t>(31 * sum + '/');
+}
+
+std::optional<std::span<const JarChain>> list_jar(Object* jar_file) {
+  Object* source = source_field.get(resource_field.get(jar_file));
+  Array* chains = source != nullptr ? chains_field.get(source) : nullptr;
+  if (chains == nullptr || has_versioned_entries(source)) return std::nullopt;
+  return std::span(reinterpret_cast<const JarChain*>(chains->data<int32_t>()),
+                   chains->length() * sizeof(int32_t) / sizeof(JarChain));
 }
 
 Search search_jar(Object* jar_file, EntryName name, JarEntry& entry) {

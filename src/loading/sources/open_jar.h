@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string_view>
 
 #include "model/object.h"
@@ -31,6 +33,15 @@ struct EntryName {
   std::string_view text;
   int32_t hash;
 };
+
+// An element of ZipFile.Source.entries.
+struct JarChain {
+  int32_t hash, next, position;
+};
+
+// One for each entry, until the next safepoint. Empty if the jar is closed or has versioned
+// entries.
+std::optional<std::span<const JarChain>> list_jar(Object* jar_file);
 
 // Never reaches a safepoint.
 Search search_jar(Object* jar_file, EntryName name, JarEntry& entry);

@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import jdk.internal.org.objectweb.asm.ClassWriter;
+import jdk.internal.org.objectweb.asm.Label;
 import jdk.internal.org.objectweb.asm.Type;
 import support.Check;
 import support.Classes;
@@ -18,6 +19,7 @@ public class DefinitionTest {
     classCannotBeItsOwnSupertype();
     attributeOfTheWrongLengthIsNamed();
     nameIsDefinedOncePerLoader();
+    handlerIsVerifiedAgainstAllOfALongRange();
     missingSuperclassIsNamed();
     subtypingHoldsAtAnyDepth();
     arraysAreCovariant();
@@ -74,6 +76,30 @@ public class DefinitionTest {
     bytes[bytes.length - 3] = 6; // The last attribute now claims more than the file has.
     Code.fails(ClassFormatError.class, "Wrong NestHost attribute length 6",
         () -> new Classes().define(bytes));
+  }
+
+  /** The handler reads an int, which for one instruction of its range is a float. */
+  static void handlerIsVerifiedAgainstAllOfALongRange() {
+    for (int position : new int[] {0, 252, 253, 254, 255, 256, 600, 1000}) {
+      ClassWriter writer = Classes.begin(V1_5, ACC_PUBLIC, "A", Code.OBJECT);
+      Classes.staticMethod(writer, "run", "(I)I", code -> {
+        Label start = new Label(), end = new Label();
+        code.visitTryCatchBlock(start, end, end, null);
+        code.visitLabel(start);
+        for (int i = 0; i < position; i++) code.visitInsn(NOP);
+        code.visitInsn(FCONST_0);
+        code.visitVarInsn(FSTORE, 0);
+        code.visitInsn(ICONST_0);
+        code.visitVarInsn(ISTORE, 0);
+        for (int i = position; i < 1000; i++) code.visitInsn(NOP);
+        code.visitInsn(ICONST_0);
+        code.visitInsn(IRETURN);
+        code.visitLabel(end);
+        code.visitVarInsn(ILOAD, 0);
+        code.visitInsn(IRETURN);
+      });
+      Check.thrown(VerifyError.class, () -> Class.forName("A", true, new Classes().add(writer)));
+    }
   }
 
   static void nameIsDefinedOncePerLoader() {

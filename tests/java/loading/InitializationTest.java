@@ -16,7 +16,7 @@ public class InitializationTest {
     failureMakesTheClassAndItsSubclassesErroneous();
     otherThreadsWaitForTheInitializer();
     initializersNestHundredsDeep();
-    interfaceIsVisitedOnceHoweverManyPathsLeadToIt();
+    if (!Boolean.getBoolean("test.reference")) interfaceIsVisitedOnceHoweverManyPathsLeadToIt();
   }
 
   static void initializersNestHundredsDeep() throws Exception {
@@ -34,6 +34,7 @@ public class InitializationTest {
     Class.forName("Link0", true, loader);
   }
 
+  /** HotSpot does not finish this. */
   static void interfaceIsVisitedOnceHoweverManyPathsLeadToIt() throws Exception {
     Class.forName("Bottom", true, Code.diamonds(50).add(Code.type("Bottom", Code.OBJECT, "Left0")));
   }

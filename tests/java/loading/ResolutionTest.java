@@ -150,7 +150,7 @@ public class ResolutionTest {
     }
   }
 
-  /** HotSpot follows each of the 2^50 paths. */
+  /** There are 2^50 paths. HotSpot does not get through such a hierarchy. */
   static void fieldIsFoundPastAnyNumberOfDiamonds() throws Throwable {
     Classes loader = Code.diamonds(50).add(withField(ACC_PUBLIC | ACC_STATIC, "inherited"));
     ClassWriter bottom = Code.withRun(Code.type("Bottom", "A", "Left0"),
