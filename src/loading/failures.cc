@@ -17,8 +17,10 @@ std::atomic<bool> has_any = false;
 
 bool record_failure(const Class& cls, FailedStep step, Failure failure) {
   std::scoped_lock lock(mutex);
+  auto [entry, is_new] = failures.try_emplace({&cls, step});
+  if (is_new) entry->second = std::move(failure);
   has_any = true;
-  return failures.try_emplace({&cls, step}, std::move(failure)).second;
+  return is_new;
 }
 
 const Failure* find_failure(const Class& cls, FailedStep step) {
