@@ -71,6 +71,7 @@ bool is_standard_stream(const Field& field) {
 
 bool may_be_private(const Field& field, bool is_object_private) {
   const Class& holder = *field.holder;
+  if (field.name() == "$VALUES" && field.flags.has(AccessFlags::kSynthetic)) return false;
   if (field.is_static()) return !is_of_jdk(holder) && field.shape->constant_value == CpIndex{0};
   if (!is_of_jdk(holder)) return is_object_private;
   if (package_of(holder.name) == "java/lang/invoke") return field.name().starts_with("arg");

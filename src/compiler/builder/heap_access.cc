@@ -17,6 +17,8 @@ Place Place::of_field(Node* object, Field& field) {
 }
 
 Place Place::of_element(Node* array, BasicType type, Node* index) {
+  // `baload` serves both, and places of different types are taken never to overlap.
+  if (type == BasicType::kBoolean) type = BasicType::kByte;
   auto offset = static_cast<int32_t>(Array::data_offset(type));
   auto scale = static_cast<uint8_t>(size_shift(type));
   return {{offset, type, scale, Access::Kind::kElement, 0}, array, index};

@@ -15,6 +15,7 @@ SIMPLE = [
     "if ({rare}) ((Object[]) nodes)[{index}] = {Object};", "if ({rare}) mix({int[]}[{int}]);",
     "System.arraycopy({int[]}, {int} & 7, {int[]}, {int} & 7, {int} & 15);",
     "System.arraycopy(bytes, {int} & 7, bytes, {int} & 7, 11);",
+    "System.arraycopy(flags, {int} & 7, flags, {int} & 7, 1);",
     "System.arraycopy({int[]}, {int} & 7, {int[]}, {int} & 7, 3);",
     "System.arraycopy(nodes, {int} & 7, objects, {int} & 7, {int} & 15);",
     "java.util.Arrays.fill({int[]}, {int} & 3, 5, {int});",

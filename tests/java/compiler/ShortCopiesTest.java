@@ -29,9 +29,29 @@ public class ShortCopiesTest {
         UNSAFE.copyMemory(null, OUTSIDE, array, BASE + to, count);
       });
       Check.equal(i, elementAfterCopy(new int[] {i, i + 1, i + 2}, new int[4], 1));
+      copiesOfBooleansSeeEachStore(new boolean[1], new boolean[1], i % 2 == 0);
+      Check.equal(Suit.HEARTS, secondSuitAfterOverwriting());
       Check.equal(new double[] {i, i, -i}, shifted(new double[] {i, -i, 0}));
     }
     Check.thrown(ArrayIndexOutOfBoundsException.class, () -> elementAfterCopy(new int[3], new int[4], 2));
+  }
+
+  static void copiesOfBooleansSeeEachStore(boolean[] from, boolean[] to, boolean flag) {
+    boolean[] original = {flag, true, flag};
+    boolean[] early = original.clone();
+    original[0] = !flag;
+    Check.that(early[0] == flag && original.clone()[0] != flag, "each clone has its own time's");
+    to[0] = !flag;
+    from[0] = flag;
+    System.arraycopy(from, 0, to, 0, 1);
+    Check.equal(flag, to[0]);
+  }
+
+  enum Suit { CLUBS, HEARTS, SPADES }
+
+  static Suit secondSuitAfterOverwriting() {
+    Suit.values()[1] = null;
+    return Suit.values()[1];
   }
 
   static void movesBytes(int count, Copy<byte[]> copy) {
