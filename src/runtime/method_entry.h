@@ -41,7 +41,6 @@ struct EntryServices {
   BuiltinFunction (*find_builtin)(const Method& method);
   // The JNI function of a native method. Throws UnsatisfiedLinkError.
   Result<void*> (*find_jni_function)(Thread& thread, Method& method);
-  void* (*find_in_java_library)(const char* symbol);
   // Code that calls Method::native_function by the JNI convention, or 0 if the code heap is full.
   Address (*jni_wrapper_for)(const Method& method);
   Address (*builtin_stub_for)(const Method& method, BuiltinFunction function);  // Likewise.

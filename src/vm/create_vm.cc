@@ -31,6 +31,7 @@
 #include "vm/faults.h"
 #include "vm/wiring.h"
 #include "x64/interpreter/interpreter.h"
+#include "x64/routines/routines.h"
 #include "x64/stubs/generators.h"
 
 namespace bromo {
@@ -98,6 +99,7 @@ Thread& build_machine() {
   generate_interpreter();
   wire_layers();
   require(open_java_library());
+  bind_routines_to_java_library(find_in_java_library);
   open_boot_sources();
   auto* thread = new Thread();
   if (!thread->attach()) exit_during_start("Could not reserve memory for the main thread");

@@ -95,7 +95,6 @@ void wire_execution() {
   entry_services = {.tiering = start_compiler(),
                     .find_builtin = find_builtin,
                     .find_jni_function = find_jni_function,
-                    .find_in_java_library = find_in_java_library,
                     .jni_wrapper_for = jni_wrapper_for,
                     .builtin_stub_for = builtin_stub_for,
                     .linker_stub_for = linker_stub_for,

@@ -12,7 +12,8 @@
 namespace bromo::ir {
 namespace {
 
-constexpr int64_t kShortest = 48, kLongest = 1024 * 1024;
+// The longest takes about a millisecond, for which a pause may have to wait.
+constexpr int64_t kShortest = 48, kLongest = 128 * 1024;
 // The JDK merges the runs of an input that starts with one this long, which is quicker still.
 constexpr size_t kLongRun = 16;
 

@@ -24,7 +24,7 @@ public class SortingTest {
       integersAreSortedWithinTheRange(numbers, 1, numbers.length - 2);
       realsAreSortedWithZerosBySignAndNaNLast(numbers);
     }
-    aLongArrayIsSplitFirst(RANDOM.ints(1_100_000).toArray());
+    aLongArrayIsSplitFirst(RANDOM.ints(300_000).toArray());
   }
 
   static long[] draw(LongSupplier source, int count) {

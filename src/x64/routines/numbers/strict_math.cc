@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <numbers>
 
-#include "runtime/method_entry.h"
+#include "x64/routines/routines.h"
 #include "x64/routines/tables.h"
 
 #pragma clang fp contract(off)
@@ -68,28 +68,31 @@ double arc_cosine(double x) {
 }
 
 // These functions of libjava use neither their JNIEnv nor their class, and so need no JNI call.
-template <const char* kSymbol, typename... Reals>
+// They are null where the JDK has Java code instead.
+void *jdk_atan, *jdk_atan2, *jdk_log10, *jdk_tanh;
+
+template <void*& kFunction, typename... Reals>
 double from_libjava(Reals... arguments) {
   using Function = double (*)(void* environment, void* cls, Reals...);
-  static const auto kFunction =
-      reinterpret_cast<Function>(entry_services.find_in_java_library(kSymbol));
-  return kFunction(nullptr, nullptr, arguments...);
+  return reinterpret_cast<Function>(kFunction)(nullptr, nullptr, arguments...);
 }
-
-constexpr char kArcTangent[] = "Java_java_lang_StrictMath_atan";
-constexpr char kAngle[] = "Java_java_lang_StrictMath_atan2";
-constexpr char kDecimalLogarithm[] = "Java_java_lang_StrictMath_log10";
-constexpr char kHyperbolicTangent[] = "Java_java_lang_StrictMath_tanh";
 
 }  // namespace
 
 LibraryRoutine for_strict_math(const Method& method) {
   LibraryRoutine own = choose(method, {{"asin", "(D)D", arc_sine}, {"acos", "(D)D", arc_cosine}});
   if (own || !method.flags.is_native()) return own;
-  return choose(method, {{"atan", "(D)D", from_libjava<kArcTangent, double>},
-                         {"atan2", "(DD)D", from_libjava<kAngle, double, double>},
-                         {"log10", "(D)D", from_libjava<kDecimalLogarithm, double>},
-                         {"tanh", "(D)D", from_libjava<kHyperbolicTangent, double>}});
+  return choose(method, {{"atan", "(D)D", from_libjava<jdk_atan, double>},
+                         {"atan2", "(DD)D", from_libjava<jdk_atan2, double, double>},
+                         {"log10", "(D)D", from_libjava<jdk_log10, double>},
+                         {"tanh", "(D)D", from_libjava<jdk_tanh, double>}});
 }
 
 }  // namespace bromo::routines
+
+void bromo::bind_routines_to_java_library(void* (*find)(const char* symbol)) {
+  routines::jdk_atan = find("Java_java_lang_StrictMath_atan");
+  routines::jdk_atan2 = find("Java_java_lang_StrictMath_atan2");
+  routines::jdk_log10 = find("Java_java_lang_StrictMath_log10");
+  routines::jdk_tanh = find("Java_java_lang_StrictMath_tanh");
+}
