@@ -46,7 +46,8 @@ constinit thread_local Watch watch;
 }  // namespace
 
 void Parker::park(os::Deadline deadline) {
-  watch.wait_for([&] { return state_.load() == kPermitted; });
+  bool has_time = !deadline || *deadline - os::monotonic_nanos() > kLooks * kNanosBetweenLooks;
+  if (has_time) watch.wait_for([&] { return state_.load() == kPermitted; });
   uint32_t expected = kEmpty;
   if (state_.compare_exchange_strong(expected, kParked)) {
     while (state_.load() == kParked && os::futex_wait(state_, kParked, deadline)) {

@@ -85,6 +85,7 @@ Node* Emitter::divide_by_positive(Node* dividend, int64_t divisor) {
     if (is_known({Condition::kNoCommonBits, dividend, low_bits})) {
       return binary(kShr, dividend, exponent);
     }
+    // One bit of the sign is the dividend's own top bit.
     Node* correction =
         binary(kUshr, divisor == 2 && !sign->is(kConstant) ? dividend : sign, width - exponent);
     return binary(kShr, binary(kAdd, dividend, correction), exponent);

@@ -111,19 +111,19 @@ bool GenerationalCollector::reserve() {
   return true;
 }
 
-void GenerationalCollector::apply_sizes(size_t old_needed) {
+void GenerationalCollector::apply_sizes(size_t needed) {
   size_t young = young_sizer_.size();
   size_t old_capacity = sizes_.old_max;
   if (sizes_.is_flexible) {
     // Half of what is free at most, so that all of it could be promoted.
-    size_t free = sizes_.max - std::min(sizes_.max, old_->used() + old_needed);
+    size_t free = sizes_.max - std::min(sizes_.max, old_->used() + needed);
     young = std::clamp(align_down(free / 2, kSpaceAlignment), sizes_.young_min, young);
     old_capacity = sizes_.max - young;
   }
   old_->set_capacity(old_capacity);
   old_->release_beyond(old_capacity);
   // A heap that is nearly full needs all of eden.
-  bool is_roomy = old_->used() + old_needed + young <= old_capacity;
+  bool is_roomy = old_->used() + needed + young <= old_capacity;
   YoungLayout plain = layout_of(young);
   YoungLayout layout = plain.with_survivors_of(is_roomy ? tenuring_.wanted_room() : 0);
   eden_.set_capacity(layout.eden);

@@ -67,7 +67,7 @@ class GenerationalCollector : public GarbageCollector {
   void expect_next_scavenge(size_t eden_used, const EvacuationResult& last);
   void compact(const WorldStopped& pause, uint32_t worker_count);
   void resize_after_full(const Request& request, Interval pause, size_t old_used_before);
-  void apply_sizes(size_t old_needed);
+  void apply_sizes(size_t needed);
 
   const Traits& traits_;
   const HeapSizes sizes_;
