@@ -27,6 +27,11 @@ bool may_catch(const Scope& scope, const Class& exception) {
   return false;
 }
 
+// Leaving it throws IllegalMonitorStateException instead, which is the interpreter's job.
+bool has_entered_monitor(const Scope& scope) {
+  return scope.lock_count > (scope.method->flags.is_synchronized() ? 1 : 0);
+}
+
 }  // namespace
 
 bool may_catch(const Frame& frame, const Class& exception) {
@@ -44,7 +49,7 @@ std::optional<CatchPoint> find_compiled_handler(Thread& thread, const Frame& fra
   }
   const Class& exception = *thread.pending_exception->cls();
   auto catches = [&](const Scope& scope) { return may_catch(scope, exception); };
-  if (any_scope(code, site.scope, catches)) {
+  if (any_scope(code, site.scope, catches) || any_scope(code, site.scope, has_entered_monitor)) {
     frame.at<Address>(frame_layout::kOriginalReturnAddress) = frame.pc();
     return CatchPoint{stubs.deoptimize_and_throw, sp, frame.fp()};
   }

@@ -17,6 +17,7 @@ public class OddBytecodeTest {
     aLoopMayHaveTwoEntries();
     aBooleanArrayKeepsOnlyTheLowestBit();
     monitorsMayBeExitedInAnyOrder();
+    anExceptionThatLeavesAMonitorHeldIsReplaced();
   }
 
   /** Version 49 needs no stack map frames. */
@@ -93,5 +94,21 @@ public class OddBytecodeTest {
     Object second = new Object();
     for (int i = 0; i < CALLS; i++) Classes.call(odd, "run", first, second);
     Check.that(!Thread.holdsLock(first) && !Thread.holdsLock(second), "both are released");
+  }
+
+  static void lockAndThrow(MethodVisitor code) {
+    code.visitVarInsn(ALOAD, 0);
+    code.visitInsn(MONITORENTER);
+    code.visitInsn(ACONST_NULL);
+    code.visitInsn(ATHROW);
+  }
+
+  static void anExceptionThatLeavesAMonitorHeldIsReplaced() throws Throwable {
+    Class<?> odd = classWith("(Ljava/lang/Object;)V", OddBytecodeTest::lockAndThrow);
+    Object lock = new Object();
+    for (int i = 0; i < CALLS; i++) {
+      Check.thrown(IllegalMonitorStateException.class, () -> Classes.call(odd, "run", lock));
+    }
+    Check.that(!Thread.holdsLock(lock), "it is released");
   }
 }
