@@ -32,13 +32,6 @@ Node* with_sign_of(Emitter& emit, Node* magnitude, Node* model) {
                     emit.binary(kOr, emit.unary(kBitCast, bits, magnitude), sign));
 }
 
-void require(Emitter& emit, Test test, Join& otherwise) {
-  Fork fork = emit.branch(test, kUsual);
-  emit.resume(fork.if_false);
-  emit.arrive(otherwise);
-  emit.resume(fork.if_true);
-}
-
 }  // namespace
 
 Node* floating_remainder(Emitter& emit, Node* dividend, Node* divisor) {
@@ -55,9 +48,9 @@ Node* floating_remainder(Emitter& emit, Node* dividend, Node* divisor) {
 
   Join unusual;
   Join result;
-  require(emit, {Condition::kLess, quotient, largest_with_fraction(graph, type)}, unusual);
+  emit.expect({Condition::kLess, quotient, largest_with_fraction(graph, type)}, kUsual, unusual);
   if (emit.is_reachable()) {
-    require(emit, {Condition::kGreaterOrEqual, rest, graph.constant(type, 0)}, unusual);
+    emit.expect({Condition::kGreaterOrEqual, rest, graph.constant(type, 0)}, kUsual, unusual);
   }
   emit.arrive(result, signed_rest);
   emit.bind(unusual);

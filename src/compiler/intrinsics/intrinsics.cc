@@ -43,10 +43,7 @@ void IntrinsicCall::require_done(Test test) {
 }
 
 void IntrinsicCall::expect(Test test, float probability) {
-  Fork fork = emit.branch(test, probability);
-  emit.resume(fork.if_false);
-  emit.arrive(ordinary_call);
-  emit.resume(fork.if_true);
+  emit.expect(test, probability, ordinary_call);
 }
 
 bool IntrinsicCall::give(Node* value) {

@@ -220,6 +220,13 @@ void Emitter::end(Opcode opcode, std::initializer_list<Node*> inputs) {
   block_ = nullptr;
 }
 
+void Emitter::expect(Test test, float probability, Join& otherwise) {
+  Fork fork = branch(test, probability);
+  resume(fork.if_false);
+  arrive(otherwise);
+  resume(fork.if_true);
+}
+
 Block* Emitter::add_successor(Block* from, float probability) {
   Block* block = graph_.new_block();
   block->frequency = from->frequency * probability;

@@ -78,6 +78,8 @@ class Emitter {
   // Ends the block with a node that has no successor.
   void end(Opcode opcode, std::initializer_list<Node*> inputs = {});
   Fork branch(Test test, float probability);
+  // Goes on where the test holds. Where it does not, control arrives at `otherwise`.
+  void expect(Test test, float probability, Join& otherwise);
   // A started block that follows `from`, whose last node chooses among several.
   Block* add_successor(Block* from, float probability);
 

@@ -34,8 +34,8 @@ class PathIndex {
   size_t slot_for(int32_t hash) const;
   void make_room(size_t added);
 
-  std::vector<Slot> slots_ = {
-      Slot{}};  // Open addressing: a power of two, at most three quarters full.
+  // Open addressing: a power of two, at most three quarters full.
+  std::vector<Slot> slots_ = {Slot{}};
   size_t used_ = 0;
   std::vector<int32_t> unlisted_;
   int32_t size_ = 0;

@@ -28,7 +28,7 @@ bool is_tight(const Loop& loop) {
 }
 
 bool is_worth_doubling(const Loop& loop) {
-  return is_worth_copying(loop) && loop.header->frequency >= kLeastFrequency &&
+  return loop.header->frequency >= kLeastFrequency &&
          iterations_per_entry(loop) >= kLeastIterations && is_tight(loop);
 }
 
@@ -51,11 +51,7 @@ void double_loop(Graph& graph, const Loop& loop) {
 }  // namespace
 
 bool double_loops(Graph& graph) {
-  const Loop* busiest = nullptr;
-  for (const Loop* loop : graph.loops) {
-    if (!is_worth_doubling(*loop)) continue;
-    if (busiest == nullptr || loop->header->frequency > busiest->header->frequency) busiest = loop;
-  }
+  const Loop* busiest = busiest_to_copy(graph, is_worth_doubling);
   if (busiest != nullptr) double_loop(graph, *busiest);
   return busiest != nullptr;
 }

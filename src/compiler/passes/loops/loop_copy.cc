@@ -80,6 +80,15 @@ bool is_worth_copying(const Loop& loop) {
          iterations_per_entry(loop) >= kLeastIterations;
 }
 
+const Loop* busiest_to_copy(const Graph& graph, bool (*would_gain)(const Loop&)) {
+  const Loop* busiest = nullptr;
+  for (const Loop* loop : graph.loops) {
+    if (!is_worth_copying(*loop) || !would_gain(*loop)) continue;
+    if (busiest == nullptr || loop->header->frequency > busiest->header->frequency) busiest = loop;
+  }
+  return busiest;
+}
+
 LoopCopy::LoopCopy(Graph& graph, const Loop& loop)
     : graph_(graph), originals_(loop.blocks.begin(), loop.blocks.end()) {
   for (Block* block : loop.blocks) {

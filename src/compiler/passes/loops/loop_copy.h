@@ -10,6 +10,8 @@ namespace bromo::ir {
 
 // Whether the loop is innermost, small, and runs enough to pay for a copy.
 bool is_worth_copying(const Loop& loop);
+// Of those that are worth it and would gain. Null if there is none.
+const Loop* busiest_to_copy(const Graph& graph, bool (*would_gain)(const Loop&));
 
 // The copy's header has the loop's preheader as its first predecessor, but no edge from there. The
 // caller connects it, and then calls `finish`.

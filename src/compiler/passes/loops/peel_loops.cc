@@ -54,11 +54,7 @@ void peel(Graph& graph, const Loop& loop) {
 }  // namespace
 
 bool peel_loops(Graph& graph) {
-  const Loop* busiest = nullptr;
-  for (const Loop* loop : graph.loops) {
-    if (!is_worth_copying(*loop) || !repeats_invariant_work(*loop)) continue;
-    if (busiest == nullptr || loop->header->frequency > busiest->header->frequency) busiest = loop;
-  }
+  const Loop* busiest = busiest_to_copy(graph, repeats_invariant_work);
   if (busiest != nullptr) peel(graph, *busiest);
   return busiest != nullptr;
 }
