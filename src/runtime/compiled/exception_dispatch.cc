@@ -18,6 +18,7 @@ bool any_scope(const CompiledMethod& code, int32_t innermost, Predicate predicat
 
 // Resolving a catch type is left to the interpreter.
 bool may_catch(const Scope& scope, const Class& exception) {
+  if (scope.lock_count > (scope.method->flags.is_synchronized() ? 1 : 0)) return true;
   for (const ExceptionHandler& handler : scope.method->shape->handlers) {
     if (!covers(handler, scope.bci)) continue;
     if (handler.catch_type == CpIndex{0}) return true;
@@ -25,11 +26,6 @@ bool may_catch(const Scope& scope, const Class& exception) {
     if (type == nullptr || exception.is_subtype_of(*type)) return true;
   }
   return false;
-}
-
-// Leaving it throws IllegalMonitorStateException instead, which is the interpreter's job.
-bool has_entered_monitor(const Scope& scope) {
-  return scope.lock_count > (scope.method->flags.is_synchronized() ? 1 : 0);
 }
 
 }  // namespace
@@ -49,7 +45,7 @@ std::optional<CatchPoint> find_compiled_handler(Thread& thread, const Frame& fra
   }
   const Class& exception = *thread.pending_exception->cls();
   auto catches = [&](const Scope& scope) { return may_catch(scope, exception); };
-  if (any_scope(code, site.scope, catches) || any_scope(code, site.scope, has_entered_monitor)) {
+  if (any_scope(code, site.scope, catches)) {
     frame.at<Address>(frame_layout::kOriginalReturnAddress) = frame.pc();
     return CatchPoint{stubs.deoptimize_and_throw, sp, frame.fp()};
   }
