@@ -9,8 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <thread>
 
 #include "base/uptime.h"
 #include "jdk/natives/builtins.h"
@@ -64,13 +67,25 @@ int open_counters(const std::string& user, int32_t process) {
   return file;
 }
 
+// A VM that has only just started has not published its counters yet.
+int await_counters(Thread& thread, const std::string& user, int32_t process) {
+  constexpr int kTries = 50;
+  constexpr std::chrono::milliseconds kBetweenTries{10};
+  const SafeScope safe(thread);
+  for (int tries = 1;; tries++) {
+    const int file = open_counters(user, process);
+    if (file >= 0 || tries == kTries || kill(process, 0) != 0) return file;
+    std::this_thread::sleep_for(kBetweenTries);
+  }
+}
+
 Result<Handle<>> attach(Thread& thread, Handle<> perf, Handle<> user, int32_t process,
                         int32_t mode) {
   if (mode != kReadOnly)
     return raise(thread, Throwable::kIllegalArgument, "Unsupported access mode");
   if (process == 0) process = getpid();
   if (process == getpid()) publish_own_counters(thread);
-  const int file = open_counters(user.is_null() ? "*" : string_text(user.get()), process);
+  const int file = await_counters(thread, user.is_null() ? "*" : string_text(user.get()), process);
   if (file < 0) return raise(thread, Throwable::kIllegalArgument, "Process not found");
   struct stat status{};
   void* memory = fstat(file, &status) == 0
