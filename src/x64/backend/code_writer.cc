@@ -135,6 +135,14 @@ void CodeWriter::leave_frame() {
   if (has_frame_) leave();
 }
 
+void CodeWriter::align_stack() {
+  if (!has_frame_) build_frame();
+  and_(rsp, -16);
+}
+
+// With a frame of its own the code need not save rbp, whose reload would delay each use of a slot.
+void CodeWriter::restore_stack() { has_frame_ ? lea(rsp, ptr[rbp - frame_size()]) : leave(); }
+
 void CodeWriter::emit_blocks() {
   const std::vector<BlockIndex>& order = layout_.order;
   std::vector<uint32_t> positions(selection_.blocks.size());

@@ -97,6 +97,9 @@ class CodeWriter : public MacroAssembler {
   void move_if(Flags flags, const Reg32e& destination, const Reg32e& source);
 
   void leave_frame();
+  // Around a call of C code, which needs an aligned stack.
+  void align_stack();
+  void restore_stack();
 
   // The successors of the block in hand.
   const Label& successor(uint32_t index) const { return labels_[destination_of(index)]; }

@@ -3,6 +3,7 @@
 #include "compiler/ir/faults.h"
 #include "compiler/ir/uses.h"
 #include "model/object.h"
+#include "x64/backend/cpu.h"
 #include "x64/backend/selector.h"
 
 namespace bromo {
@@ -11,8 +12,6 @@ namespace {
 using ir::Condition;
 using ir::Node;
 using ir::Opcode;
-
-bool is_load(const Node& node) { return node.is(Opcode::kLoad) || node.is(Opcode::kArrayLength); }
 
 // What it loads is the value itself, with nothing to extend or decompress.
 bool is_plain_load(const Node& node) {
@@ -52,6 +51,13 @@ bool is_unsigned_load(const Node& user) {
 bool is_scaling(const Node& node) {
   return node.is(Opcode::kShl) && node.input(1)->is(Opcode::kConstant) &&
          node.input(1)->bits >= 1 && node.input(1)->bits <= 3;
+}
+
+// `x & ~y`, `x & -x` and `x & (x - 1)` are one instruction each.
+bool is_bit_trick(const Node& x, const Node& mask) {
+  if (mask.is(Opcode::kXor)) return mask.input(1)->is_number(-1) && !x.is_constant();
+  if (mask.is(Opcode::kNeg)) return mask.input(0) == &x;
+  return mask.is(Opcode::kAdd) && mask.input(0) == &x && mask.input(1)->is_number(-1);
 }
 
 bool is_integer_test(const Node& node) {
@@ -139,6 +145,7 @@ class Folder {
     if (is_integer_test(user) && fold_mask(user)) return;
     if (is_unsigned_load(user) && can_move_here(*user.input(0)) && fold(*user.input(0))) return;
     if (fold_input(user, is_plain_load)) return;
+    if (user.is(Opcode::kAnd) && cpu::has_level3()) fold_bit_trick(user);
     if (user.is(Opcode::kAdd) && ir::is_integral(user.type)) fold_input(user, is_scaling);
   }
 
@@ -155,6 +162,14 @@ class Folder {
     return fold(*user.input(1));
   }
 
+  void fold_bit_trick(Node& user) {
+    auto suits = [&](const Node& x, const Node& mask) {
+      return is_bit_trick(x, mask) && can_move_here(mask);
+    };
+    if (suits(*user.input(1), *user.input(0))) std::swap(user.inputs[0], user.inputs[1]);
+    if (suits(*user.input(0), *user.input(1))) fold(*user.input(1));
+  }
+
   bool fold_mask(Node& test) {
     Node& masked = *test.input(0);
     if (test.condition != Condition::kEqual && test.condition != Condition::kNotEqual) return false;
@@ -162,6 +177,7 @@ class Folder {
         has_folded_load(masked, is_folded_)) {
       return false;
     }
+    is_folded_[masked.input(1)->id] = false;  // `test` can do no bit trick.
     test.condition =
         test.condition == Condition::kEqual ? Condition::kNoCommonBits : Condition::kCommonBits;
     test.inputs[0] = masked.input(0);
@@ -187,6 +203,8 @@ class Folder {
 };
 
 }  // namespace
+
+bool is_load(const Node& node) { return node.is(Opcode::kLoad) || node.is(Opcode::kArrayLength); }
 
 std::vector<bool> find_foldable_nodes(ir::Graph& graph) { return Folder(graph).run(); }
 

@@ -21,6 +21,7 @@ public class ArithmeticTest {
       intsDivideByConstants((int) value);
       longsDivideByConstants(value);
       shiftsMakeRotations((int) value, round);
+      masksOfTheLowestBit((int) value, value);
       rangesAllowForOverflow((int) value);
       negatedComparisonsHoldForNan(REALS[round % REALS.length], REALS[round / 7 % REALS.length]);
     }
@@ -50,6 +51,14 @@ public class ArithmeticTest {
   static void shiftsMakeRotations(int x, int distance) {
     Check.equal(x << 5 * one | x >>> 27, x << 5 | x >>> 27);
     Check.equal(x << distance * one | x >>> -distance, x << distance | x >>> -distance);
+  }
+
+  static void masksOfTheLowestBit(int x, long y) {
+    Check.equal(x & -(x * one), x & -x);
+    Check.equal(y & (y - one), (y - 1) & y);
+    Check.equal(y & (x ^ -one), ~(long) x & y);
+    Check.equal((x & (x - one)) == 0, (x & (x - 1)) == 0);
+    Check.equal((x ^ -one) & ((int) (y >> 9) ^ -one), ~x & ~(int) (y >> 9));
   }
 
   static void rangesAllowForOverflow(int x) {

@@ -143,8 +143,17 @@ class Generator {
     return node;
   }
 
+  Node* masked(Type type) {
+    Node* value = variable(type);
+    Node* minus_one = graph_.constant(type, -1);
+    Node* mask = below(3) == 0 ? add(kNeg, type, {value})
+                               : add(one_of({kAdd, kXor}), type,
+                                     {one_of({value, variable(type)}), minus_one});
+    return below(2) == 0 ? add(kAnd, type, {value, mask}) : add(kAnd, type, {mask, value});
+  }
+
   Node* integer_expression(Type type) {
-    switch (below(7)) {
+    switch (below(8)) {
       case 0: {
         Node* divisor = add(kOr, type, {operand(type), graph_.constant(type, 1)});
         return add(one_of({kDiv, kRem}), type, {operand(type), divisor});
@@ -157,6 +166,8 @@ class Generator {
         return add(one_of({kNeg, kReverseBytes}), type, {operand(type)});
       case 4:
         return type == Type::kInt ? int_expression() : long_expression();
+      case 5:
+        return masked(type);
       default:
         return add(one_of({kAnd, kAnd, kOr, kXor, kMin, kMax}), type,
                    {operand(type), operand(type)});

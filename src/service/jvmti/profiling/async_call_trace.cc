@@ -79,34 +79,24 @@ class AsyncWalk {
   // is the caller's and the return address is on top of the stack or under the saved pointer.
   Position caller_of_top(Position top, Address sp) const {
     const Address pc = word_at(word_at(sp) == top.fp ? sp + kSlotSize : sp);
-    const bool lacks_frame = may_lack_frame(top, sp) && code_heap::find(pc) != nullptr;
+    const CodeBlock* caller = code_heap::find(pc);
+    const bool lacks_frame = caller != nullptr && may_lack_frame(top, sp, *caller);
     return lacks_frame ? Position{pc, top.fp} : caller_of(top.fp);
   }
 
-  static bool may_lack_frame(Position top, Address sp) {
+  static bool may_lack_frame(Position top, Address sp, const CodeBlock& caller) {
     const CodeBlock* block = code_heap::find(top.pc);
-    if (block == nullptr) return top.fp - sp <= kMostBelowLeafFrame;
+    if (block == nullptr) {
+      const Address slots = caller.kind == CodeKind::kCompiled ? caller.compiled->frame_size() : 0;
+      return top.fp - sp <= slots + kMostBelowLeafFrame;
+    }
     if (block->kind == CodeKind::kCompiled) return top.fp - sp != block->compiled->frame_size();
     return block->kind != CodeKind::kInterpreter;
-  }
-
-  // A leaf is called from a small frame that only aligns the stack, and has no return address. Such
-  // a call is no site. This gives the frame of the method that made it.
-  Position past_leaf_frame(Position at) const {
-    const CodeBlock* block = code_heap::find(at.pc);
-    if (block == nullptr || block->kind != CodeKind::kCompiled) return at;
-    const CompiledMethod& code = *block->compiled;
-    const Address outer = word_at(at.fp + kCallerFp);
-    const bool is_leaf_frame = outer - at.fp == code.frame_size() + kSlotSize &&
-                               !std::ranges::binary_search(code.sites(), at.pc - code.entry(), {},
-                                                           &FrameTables::Site::offset);
-    return is_leaf_frame ? Position{at.pc, outer} : at;
   }
 
   // Native code between two Java frames need not keep a frame pointer, so it is stepped over.
   void walk_from(Position at) {
     while (at.fp != 0 && count_ < frames_.size()) {
-      at = past_leaf_frame(at);
       add_frame(at);
       const CodeBlock* block = code_heap::find(at.pc);
       const bool is_entry = block != nullptr && block->kind == CodeKind::kEntry;

@@ -3,6 +3,7 @@
 
 #include "x64/backend/code_writer.h"
 #include "x64/backend/cpu.h"
+#include "x64/backend/folding.h"
 #include "x64/backend/rules/rules.h"
 
 namespace bromo::rules {
@@ -75,6 +76,14 @@ void emit_and(CodeWriter& out, const Node& node) {
   if (node.input(1)->is_number(UINT8_MAX)) return out.movzx(result, left.cvt8());
   if (node.input(1)->is_number(UINT16_MAX)) return out.movzx(result, left.cvt16());
   emit_two_address(out, node);
+}
+
+void emit_bit_trick(CodeWriter& out, const Node& node) {
+  Reg32e result = out.reg(&node);
+  Reg32e value = out.reg(node.input(0));
+  const Node& mask = *node.input(1);
+  if (mask.is(Opcode::kXor)) return out.andn(result, out.reg(mask.input(0)), value);
+  mask.is(Opcode::kNeg) ? out.blsi(result, value) : out.blsr(result, value);
 }
 
 void emit_unsigned_load(CodeWriter& out, const Node& node) {
@@ -237,6 +246,11 @@ void select_add(Selector& select, const Node& node) {
 
 void select_and(Selector& select, const Node& node) {
   if (node.input(1)->is_number(UINT32_MAX)) return select_unary(select, node, emit_low_half);
+  if (const Node& mask = *node.input(1); select.is_folded(mask) && !is_load(mask)) {
+    select_unary(select, node, emit_bit_trick);
+    if (mask.is(Opcode::kXor)) select.in_register(mask.input(0));
+    return;
+  }
   if (!select.is_folded(*node.input(0))) return select_binary(select, node, emit_and);
   select.instruction(node, emit_unsigned_load).result().address(*node.input(0));
 }

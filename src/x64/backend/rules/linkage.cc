@@ -136,6 +136,13 @@ void emit_call(CodeWriter& out, const Node& call) {
   has_exception_edge(call) ? out.go_to(0) : emit_call_result(out, call);
 }
 
+void call_c_function(CodeWriter& out, const void* function) {
+  out.align_stack();
+  out.load_function(out.scratch, function);
+  out.call(out.scratch);
+  out.restore_stack();
+}
+
 void emit_helper_call(CodeWriter& out, const Node& call) {
   emit_leaf_call(out, call, address_of(call.helper));
 }
@@ -151,12 +158,11 @@ void emit_kernel_call(CodeWriter& out, const Node& call) {
   pass_arguments(out, call);
   if (call.kernel->may_fault) {
     out.lea(reg64(kCArgumentRegisters.back()), ptr[rip + out.embed(*call.kernel)]);
-    return out.call_leaf(call_guarding_kernel);
+    return call_c_function(out, reinterpret_cast<const void*>(call_guarding_kernel));
   }
-  out.build_frame();
-  out.and_(rsp, -16);
+  out.align_stack();
   out.call(out.embed(*call.kernel));
-  out.leave();
+  out.restore_stack();
 }
 
 void add_arguments(Selector& select, const Node& call) {
@@ -237,7 +243,7 @@ void select_leaf_call(Selector& select, const Node& node, EmitFunction emit) {
 
 void emit_leaf_call(CodeWriter& out, const Node& node, Address function) {
   pass_arguments(out, node);
-  out.call_leaf_address(pointer_at<void>(function));
+  call_c_function(out, pointer_at<void>(function));
   if (!ir::is_floating(node.type)) emit_call_result(out, node);
 }
 
