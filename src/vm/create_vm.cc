@@ -99,7 +99,6 @@ Thread& build_machine() {
   generate_interpreter();
   wire_layers();
   require(open_java_library());
-  bind_routines_to_java_library(find_in_java_library);
   open_boot_sources();
   auto* thread = new Thread();
   if (!thread->attach()) exit_during_start("Could not reserve memory for the main thread");

@@ -6,9 +6,6 @@
 
 namespace bromo {
 
-// Once, at start-up: a routine must not wait for the dynamic linker.
-void bind_routines_to_java_library(void* (*find)(const char* symbol));
-
 // None if the method has no routine, or if this CPU cannot run it.
 LibraryRoutine find_library_routine(const Method& method);
 

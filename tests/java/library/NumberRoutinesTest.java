@@ -25,6 +25,7 @@ public class NumberRoutinesTest {
     functionsAreWithinOneUlpOfStrictMath();
     powersFollowJavaWhereCDiffers();
     arcSinesAndCosinesAreExactlyTheHostVms();
+    logarithmsAndTangentsAreExactlyTheHostVms();
     Check.equal(0x1p-104, Math.fma(1 + 0x1p-52, 1 + 0x1p-52, -(1 + 0x1p-51)));
     Check.equal(7f, Math.fma(2f, 3f, 1f));
   }
@@ -68,6 +69,28 @@ public class NumberRoutinesTest {
       }
     }
     Check.equal(9034547444327836852L, hash);
+  }
+
+  static void logarithmsAndTangentsAreExactlyTheHostVms() {
+    Random random = new Random(3);
+    double[] edges = {
+      0, 1, 22, 7 / 16.0, 11 / 16.0, 19 / 16.0, 39 / 16.0, 0x1p-55, 0x1p-54, 0x1p61, 0x1.00001p0,
+      0x1.ffffep0, 0x1.6147ap0, 0x1.6b852p0, 0x1.6a09cp0, 0x1.0a2b2p0, 0x1.62e43p-2, 0x1.3687ap5,
+      0x1.62e42fefa39efp9, Double.MIN_NORMAL, Double.POSITIVE_INFINITY, Double.NaN
+    };
+    long hash = 0;
+    for (int i = 0; i < 3000; i++) {
+      double size = i < edges.length ? edges[i] : Math.scalb(random.nextDouble(), i % 16 - 5);
+      double y = edges[i % edges.length];
+      for (double x : new double[] {size, -size, Math.nextDown(size), Math.nextUp(size)}) {
+        double[] results = {
+          StrictMath.atan(x), StrictMath.atan2(x, y), StrictMath.atan2(-y, x), StrictMath.log(x),
+          StrictMath.log10(x), StrictMath.expm1(x), StrictMath.tanh(x)
+        };
+        for (double result : results) hash = Long.rotateLeft(hash, 7) + Double.hashCode(result);
+      }
+    }
+    Check.equal(7720336603683410536L, hash);
   }
 
   static void isClose(double expected, double actual) {

@@ -1,13 +1,13 @@
-// StrictMath, whose specification demands the results of Sun's fdlibm, bit for bit. So in the arc
-// sine and arc cosine, the coefficients and the order of the operations are that library's. The
-// JDK's copy spends most of its time on a square root in software, which the CPU rounds just the
-// same. Its other native functions serve as they are.
+// StrictMath, whose specification demands the results of Sun's fdlibm, bit for bit. So the
+// coefficients and the order of the operations are that library's. JDK 17's copy of it costs a JNI
+// call, and takes square roots in software, which the CPU rounds just the same.
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
 
-#include "x64/routines/routines.h"
+#include "x64/routines/numbers/polynomial.h"
+#include "x64/routines/numbers/strict_logarithms.h"
 #include "x64/routines/tables.h"
 
 #pragma clang fp contract(off)
@@ -21,17 +21,11 @@ constexpr double kHalfPiError = 6.12323399573676603587e-17;  // What rounding ta
 
 // Approximates asin(x) / x - 1 from z = x * x, for |x| up to 1/2.
 double excess(double z) {
-  double numerator = 3.47933107596021167570e-05;
-  for (double coefficient :
-       {7.91534994289814532176e-04, -4.00555345006794114027e-02, 2.01212532134862925881e-01,
-        -3.25565818622400915405e-01, 1.66666666666666657415e-01}) {
-    numerator = coefficient + z * numerator;
-  }
-  double denominator = 7.70381505559019352791e-02;
-  for (double coefficient : {-6.88283971605453293030e-01, 2.02094576023350569471e+00,
-                             -2.40339491173441421878e+00, 1.0}) {
-    denominator = coefficient + z * denominator;
-  }
+  double numerator = polynomial(
+      z, {1.66666666666666657415e-01, -3.25565818622400915405e-01, 2.01212532134862925881e-01,
+          -4.00555345006794114027e-02, 7.91534994289814532176e-04, 3.47933107596021167570e-05});
+  double denominator = polynomial(z, {1.0, -2.40339491173441421878e+00, 2.02094576023350569471e+00,
+                                      -6.88283971605453293030e-01, 7.70381505559019352791e-02});
   return z * numerator / denominator;
 }
 
@@ -67,32 +61,53 @@ double arc_cosine(double x) {
   return 2 * (half.head() + (rest + half.tail()));
 }
 
-// These functions of libjava use neither their JNIEnv nor their class, and so need no JNI call.
-// They are null where the JDK has Java code instead.
-void *jdk_atan, *jdk_atan2, *jdk_log10, *jdk_tanh;
+// For |x| up to 7/16, approximates x - atan(x).
+double arc_tangent_shortfall(double x) {
+  double z = x * x;
+  double w = z * z;
+  double odd = polynomial(w, {0x1.555555555550dp-2, 0x1.24924920083ffp-3, 0x1.745cdc54c206ep-4,
+                              0x1.10d66a0d03d51p-4, 0x1.97b4b24760debp-5, 0x1.0ad3ae322da11p-6});
+  double even = polynomial(w, {-0x1.999999998ebc4p-3, -0x1.c71c6fe231671p-4, -0x1.3b0f2af749a6dp-4,
+                               -0x1.dde2d52defd9ap-5, -0x1.2b4442c6a6c2fp-5});
+  return x * (z * odd + w * even);
+}
 
-template <void*& kFunction, typename... Reals>
-double from_libjava(Reals... arguments) {
-  using Function = double (*)(void* environment, void* cls, Reals...);
-  return reinterpret_cast<Function>(kFunction)(nullptr, nullptr, arguments...);
+// Starts from the nearest of the angles whose tangents are 0, 1/2, 1, 3/2 and infinity.
+double positive_arc_tangent(double x) {
+  auto beyond = [](double angle, double angle_error, double tangent) {
+    return angle - ((arc_tangent_shortfall(tangent) - angle_error) - tangent);
+  };
+  if (x < 7.0 / 16) return x - arc_tangent_shortfall(x);
+  if (x < 11.0 / 16) {
+    return beyond(0x1.dac670561bb4fp-2, 0x1.a2b7f222f65e2p-56, (2 * x - 1) / (2 + x));
+  }
+  if (x < 19.0 / 16) return beyond(pi / 4, kHalfPiError / 2, (x - 1) / (x + 1));
+  if (x < 39.0 / 16) {
+    return beyond(0x1.f730bd281f69bp-1, 0x1.007887af0cbbdp-56, (x - 1.5) / (1 + 1.5 * x));
+  }
+  return beyond(pi / 2, kHalfPiError, -1 / x);
+}
+
+double arc_tangent(double x) { return std::copysign(positive_arc_tangent(std::fabs(x)), x); }
+
+double angle_of_point(double y, double x) {
+  // C prescribes the same multiples of pi / 4 as Java.
+  if (x == 0 || y == 0 || !std::isfinite(x) || !std::isfinite(y)) return std::atan2(y, x);
+  double angle = positive_arc_tangent(std::fabs(y / x));
+  return std::copysign(x > 0 ? angle : pi - (angle - 2 * kHalfPiError), y);
 }
 
 }  // namespace
 
 LibraryRoutine for_strict_math(const Method& method) {
-  LibraryRoutine own = choose(method, {{"asin", "(D)D", arc_sine}, {"acos", "(D)D", arc_cosine}});
-  if (own || !method.flags.is_native()) return own;
-  return choose(method, {{"atan", "(D)D", from_libjava<jdk_atan, double>},
-                         {"atan2", "(DD)D", from_libjava<jdk_atan2, double, double>},
-                         {"log10", "(D)D", from_libjava<jdk_log10, double>},
-                         {"tanh", "(D)D", from_libjava<jdk_tanh, double>}});
+  return choose(method, {{"asin", "(D)D", arc_sine},
+                         {"acos", "(D)D", arc_cosine},
+                         {"atan", "(D)D", arc_tangent},
+                         {"atan2", "(DD)D", angle_of_point},
+                         {"log", "(D)D", strict_log},
+                         {"log10", "(D)D", strict_log10},
+                         {"expm1", "(D)D", strict_expm1},
+                         {"tanh", "(D)D", strict_tanh}});
 }
 
 }  // namespace bromo::routines
-
-void bromo::bind_routines_to_java_library(void* (*find)(const char* symbol)) {
-  routines::jdk_atan = find("Java_java_lang_StrictMath_atan");
-  routines::jdk_atan2 = find("Java_java_lang_StrictMath_atan2");
-  routines::jdk_log10 = find("Java_java_lang_StrictMath_log10");
-  routines::jdk_tanh = find("Java_java_lang_StrictMath_tanh");
-}
