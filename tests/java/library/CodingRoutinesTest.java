@@ -46,6 +46,7 @@ public class CodingRoutinesTest {
     check(0x30683904, input -> cipher("AES/CTR/NoPadding", 32, start, input));
     check(0x078d24e5, input -> cipher("AES/GCM/NoPadding", 16, nonce, input));
     check(0xf98a1d23, input -> chaChaPoly(input));
+    check(0x7fa670c3, input -> chaChaPoly(encryptingToOnes(input.length)));
     check(0x91bd2b2b, input -> cipher("DES/CBC/PKCS5Padding", 8, zeros, input));
   }
 
@@ -100,6 +101,13 @@ public class CodingRoutinesTest {
     } catch (Exception failure) {
       throw new AssertionError(failure);
     }
+  }
+
+  /** Poly1305 reads the cipher text, and all ones there make the most carries. */
+  static byte[] encryptingToOnes(int length) {
+    byte[] text = Arrays.copyOf(chaChaPoly(new byte[length]), length);
+    for (int i = 0; i < length; i++) text[i] = i < 32 ? 0 : (byte) ~text[i]; // The key stays.
+    return text;
   }
 
   static byte[] cipher(String name, int keySize, AlgorithmParameterSpec spec, byte[] input) {

@@ -3,15 +3,16 @@
 #include <span>
 
 #include "x64/routines/arguments.h"
+#include "x64/routines/crypto/poly1305_wide.h"
 #include "x64/routines/tables.h"
 #include "x64/routines/vectors.h"
 
 namespace bromo::routines {
 namespace {
 
-using DoubleWord = unsigned __int128;
+using poly1305::DoubleWord;
+using poly1305::kBlockSize;
 
-constexpr int32_t kBlockSize = 16;
 constexpr int kLimbs = 5;
 constexpr int kLimbBits = 26;
 
@@ -81,6 +82,7 @@ Outcome update(Object* authenticator, Bytes bytes, int32_t start, int32_t count)
   int32_t& pending_count = pending_count_field.int_in(authenticator);
   for (const uint8_t *at = bytes.at(start), *end = at + count; at != end;) {
     if (pending_count == 0 && end - at >= kBlockSize) {
+      at += poly1305::absorb_widely({at, end}, key, sum.low, sum.high);
       for (; end - at >= kBlockSize; at += kBlockSize) absorb(at);
       continue;
     }
