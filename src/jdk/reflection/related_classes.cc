@@ -49,7 +49,7 @@ Result<Handle<Array>> member_classes(Thread& thread, Class& cls) {
 }
 
 // Null unless `cls` is a member class. The claim of a local or anonymous one is checked even so.
-Result<Class*> declaring_class(Thread& thread, Class& cls) {
+Result<Class*> find_declaring_class(Thread& thread, Class& cls) {
   std::optional<InnerClassEntry> entry = own_inner_class_entry(cls);
   if (!entry) return nullptr;
   bool is_member = entry->outer_class != kAbsent;
@@ -62,6 +62,15 @@ Result<Class*> declaring_class(Thread& thread, Class& cls) {
   Class* outer = BROMO_TRY(resolve_class(thread, cls, outer_index));
   BROMO_TRY(check_outer_lists_inner(thread, *outer, cls, is_member));
   return is_member ? outer : nullptr;
+}
+
+Result<Class*> declaring_class(Thread& thread, Class& cls) {
+  Class* outer = cls.declaring_class.load_acquire();
+  if (outer == nullptr) {
+    outer = BROMO_TRY(find_declaring_class(thread, cls));
+    cls.declaring_class.store_release(outer != nullptr ? outer : &cls);
+  }
+  return outer != &cls ? outer : nullptr;
 }
 
 Result<Handle<>> simple_binary_name(Thread& thread, Class& cls) {
