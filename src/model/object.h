@@ -64,7 +64,12 @@ class Object {
   Object() = delete;
 
   std::atomic<uint64_t>& header() { return header_; }
-  Class* cls() const { return header::class_of(header_.load(std::memory_order_relaxed)); }
+  // Compiled code writes just this half of a new header, and a wider load would wait for that
+  // store.
+  Class* cls() const {
+    auto* half = pointer_at<std::atomic<uint32_t>>(address_of(this) + header::kClassWordOffset);
+    return pointer_at<Class>(half->load(std::memory_order_relaxed) & header::kClassMask);
+  }
 
   template <typename T>
   T& field(size_t offset) {

@@ -80,19 +80,26 @@ int32_t mismatch(const Left* left, const Right* right, int32_t count) {
 // From this many bytes on, libc's wider vectors repay the call.
 inline constexpr int32_t kLongRun = 128;
 
+// Compares so many vectors at each end of two runs.
+template <size_t kCount>
+bool are_ends_equal(const uint8_t* left, const uint8_t* right, size_t size) {
+  Vector difference{};
+  for (size_t i = 0; i < kCount * kVectorSize; i += kVectorSize) {
+    size_t mirrored = size - kVectorSize - i;
+    difference |= load_vector(left + i) ^ load_vector(right + i);
+    difference |= load_vector(left + mirrored) ^ load_vector(right + mirrored);
+  }
+  return equal_mask<uint8_t>(difference, Vector{}) == kFullMask;
+}
+
+// No branch depends on the contents, so runs of a usual size are never mispredicted.
 inline bool are_equal(const uint8_t* left, const uint8_t* right, size_t size) {
   if (size >= kLongRun) return std::memcmp(left, right, size) == 0;
   auto count = static_cast<int32_t>(size);
-  if (count <= kVectorSize) return mismatch(left, right, count) == count;
-  // No branch depends on the contents, so runs of a usual size are never mispredicted.
-  auto difference_at = [=](size_t i) { return load_vector(left + i) ^ load_vector(right + i); };
-  size_t last = size - kVectorSize;
-  Vector difference = difference_at(0) | difference_at(last);
-#pragma clang loop unroll(disable)
-  for (size_t i = kVectorSize; i < last; i += size_t{2} * kVectorSize) {
-    difference |= difference_at(i) | difference_at(std::min(i + kVectorSize, last));
-  }
-  return equal_mask<uint8_t>(difference, Vector{}) == kFullMask;
+  if (count > 4 * kVectorSize) return are_ends_equal<4>(left, right, size);
+  if (count > 2 * kVectorSize) return are_ends_equal<2>(left, right, size);
+  if (count > kVectorSize) return are_ends_equal<1>(left, right, size);
+  return mismatch(left, right, count) == count;
 }
 
 }  // namespace bromo::routines
