@@ -61,6 +61,9 @@ public class SamplerTest {
       Map<String, Integer> counts = new HashMap<>();
       for (int i = 0; i < 1000; i++) counts.merge("key " + i % 100, 1, Integer::sum);
       sink = Check.thrown(NumberFormatException.class, () -> Integer.parseInt(counts.toString()));
+      double inRoutines = 0; // A routine's caller must not be skipped.
+      for (int i = 1; i < 10_000; i++) inRoutines += StrictMath.log10(i);
+      sink = inRoutines;
     }
 
     static native void sampleEvery(int bytes, boolean withCollections);

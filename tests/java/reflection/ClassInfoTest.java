@@ -66,7 +66,10 @@ public class ClassInfoTest {
     Check.equal(
         Set.of(Member.class, Shape.class, Circle.class, Square.class),
         Set.of(ClassInfoTest.class.getDeclaredClasses()));
-    Check.same(ClassInfoTest.class, Member.class.getDeclaringClass());
+    for (int asked = 0; asked < 2; asked++) {
+      Check.same(ClassInfoTest.class, Member.class.getDeclaringClass());
+      Check.same(null, ClassInfoTest.class.getDeclaringClass());
+    }
     Check.same(ClassInfoTest.class, Member.class.getNestMembers()[0]);
     Check.that(Member.class.isNestmateOf(Circle.class), "members share a nest");
     Check.equal(new Class<?>[] {Circle.class, Square.class}, Shape.class.getPermittedSubclasses());
