@@ -85,6 +85,16 @@ class TableDecoder {
     context_.reject_format(fmt::format("StackMapTable format error: {}", problem));
   }
 
+  // A table that is well formed but does not fit the code is what a tool leaves that rewrites the
+  // code alone. Version 50 survives that.
+  [[gnu::cold]] void stale(std::string_view problem) {
+    if (context_.shape.major_version == kVersionJava6 && !reader_.is_overrun()) {
+      context_.reject(problem);
+    } else {
+      malformed(problem);
+    }
+  }
+
   StackMapFrame read_frame(std::span<const Type> locals) {
     reader_.start_entry();
     if (reader_.is_reserved()) malformed("reserved frame type");
@@ -106,7 +116,7 @@ class TableDecoder {
     for (; count > 0 && !locals.empty(); count--) {
       locals = locals.first(locals.size() - (locals.back().is_high_half() ? 2 : 1));
     }
-    if (count > 0) malformed("bad chop");
+    if (count > 0) stale("bad type array size");
     return locals;
   }
 
@@ -118,27 +128,29 @@ class TableDecoder {
       Type type = slots[size++] = type_of(read_item(reader_));
       if (type.takes_two_slots()) slots[size++] = type.high_half();
     }
-    if (size > limit) malformed("bad type array size");
-    return slots.first(size);
+    slots = slots.first(size);
+    if (!std::ranges::all_of(slots.subspan(kept.size()),
+                             [&](Type each) { return has_origin(each); })) {
+      stale("bad offset for Uninitialized");
+    }
+    if (size > limit) stale("bad type array size");
+    return slots;
+  }
+
+  bool has_origin(Type type) const {
+    if (type.kind() != Type::kUninitialized) return true;
+    return context_.starts_instruction(Bci{type.number()}) &&
+           context_.method.code[type.number()] == to_number(Op::kNew);
   }
 
   Type type_of(Item item) {
     if (item.tag < std::size(kTypesByTag)) return kTypesByTag[item.tag];
-    if (item.tag == kObjectTag) {
-      CpIndex index{item.operand};
-      if (context_.shape.tag_at(index) == CpTag::kClass) return context_.types.of_class(index);
-      malformed("bad class index");
-    } else if (item.tag == kUninitializedTag) {
-      if (context_.starts_instruction(Bci{item.operand}) &&
-          context_.method.code[item.operand] == to_number(Op::kNew)) {
-        return {Type::kUninitialized, item.operand};
-      }
-      // The table is stale rather than malformed, which version 50 survives.
-      if (context_.shape.major_version == kVersionJava6) context_.reject("Stale stack map");
-      malformed("bad offset for Uninitialized");
-    } else {
-      malformed("bad verification type");
+    if (item.tag == kUninitializedTag) return {Type::kUninitialized, item.operand};
+    CpIndex index{item.operand};
+    if (item.tag == kObjectTag && context_.shape.tag_at(index) == CpTag::kClass) {
+      return context_.types.of_class(index);
     }
+    malformed(item.tag == kObjectTag ? "bad class index" : "bad verification type");
     return Type::kTop;
   }
 

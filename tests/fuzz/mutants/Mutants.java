@@ -36,7 +36,10 @@ public class Mutants extends ClassLoader {
     victim = names.get(random.nextInt(names.size()));
     bytes = ORIGINALS.get(victim).clone();
     if (random.nextInt(4) == 0) bytes[MAJOR_VERSION_AT] = (byte) (45 + random.nextInt(17));
-    List<Integer> places = placesIn(new ClassReader(ORIGINALS.get(victim)), random.nextInt(5));
+    int focus = random.nextInt(6);
+    // Only in this version is a fault in a stack map forgiven, and only some faults.
+    if (focus == 2 && random.nextBoolean()) bytes[MAJOR_VERSION_AT] = 50;
+    List<Integer> places = placesIn(new ClassReader(ORIGINALS.get(victim)), focus);
     int at = places.get(random.nextInt(places.size()));
     byte before = bytes[at];
     bytes[at] = (byte) switch (random.nextInt(4)) {
@@ -49,7 +52,10 @@ public class Mutants extends ClassLoader {
         + (before & 0xff) + " to " + (bytes[at] & 0xff);
   }
 
-  /** Focus 0 is the whole file, 1 what follows the constant pool, and the others the bytecode. */
+  /**
+   * Focus 0 is the whole file, 1 what follows the constant pool, 2 the limits and tables that go
+   * with bytecode, and the others the bytecode.
+   */
   List<Integer> placesIn(ClassReader file, int focus) {
     List<Integer> code = new ArrayList<>();
     char[] buffer = new char[file.getMaxStringLength()];
@@ -60,7 +66,9 @@ public class Mutants extends ClassLoader {
         int attributes = file.readUnsignedShort(at + 6);
         for (at += 8; attributes > 0; attributes--) {
           if (file.readUTF8(at, buffer).equals("Code")) {
-            code.addAll(range(at + 14, at + 14 + file.readInt(at + 10)));
+            int codeEnd = at + 14 + file.readInt(at + 10);
+            code.addAll(focus == 2 ? range(at + 6, at + 10) : range(at + 14, codeEnd));
+            if (focus == 2) code.addAll(range(codeEnd, at + 6 + file.readInt(at + 2)));
           }
           at += 6 + file.readInt(at + 2);
         }

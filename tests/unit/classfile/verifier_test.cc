@@ -147,8 +147,24 @@ TEST_F(Verifier, OnlyVersion50FallsBackToInference) {
   EXPECT_EQ(verdict(method), "StackMapTable error: bad offset");
   version = kVersionJava6;
   EXPECT_EQ(verdict(method), kAccepted);
-  method.stack_map = {u2(1), 248, u2(3)};
-  EXPECT_EQ(verdict(method), "StackMapTable format error: bad chop in method T.m()V");
+}
+
+TEST_F(Verifier, Version50SurvivesATableThatIsStaleButNotOneThatIsMalformed) {
+  auto check = [&](const std::vector<Piece>& table, const std::string& problem, bool is_stale) {
+    TestMethod method{.max_stack = 1, .code = {kGoto, u2(3), kReturn}, .stack_map = table};
+    std::string refusal = "StackMapTable format error: " + problem + " in method T.m()V";
+    version = kVersionJava7;
+    EXPECT_EQ(verdict(method), refusal);
+    version = kVersionJava6;
+    EXPECT_EQ(verdict(method), is_stale ? kAccepted : refusal);
+  };
+  check({u2(1), 248, u2(3)}, "bad type array size", true);           // Chops a local of none.
+  check({u2(1), 254, u2(3), 4, 4, 4}, "bad type array size", true);  // Three longs in locals.
+  check({u2(1), 64 + 3, 4}, "bad type array size", true);            // A long on the stack.
+  check({u2(1), 64 + 3, 8, u2(0)}, "bad offset for Uninitialized", true);
+  check({u2(1), 253, u2(3), 8, u2(0), 9}, "bad verification type", false);
+  check({u2(1), 64 + 3, 7, u2(0)}, "bad class index", false);
+  check({u2(1), 254, u2(3), 4, 4}, "access beyond the end of attribute", false);
 }
 
 TEST_F(Verifier, InferenceMergesTheTypesOfAllPaths) {
