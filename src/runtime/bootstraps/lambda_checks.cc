@@ -126,6 +126,13 @@ bool is_callable_from_nest(const Lambda& lambda) {
   return method.flags.is_private() && method.holder == &caller && lambda.named == &caller;
 }
 
+// The library makes no handle for a method of variable arity without an array to collect into.
+bool has_sound_arity(const Lambda& lambda) {
+  const std::vector<Class*>& parameters = lambda.implementation_type.parameters;
+  return !lambda.implementation->flags.has(AccessFlags::kVarargs) ||
+         (!parameters.empty() && parameters.back()->is_array());
+}
+
 bool is_void(const Class& type) { return value_type(type) == BasicType::kVoid; }
 
 bool is_assignable(const Class& from, const Class& to) {
@@ -201,7 +208,7 @@ Result<bool> is_acceptable(Thread& thread, Lambda& lambda) {
   return site.name[0] != '<' && site.caller.name.size() <= kMaxNameLength &&
          std::ranges::all_of(lambda.interfaces, &Class::is_interface) &&
          std::ranges::all_of(lambda.methods, is_specialized) && is_callable_from_nest(lambda) &&
-         BROMO_TRY(parameters_match(thread, lambda)) &&
+         has_sound_arity(lambda) && BROMO_TRY(parameters_match(thread, lambda)) &&
          BROMO_TRY(
              result_matches(thread, *lambda.implementation_type.result, *lambda.dynamic.result)) &&
          BROMO_TRY(settle_serialization(thread, lambda));

@@ -1,10 +1,15 @@
 import static java.lang.invoke.MethodType.methodType;
+import static jdk.internal.org.objectweb.asm.Opcodes.ACC_NATIVE;
+import static jdk.internal.org.objectweb.asm.Opcodes.ACC_STATIC;
+import static jdk.internal.org.objectweb.asm.Opcodes.ACC_VARARGS;
 import static jdk.internal.org.objectweb.asm.Opcodes.ARETURN;
 import static jdk.internal.org.objectweb.asm.Opcodes.H_INVOKESTATIC;
 
+import java.lang.invoke.CallSite;
 import java.lang.invoke.ConstantCallSite;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
@@ -59,6 +64,7 @@ public class BootstrapTest {
     repeatedFailureNamesItsConstant();
     racingThreadsAgree();
     unresolvableHandleIsALinkageError();
+    lambdaOfVariableArityNeedsAnArray();
   }
 
   static Class<?> returning(Consumer<MethodVisitor> value) {
@@ -148,5 +154,24 @@ public class BootstrapTest {
     Check.thrown(IncompatibleClassChangeError.class, () -> Classes.call(mislabelled, "first"));
     Class<?> hidden = withConstant(Type.getType("(Ljava/lang/AbstractStringBuilder;)V"));
     Check.thrown(IllegalAccessError.class, () -> Classes.call(hidden, "first"));
+  }
+
+  static void lambdaOfVariableArityNeedsAnArray() {
+    String factoryType =
+        methodType(CallSite.class, MethodHandles.Lookup.class, String.class, MethodType.class)
+            .appendParameterTypes(MethodType.class, MethodHandle.class, MethodType.class)
+            .toMethodDescriptorString();
+    Handle factory =
+        new Handle(
+            H_INVOKESTATIC, "java/lang/invoke/LambdaMetafactory", "metafactory", factoryType, false);
+    Handle body = new Handle(H_INVOKESTATIC, "Subject", "body", "()V", false);
+    Type run = Type.getType("()V");
+    ClassWriter writer = Classes.begin("Subject", "java/lang/Object");
+    writer.visitMethod(ACC_STATIC | ACC_NATIVE | ACC_VARARGS, "body", "()V", null, null);
+    Consumer<MethodVisitor> lambda =
+        code -> code.visitInvokeDynamicInsn("run", "()Ljava/lang/Runnable;", factory, run, body, run);
+    Classes.staticMethod(writer, "first", "()" + OBJECT, lambda.andThen(c -> c.visitInsn(ARETURN)));
+    Class<?> type = new Classes().define(writer);
+    Check.thrown(IllegalAccessError.class, () -> Classes.call(type, "first"));
   }
 }
