@@ -103,7 +103,8 @@ std::vector<InnerClassEntry> inner_classes(const ClassShape& shape) {
 
 std::optional<EnclosingMethod> enclosing_method(const ClassShape& shape) {
   Info info = find_since(kVersionJava5, shape, shape.attributes, "EnclosingMethod");
-  if (!info) return std::nullopt;
+  // Shrinkers leave it behind alone. HotSpot then shows a top-level class, as libraries expect.
+  if (!info || !shape.find_attribute(shape.attributes, "InnerClasses")) return std::nullopt;
   ByteReader reader(*info);
   return EnclosingMethod{reader.index(), reader.index()};
 }

@@ -25,6 +25,7 @@ public class ClassInfoTest {
     arraysExtendObjectAndShareTheirElementsVisibility();
     primitiveTypesAreAssignableOnlyToThemselves();
     localClassKnowsItsMethod();
+    enclosingMethodAloneMakesNoLocalClass();
     membersAndTheirOuterClassAgree();
     recordListsItsComponentsInOrder();
     falseClaimOfMembershipIsRefused();
@@ -60,6 +61,14 @@ public class ClassInfoTest {
     Check.equal("Local", Local.class.getSimpleName());
     Check.same(null, Local.class.getDeclaringClass());
     Check.equal("", new Object() {}.getClass().getSimpleName());
+  }
+
+  static void enclosingMethodAloneMakesNoLocalClass() {
+    ClassWriter shrunk = Classes.begin("Shrunk$1", "java/lang/Object");
+    shrunk.visitOuterClass("java/lang/Object", "toString", "()Ljava/lang/String;");
+    Class<?> type = new Classes().define(shrunk);
+    Check.same(null, type.getEnclosingClass());
+    Check.equal("Shrunk$1", type.getSimpleName());
   }
 
   static void membersAndTheirOuterClassAgree() {
