@@ -26,8 +26,8 @@ Result<Address> require_code(Thread& thread, Address code) {
 }
 
 struct CallingInstruction {
-  Op op;
-  Resolution resolution;
+  Class& holder;
+  Instruction instruction;
 };
 
 // Empty unless the call was made by an `invoke` that names a method.
@@ -38,16 +38,26 @@ std::optional<CallingInstruction> calling_instruction(Thread& thread) {
   Method& caller = frames.method();
   Instruction instruction(caller.shape->code.span(), frames.bci());
   if (!is_between(instruction.op(), Op::kInvokevirtual, Op::kInvokeinterface)) return std::nullopt;
-  Resolution resolution = caller.holder->resolved[to_number(instruction.cp_index())].load();
-  if (!resolution.is_ready_for(instruction.op())) return std::nullopt;
-  return CallingInstruction{instruction.op(), resolution};
+  return CallingInstruction{*caller.holder, instruction};
+}
+
+// A method handle makes its virtual call through a linker.
+bool is_virtual(const CallingInstruction& call) {
+  if (call.instruction.op() != Op::kInvokestatic)
+    return call.instruction.op() == Op::kInvokevirtual;
+  return call.holder.shape->member_at(call.instruction.cp_index()).name == "linkToVirtual";
+}
+
+Method* resolved_method(const CallingInstruction& call) {
+  Resolution resolution = call.holder.resolved[to_number(call.instruction.cp_index())].load();
+  return resolution.is_ready_for(call.instruction.op()) ? resolution.as<Method>() : nullptr;
 }
 
 // Only `invokeinterface` needs the selected method to be public (JVMS 6.5). For `invokevirtual`,
 // the call goes on to the method that the stand-in stands for.
 Method* look_past_stand_in(Thread& thread, Method& stand_in) {
   std::optional<CallingInstruction> call = calling_instruction(thread);
-  if (!call || call->op != Op::kInvokevirtual) return &stand_in;
+  if (!call || !is_virtual(*call)) return &stand_in;
   Method* real = stand_in.holder->find_method(MemberKey(*stand_in.shape));
   Frame::top(thread).at<Low<Method>>(frame_layout::kMethod) = real;
   return real;
@@ -56,7 +66,7 @@ Method* look_past_stand_in(Thread& thread, Method& stand_in) {
 Thrown fail_selection(Thread& thread, Method& selected) {
   Class& receiver = *pointer_at<Object>(Frame::top(thread).slot(0))->cls();
   std::optional<CallingInstruction> call = calling_instruction(thread);
-  Method* resolved = call ? call->resolution.as<Method>() : nullptr;
+  Method* resolved = call ? resolved_method(*call) : nullptr;
   return raise_selection_error(thread, receiver, selected, resolved);
 }
 

@@ -1,5 +1,8 @@
 import static jdk.internal.org.objectweb.asm.Opcodes.*;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import jdk.internal.org.objectweb.asm.ClassWriter;
 import support.Check;
 import support.Classes;
@@ -19,6 +22,7 @@ public class SelectionTest {
     unrelatedDefaultsConflict();
     redeclaringAbstractHidesTheDefault();
     onlyInvokeinterfaceNeedsAPublicMethod();
+    virtualHandleNeedsNoPublicMethod();
     superCallStartsAtTheDirectSuperclass();
     superCallPassesOverAStaticMethod();
   }
@@ -112,6 +116,18 @@ public class SelectionTest {
         call(INVOKEINTERFACE, "I", "A", withDefault("I"), shy));
     Check.equal("B", call(INVOKEVIRTUAL, "A", "B", withDefault("I"),
         Code.type("A", Code.OBJECT, "I"), type("B", "A", ACC_PROTECTED)));
+  }
+
+  static void virtualHandleNeedsNoPublicMethod() throws Throwable {
+    Classes loader = new Classes().add(
+        withDefault("I"), Code.type("A", Code.OBJECT, "I"), type("B", "A", ACC_PROTECTED));
+    Object receiver = loader.loadClass("B").getConstructor().newInstance();
+    MethodHandles.Lookup lookup = MethodHandles.publicLookup();
+    MethodType type = MethodType.methodType(String.class);
+    MethodHandle ofClass = lookup.findVirtual(loader.loadClass("A"), "m", type);
+    MethodHandle ofInterface = lookup.findVirtual(loader.loadClass("I"), "m", type);
+    for (int attempt = 0; attempt < 1000; attempt++) Check.equal("B", ofClass.invoke(receiver));
+    Check.thrown(IllegalAccessError.class, () -> ofInterface.invoke(receiver));
   }
 
   /** Calls A.m from C, which extends B, which extends A. */
