@@ -150,6 +150,9 @@ constexpr bool has_test(Opcode opcode) {
   return opcode == Opcode::kTest || opcode == Opcode::kSelect || opcode == Opcode::kGuard ||
          opcode == Opcode::kBranch;
 }
+constexpr bool decides_path(Opcode opcode) {
+  return opcode == Opcode::kGuard || opcode == Opcode::kBranch || opcode == Opcode::kSwitch;
+}
 constexpr bool is_leaf_call(Opcode opcode) {
   return opcode == Opcode::kCallLeaf || opcode == Opcode::kCallKernel;
 }

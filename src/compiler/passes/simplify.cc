@@ -29,13 +29,16 @@ class Simplifier {
   Simplifier(Graph& graph, Facts* facts, Lowering lowering)
       : graph_(graph), emit_(graph, facts, lowering) {}
 
-  void run() {
+  // Returns whether every test has been looked at with the constants that it now has.
+  bool run() {
     for (Block* block : graph_.blocks) {
       if (is_reached(block)) visit(block);
       if (!is_reached(block) || !emit_.is_reachable()) keep_only_successor(block, nullptr);
     }
     if (!remove_redundant_phis(graph_)) apply_replacements(graph_);
     if (has_removed_edges_) analyze_control_flow(graph_);
+    return std::ranges::none_of(tested_phis_,
+                                [](Node* phi) { return resolve(phi)->is_constant(); });
   }
 
  private:
@@ -73,6 +76,14 @@ class Simplifier {
       }
       if (node->is(Opcode::kJump)) close_memory_phis(block);
       if (Node* result = emit_.add(node); result != node) node->replacement = result;
+    }
+    for (const Node* node : block->nodes) note_tested_phis(*node);
+  }
+
+  void note_tested_phis(const Node& node) {
+    if (!decides_path(node.opcode)) return;
+    for (Node* operand : node.inputs) {
+      if (operand->is(Opcode::kPhi)) tested_phis_.push_back(graph_.arena(), operand);
     }
   }
 
@@ -166,13 +177,17 @@ class Simplifier {
   Graph& graph_;
   Emitter emit_;
   ArenaVector<KnownMemory::Entry> carried_;  // With the phis of loop headers.
+  ArenaVector<Node*> tested_phis_;
   bool has_removed_edges_ = false;
 };
 
 }  // namespace
 
+// A loop's phi turns out to be a constant only after its tests were seen. They must be folded,
+// since a constant is not pinned: a load from null would leave the loop ahead of `null != null`.
 bool simplify(Graph& graph, Facts* facts) {
-  Simplifier(graph, facts, Lowering::kOff).run();
+  while (!Simplifier(graph, facts, Lowering::kOff).run()) {
+  }
   return true;
 }
 

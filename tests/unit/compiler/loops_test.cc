@@ -72,6 +72,56 @@ TEST(Hoisting, ALoadStaysBehindABranchOnItsObject) {
   EXPECT_EQ(after({hoist_invariants}, text), text);
 }
 
+// A loop that divides by v2 for as long as the test holds.
+std::string dividing_loop(std::string_view operand_type, std::string_view divisor,
+                          std::string_view test) {
+  return ir(fmt::format(R"(
+    b0:
+      v0 = {0} parameter 0
+      v1 = {0} parameter 1
+      v2 = int {1}
+      jump -> b1
+    b1: <- b0 b2
+      v3 = int phi 0, v5
+      poll [@0 v3 ]
+      branch {2} chance 0.99 -> b2, b3
+    b2:
+      v4 = int div 100, v2
+      v5 = int add v3, v4
+      jump -> b1
+    b3:
+      return v3)",
+                        operand_type, divisor, test));
+}
+
+TEST(Hoisting, ADivisionStaysBehindATestOfWhatItsDivisorCompares) {
+  for (const std::string& text : {
+           dividing_loop("double", "compare -1 v0, v1", "not_equal v0, v1"),
+           dividing_loop("float", "test less v0, v1", "less v0, v1"),
+           dividing_loop("ref", "test not_equal v0, v1", "not_equal v0, v1"),
+       }) {
+    EXPECT_EQ(after({hoist_invariants}, text), text);
+  }
+}
+
+TEST(Hoisting, NoLoadMovesAheadOfATestOfAPhiThatIsAlwaysNull) {
+  EXPECT_EQ(after({simplify_alone, hoist_invariants}, R"(
+    b0:
+      jump -> b1
+    b1: <- b0 b2
+      v0 = ref phi null, v0
+      v1 = int phi 0, v3
+      poll [@0 v0, v1 ]
+      branch not_equal v0, null chance 0.99 -> b2, b3
+    b2:
+      v2 = int load field:I:8 v0
+      v3 = int add v1, v2
+      jump -> b1
+    b3:
+      return v1)"),
+            ir("b0:\n return 0"));
+}
+
 TEST(Hoisting, ATestAgainstWhatAClassHoldsStaysBehindABranchOnItsObject) {
   std::string text = ir(R"(
     b0:

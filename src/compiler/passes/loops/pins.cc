@@ -11,11 +11,12 @@ bool is_raw_load(const Node& node) {
   return node.is(kLoad) && node.access.kind == Access::Kind::kRaw;
 }
 
-// Whether a test of `input` can say something of the value that `user` makes of it.
+// Whether a test of `input` can say something of the value that `user` makes of it. It may even be
+// all that is left of a test of that value: `compare(a, b) != 0` becomes `a != b`.
 bool inherits_pin(const Node& user, const Node& input) {
-  if (user.is(kLoadClass)) return true;
-  return is_integral(user.type) && is_integral(input.type) &&
-         (user.has(kPure) || is_raw_load(user));
+  if (user.is(kLoadClass) || user.is(kTest)) return true;
+  if (user.type == Type::kReference || input.type == Type::kReference) return false;
+  return user.has(kPure) || is_raw_load(user);
 }
 
 }  // namespace
@@ -26,7 +27,7 @@ void Pins::start_loop(const Graph& graph) {
 }
 
 void Pins::pin_operands(const Node& node) {
-  if (!node.is(kBranch) && !node.is(kGuard) && !node.is(kSwitch)) return;
+  if (!decides_path(node.opcode)) return;
   for (const Node* operand : node.inputs) {
     if (!operand->is_constant()) marks_[operand->id].pinned = loop_;
     if (operand->is(kArrayLength)) marks_[operand->input(0)->id].length_pinned = loop_;

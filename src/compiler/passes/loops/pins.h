@@ -1,6 +1,7 @@
 // The IR has no edges that say which tests make a load or a division safe. So a test that stays in
 // a loop pins its operands, and whatever the simplifier may have concluded from those: what
-// arithmetic makes of an integer, the class of an object, and what is read from that class.
+// arithmetic makes of a number, the result of comparing the operands, the class of an object, and
+// what is read from that class.
 //
 //   for (...) if (x >= 0 && x < 10) s += 1000 / (3 * x + 1);
 //
