@@ -2,6 +2,8 @@
 // no load is hoisted once `remove_range_checks` or `thread_jumps` has taken its test away.
 #include "compiler/pipeline.h"
 
+#include <cstdio>
+
 #include "base/options.h"
 #include "compiler/builder/builder.h"
 #include "compiler/ir/control_flow.h"
@@ -128,6 +130,7 @@ class Pipeline {
   void check_after(std::string_view step) const {
     if (options().print_ir) {
       fmt::print("{} after {}:\n{}\n", method_.source_name(), step, to_text(graph_));
+      std::fflush(stdout);  // The code may be about to crash.
     }
     if (!options().verify_ir) return;
     if (std::string fault = find_fault(graph_); !fault.empty()) {
