@@ -61,3 +61,5 @@ add_test(NAME programs COMMAND ${PROJECT_SOURCE_DIR}/tests/fuzz/programs/run
   --vm ${BROMO_HOME} --host ${BROMO_HOST_JDK} --count 3 --modes all)
 add_test(NAME mutants COMMAND ${PROJECT_SOURCE_DIR}/tests/fuzz/mutants/run
   --vm ${BROMO_HOME} --host ${BROMO_HOST_JDK} --count 100)
+add_test(NAME tangles COMMAND ${PROJECT_SOURCE_DIR}/tests/fuzz/tangles/run
+  --vm ${BROMO_HOME} --host ${BROMO_HOST_JDK} --count 200)
