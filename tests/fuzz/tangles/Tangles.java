@@ -35,6 +35,8 @@ public class Tangles extends ClassLoader {
   public static int describe(Object value) {
     if (value instanceof Cell cell) return cell.number * 2 + (cell.next == null ? 0 : 1);
     if (value instanceof int[] array) return Arrays.hashCode(array);
+    if (value instanceof Number) return value.hashCode();
+    if (value instanceof Helpers.Pair pair) return Long.hashCode(pair.number());
     return value == null ? -1 : value.getClass().getName().length();
   }
 

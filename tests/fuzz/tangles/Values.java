@@ -1,6 +1,7 @@
 import static jdk.internal.org.objectweb.asm.Opcodes.*;
 import static jdk.internal.org.objectweb.asm.Type.*;
 
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -40,6 +41,10 @@ class Values {
     return choices[random.nextInt(choices.length)];
   }
 
+  static boolean isReference(Type type) {
+    return type.getSort() >= Type.ARRAY;
+  }
+
   Type anyType() {
     return oneOf(TYPES);
   }
@@ -68,7 +73,7 @@ class Values {
       code.visitLdcInsn(31L);
       code.visitInsn(LMUL);
       load(type);
-      if (type == OBJECT || type == ARRAY) call("Tangles", "describe", INT_TYPE, OBJECT);
+      if (isReference(type)) call("Tangles", "describe", INT_TYPE, OBJECT);
       if (type == FLOAT_TYPE) call("java/lang/Float", "hashCode", INT_TYPE, type);
       if (type == DOUBLE_TYPE) call("java/lang/Double", "hashCode", INT_TYPE, type);
       if (type != LONG_TYPE) code.visitInsn(I2L);
@@ -91,7 +96,13 @@ class Values {
   }
 
   void writeStatement() {
-    switch (random.nextInt(10)) {
+    switch (random.nextInt(11)) {
+      case 10 -> {
+        Label skipped = new Label();
+        jumpIfAnyTest(skipped, 1);
+        writeStatement();
+        code.visitLabel(skipped);
+      }
       case 0 -> code.visitIincInsn(LOCALS.get(INT_TYPE)[1 + random.nextInt(3)], anyOf(1, -1, 3));
       case 1 -> {
         pushElementAddress(1);
@@ -136,7 +147,12 @@ class Values {
       else load(type);
     } else if (random.nextInt(8) == 0) {
       pushChoice(() -> push(type, depth - 1), depth - 1);
-    } else if (type == OBJECT || type == ARRAY) {
+    } else if (random.nextInt(5) == 0) {
+      Method method = oneOf(Callees.returning(type));
+      for (Type parameter : getArgumentTypes(method)) push(parameter, depth - 1);
+      call(getInternalName(method.getDeclaringClass()), method.getName(), type,
+          getArgumentTypes(method));
+    } else if (isReference(type)) {
       pushReference(type, depth - 1);
     } else if (type == INT_TYPE && random.nextBoolean()) {
       pushQuery(depth - 1);
@@ -237,7 +253,7 @@ class Values {
   }
 
   void pushReference(Type type, int depth) {
-    if (type == ARRAY) {
+    if (type.equals(ARRAY)) {
       code.visitLdcInsn(anyOf(0, 3, 8, 8, 9));
       code.visitIntInsn(NEWARRAY, T_INT);
     } else if (random.nextInt(3) == 0) {
