@@ -9,6 +9,7 @@ public class SpeculationOrderTest {
   public static void main(String[] args) {
     aWidenedDivisorIsTestedFirst();
     aDivisorThatIsFarFromTheTestedValueIsTestedFirst();
+    anIndexThatNoLongerUsesTheTestedValueIsTestedFirst();
     anElementIsNotTakenForWhatItsArrayIsLaterCastTo();
   }
 
@@ -52,6 +53,23 @@ public class SpeculationOrderTest {
       }
     }
     return sum;
+  }
+
+  static void anIndexThatNoLongerUsesTheTestedValueIsTestedFirst() {
+    for (int i = 0; i < 30_000; i++) boxPredecessor(i % 160, 9);
+    for (int value : new int[] {Integer.MAX_VALUE - 200, Integer.MIN_VALUE + 200}) {
+      boxPredecessor(value, 9);
+      Check.equal((Object) (value - 1), garbage);
+    }
+  }
+
+  /** The index into the cache of boxes becomes `value + 127` once `copy` is known to be `value`. */
+  static void boxPredecessor(int value, int count) {
+    int copy = value;
+    for (int i = 0; i < count; i++) {
+      garbage = copy - 1;
+      copy = value;
+    }
   }
 
   static void anElementIsNotTakenForWhatItsArrayIsLaterCastTo() {

@@ -104,6 +104,74 @@ TEST(Hoisting, ADivisionStaysBehindATestOfWhatItsDivisorCompares) {
   }
 }
 
+TEST(Hoisting, ADivisionStaysBehindATestOfWhatItsDivisorWasMadeOf) {
+  std::string text = ir(R"(
+    b0:
+      v0 = int parameter 0
+      v1 = int add v0, -1
+      v2 = int add v0, 127
+      jump -> b1
+    b1: <- b0 b2
+      v3 = int phi 0, v5
+      poll [@0 v3 ]
+      branch below v1, 10 chance 0.99 -> b2, b3
+    b2:
+      v4 = int div 100, v2
+      v5 = int add v3, v4
+      jump -> b1
+    b3:
+      return v3)");
+  EXPECT_EQ(after({hoist_invariants}, text), text);
+}
+
+TEST(Hoisting, ADivisionByZeroStays) {
+  std::string text = ir(R"(
+    b0:
+      v0 = int parameter 0
+      jump -> b1
+    b1: <- b0 b2
+      v1 = int phi 0, v3
+      poll [@0 v1 ]
+      branch common_bits v0, 0 chance 0.99 -> b2, b3
+    b2:
+      v2 = int div 100, 0
+      v3 = int add v1, v2
+      jump -> b1
+    b3:
+      return v1)");
+  EXPECT_EQ(after({hoist_invariants}, text), text);
+}
+
+TEST(Hoisting, AnElementFollowsItsOwnRangeCheckThoughItsIndexIsTested) {
+  std::string text = after({hoist_invariants}, counted_loop(R"(
+      guard not_equal v0, null else null_check [@1 v0, v2 ]
+      v3 = int array_length v0
+      guard below v1, v3 else range_check [@1 v0, v2 ]
+      v4 = int load element:I:16 v0, v1
+      store field:I:8 v4, v0)"));
+  EXPECT_LT(text.find("load element"), text.find("b1: <-")) << text;
+}
+
+TEST(Hoisting, ACharStaysBehindATestOfHalfItsArraysLength) {
+  std::string text = ir(R"(
+    b0:
+      v0 = ref parameter 0
+      v1 = int array_length v0
+      v2 = int shr v1, 1
+      jump -> b1
+    b1: <- b0 b2
+      v3 = int phi 0, v5
+      poll [@0 v3 ]
+      branch greater v2, 100 chance 0.99 -> b2, b3
+    b2:
+      v4 = int load element:C:216 v0
+      v5 = int add v3, v4
+      jump -> b1
+    b3:
+      return v3)");
+  EXPECT_EQ(after({hoist_invariants}, text), text);
+}
+
 TEST(Hoisting, NoLoadMovesAheadOfATestOfAPhiThatIsAlwaysNull) {
   EXPECT_EQ(after({simplify_alone, hoist_invariants}, R"(
     b0:

@@ -15,6 +15,7 @@
 #include "compiler/passes/loops/pins.h"
 #include "compiler/passes/passes.h"
 #include "compiler/simplify/memory.h"
+#include "model/object.h"
 
 namespace bromo::ir {
 namespace {
@@ -37,6 +38,21 @@ std::span<bool> find_blocks_after_copies(const Graph& graph) {
         has_phi_of_copies(block) || (block->dominator != nullptr && is_after[block->dominator->id]);
   }
   return is_after;
+}
+
+// A char may be two elements of a string's bytes, so it does not count.
+bool is_range_check_of(const Node& load, const Node& guard) {
+  const Access& access = load.access;
+  if (access.kind != Access::Kind::kElement || access.type == BasicType::kChar) return false;
+  const Node* index = guard.input(0);
+  const Node* length = guard.input(1);
+  if (guard.condition != Condition::kBelow || !length->is(kArrayLength) ||
+      length->input(0) != load.base()) {
+    return false;
+  }
+  int64_t skipped = (access.offset - int64_t{Array::data_offset(access.type)}) >> access.scale;
+  return load.index() == nullptr ? index->is_number(skipped)
+                                 : index == load.index() && skipped == 0;
 }
 
 class Hoister {
@@ -75,11 +91,18 @@ class Hoister {
     if (!has_invariant_inputs(loop_, node)) return false;
     if (tests_against_unknown_class(node) && may_rely_on_test(node.input(1))) return false;
     if (node.is(kGuard)) return can_move_guard(node);
-    auto relies_on_test = [&](const Node* input) { return may_rely_on_test(input); };
-    if (node.has(kGuarded) && std::ranges::any_of(node.inputs, relies_on_test)) return false;
-    if (!node.is(kLoad)) return node.has(kPure);
-    bool is_element = node.access.kind == Access::Kind::kElement;
-    return can_be_reused(node.access) && !(is_element && pins_.is_length_pinned(node.base()));
+    if (node.is(kLoad)) return can_be_reused(node.access) && is_safe_load(node);
+    if (!node.has(kGuarded)) return node.has(kPure);
+    // The divisor or the object. It can be zero in code that is dead, but not known to be.
+    const Node* operand = node.inputs.back();
+    return node.has(kPure) && !operand->is_number(0) && !may_rely_on_test(operand);
+  }
+
+  bool is_safe_load(const Node& load) const {
+    if (may_rely_on_test(load.base())) return false;
+    if (last_moved_guard_ != nullptr && is_range_check_of(load, *last_moved_guard_)) return true;
+    if (load.index() != nullptr && may_rely_on_test(load.index())) return false;
+    return load.access.kind != Access::Kind::kElement || !pins_.is_length_pinned(load.base());
   }
 
   bool may_rely_on_test(const Node* value) const { return sees_copies_ || pins_.is_pinned(value); }
@@ -88,12 +111,16 @@ class Hoister {
     if (!may_move_guards_ || guard.trap.is_permanent) return false;
     if (runs_in_every_iteration(loop_, guard.block)) return true;
     return guard.block->frequency >= kLeastShareForGuards * loop_.header->frequency &&
-           !pins_.is_pinned(guard.input(0));
+           !pins_.is_tested(guard.input(0));
   }
 
   void move(Node* node) {
-    if (node->is(kGuard)) return before_.add_guard(node, TrapReason::kHoistedCheck);
-    before_.add(node);
+    if (node->is(kGuard)) {
+      before_.add_guard(node, TrapReason::kHoistedCheck);
+      last_moved_guard_ = node;
+    } else {
+      before_.add(node);
+    }
   }
 
   Graph& graph_;
@@ -103,6 +130,7 @@ class Hoister {
   Writes writes_;
   bool may_move_guards_;
   bool sees_copies_;
+  const Node* last_moved_guard_ = nullptr;
 };
 
 }  // namespace

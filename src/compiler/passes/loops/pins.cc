@@ -29,23 +29,33 @@ void Pins::start_loop(const Graph& graph) {
 void Pins::pin_operands(const Node& node) {
   if (!decides_path(node.opcode)) return;
   for (const Node* operand : node.inputs) {
-    if (!operand->is_constant()) marks_[operand->id].pinned = loop_;
-    if (operand->is(kArrayLength)) marks_[operand->input(0)->id].length_pinned = loop_;
-    // A test of what was read from an object's class is a test of the object.
-    while (is_raw_load(*operand)) operand = operand->base();
-    if (operand->is(kLoadClass)) marks_[operand->input(0)->id].pinned = loop_;
+    if (!operand->is_constant()) marks_[operand->id].tested = loop_;
+    pin_with_sources(operand);
+  }
+}
+
+void Pins::pin_with_sources(const Node* operand) {
+  std::vector<const Node*> pending{operand};
+  while (!pending.empty()) {
+    const Node* node = pending.back();
+    pending.pop_back();
+    if (node->is_constant() || std::exchange(marks_[node->id].pinned, loop_) == loop_) continue;
+    if (node->is(kArrayLength)) marks_[node->input(0)->id].length_pinned = loop_;
+    for (const Node* input : node->inputs) {
+      if (inherits_pin(*node, *input)) pending.push_back(input);
+    }
   }
 }
 
 // The chain may be of any length, and all of it may have left the loop in an earlier round.
-bool Pins::is_pinned(const Node* value) {
+bool Pins::is_made_of(const Node* value, uint32_t Marks::* mark) {
   search_++;
   std::vector<const Node*> pending{value};
   while (!pending.empty()) {
     const Node* node = pending.back();
     pending.pop_back();
     Marks& marks = marks_[node->id];
-    if (marks.pinned == loop_) return true;
+    if (marks.*mark == loop_) return true;
     if (std::exchange(marks.searched, search_) == search_) continue;
     for (const Node* input : node->inputs) {
       if (inherits_pin(*node, *input)) pending.push_back(input);
