@@ -1,9 +1,9 @@
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jdk.internal.org.objectweb.asm.Type;
 
@@ -11,15 +11,19 @@ import jdk.internal.org.objectweb.asm.Type;
 class Callees {
   /** These may give different results on two VMs, in the last digit or by the bits of a NaN. */
   static final String INEXACT = "random|a?(sin|cos|tan).*|exp.*|log.*|pow|cbrt|hypot|copySign|.*Raw.*";
-  static final Map<Type, Method[]> BY_RESULT = new HashMap<>();
+  static final Map<Type, List<Method>> HELPERS = byResult(Helpers.class);
+  static final Map<Type, List<Method>> ALL =
+      byResult(Helpers.class, Math.class, Integer.class, Long.class, Float.class, Double.class);
 
-  static Method[] returning(Type result) {
-    return BY_RESULT.computeIfAbsent(result, unused ->
-        Stream.of(Helpers.class, Math.class, Integer.class, Long.class, Float.class, Double.class)
-            .flatMap(owner -> Stream.of(owner.getMethods()))
-            .filter(method -> Type.getReturnType(method).equals(result) && isFit(method))
-            .sorted(Comparator.comparing(Method::toString))
-            .toArray(Method[]::new));
+  static Method[] returning(Type result, boolean prefersHelper) {
+    return (prefersHelper ? HELPERS : ALL).getOrDefault(result, ALL.get(result))
+        .toArray(Method[]::new);
+  }
+
+  static Map<Type, List<Method>> byResult(Class<?>... owners) {
+    return Stream.of(owners).flatMap(owner -> Stream.of(owner.getMethods()))
+        .filter(Callees::isFit).sorted(Comparator.comparing(Method::toString))
+        .collect(Collectors.groupingBy(Type::getReturnType));
   }
 
   static boolean isFit(Method method) {

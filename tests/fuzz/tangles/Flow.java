@@ -28,7 +28,7 @@ class Flow {
   Flow(MethodVisitor code, Random random) {
     this.code = code;
     this.random = random;
-    values = new Values(code, random);
+    values = new Values(code, random, random.nextInt(4));
     List<Type> operands = Stream.generate(values::anyType).limit(1 + random.nextInt(2)).toList();
     for (int count = 2 + random.nextInt(9); count > 0; count--) {
       boolean hasOperands = !blocks.isEmpty() && random.nextInt(3) == 0;

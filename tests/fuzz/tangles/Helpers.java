@@ -32,6 +32,26 @@ public class Helpers {
     return BYTES[index];
   }
 
+  public static int constantByteOrZero(int index) {
+    return index > -4 && index < 4 ? BYTES[index + 3] : 0;
+  }
+
+  public static int lastOrZero(int[] array, int index) {
+    return array != null && index >= 0 && index < array.length ? array[array.length - 1] : 0;
+  }
+
+  public static int divideIfSmall(int dividend, int divisor) {
+    return divisor >= 0 && divisor < 5 ? dividend / (divisor * 2 + 1) : divisor;
+  }
+
+  public static long remainderOrZero(long dividend, long divisor) {
+    return divisor != 0 ? dividend % divisor : 0;
+  }
+
+  public static int numberOrZero(Object value) {
+    return value instanceof Tangles.Cell cell && cell.next instanceof Integer next ? next : 0;
+  }
+
   public static Object pair(long number, Object other) {
     return new Pair(number, other);
   }

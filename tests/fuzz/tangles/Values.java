@@ -27,10 +27,13 @@ class Values {
 
   final MethodVisitor code;
   final Random random;
+  /** The seeds of expressions that come up again and again. */
+  final int[] refrains;
 
-  Values(MethodVisitor code, Random random) {
+  Values(MethodVisitor code, Random random, int refrainCount) {
     this.code = code;
     this.random = random;
+    refrains = random.ints(refrainCount).toArray();
   }
 
   <T> T oneOf(T[] choices) {
@@ -142,13 +145,15 @@ class Values {
 
   /** `depth` bounds how deep the expression is nested. */
   void push(Type type, int depth) {
-    if (depth == 0 || random.nextInt(4) == 0) {
+    if (refrains.length > 0 && random.nextInt(5) == 0) {
+      new Values(code, new Habits(anyOf(refrains) * 0x9e3779b97f4a7c15L), 0).push(type, 2);
+    } else if (depth == 0 || random.nextInt(4) == 0) {
       if (random.nextInt(4) == 0) pushConstant(type);
       else load(type);
     } else if (random.nextInt(8) == 0) {
       pushChoice(() -> push(type, depth - 1), depth - 1);
-    } else if (random.nextInt(5) == 0) {
-      Method method = oneOf(Callees.returning(type));
+    } else if (random.nextInt(4) == 0) {
+      Method method = oneOf(Callees.returning(type, random.nextBoolean()));
       for (Type parameter : getArgumentTypes(method)) push(parameter, depth - 1);
       call(getInternalName(method.getDeclaringClass()), method.getName(), type,
           getArgumentTypes(method));
