@@ -155,6 +155,7 @@ struct Options {
   // Checks on ourselves.
   bool verify_heap = false;
   bool verify_ir = false;
+  bool verify_accesses = false;
   bool verify_continuations = false;
   bool stress_continuations = false;
   uint64_t stress_gc_interval = 0;  // Collect at every Nth allocation.

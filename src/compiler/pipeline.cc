@@ -60,6 +60,7 @@ class Pipeline {
     run_optional("share_divisions", share_divisions);
     run_optional("simplify_and_lower", simplify_and_lower, &facts_);
     run_optional("remove_dead_stores", remove_dead_stores);
+    if (options().verify_accesses) run("verify_accesses", verify_accesses);
   }
 
   void finish() {

@@ -117,6 +117,7 @@ constexpr Flag kFlags[] = {
     // Checks on ourselves.
     {"VerifyHeap", &O::verify_heap, "Check the heap around every collection."},
     {"VerifyIR", &O::verify_ir, "Check the compiler's graph after every pass."},
+    {"VerifyAccesses", &O::verify_accesses, "Check each field and element that optimised code touches."},
     {"VerifyContinuations", &O::verify_continuations, "Check the frames of each continuation that yields."},
     {"StressContinuations", &O::stress_continuations, "Thaw one frame at a time, deoptimise some, and reuse no stack chunk."},
     {"StressGCInterval", &O::stress_gc_interval, "Collect at every Nth allocation."},

@@ -38,7 +38,7 @@ Digest code_flavour() {
       given.tiered_compilation, given.tiered_stop_at_level, given.use_on_stack_replacement,
       given.inline_calls, given.max_inline_size, given.freq_inline_size, given.max_inline_level,
       given.do_escape_analysis, given.loop_kernel_threshold, given.stress_deoptimization,
-      digest_of(given.disabled_passes), digest_of(given.compile_only));
+      given.verify_accesses, digest_of(given.disabled_passes), digest_of(given.compile_only));
   for (const std::string& command : given.compile_commands) {
     flavour = combine(flavour, digest_of(command));
   }

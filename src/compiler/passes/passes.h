@@ -40,6 +40,7 @@ bool remove_polls(Graph& graph);
 bool unroll_loops(Graph& graph);
 bool double_loops(Graph& graph);
 
+bool verify_accesses(Graph& graph);
 bool simplify_initialization(Graph& graph);
 // Gives frame states the form that the back end expects.
 bool finish_states(Graph& graph);
