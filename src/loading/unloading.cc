@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 
+#include <atomic>
 #include <unordered_set>
 #include <vector>
 
@@ -21,7 +22,7 @@ namespace {
 constexpr uint64_t kShapeBytesBetweenTrims = 8 * kMB;
 
 std::vector<void (*)()> listeners;
-uint64_t unloaded_bytes_at_last_trim = 0;
+std::atomic<uint64_t> unloaded_bytes_at_last_trim = 0;
 
 bool is_loader_storage(const ClassStorage& storage) {
   return &storage.loader().storage == &storage;
@@ -79,17 +80,16 @@ void delete_storages(const std::vector<ClassStorage*>& dead) {
   for (Loader* loader : loaders) delete loader;
 }
 
-// A shape goes back to the malloc arena of the thread that loaded it. Where threads come and go, as
-// in a server that redeploys, every arena would in time keep room for a whole application.
-void trim_c_heap() {
-  if (loading_totals.unloaded_bytes - unloaded_bytes_at_last_trim < kShapeBytesBetweenTrims) return;
-  unloaded_bytes_at_last_trim = loading_totals.unloaded_bytes;
-  malloc_trim(0);
-}
-
 }  // namespace
 
 void add_unloading_listener(void (*forget)()) { listeners.push_back(forget); }
+
+// A shape goes back to the malloc arena of the thread that loaded it. Where threads come and go, as
+// in a server that redeploys, every arena would in time keep room for a whole application.
+void release_unloaded_memory() {
+  const uint64_t unloaded = loading_totals.unloaded_bytes;
+  if (unloaded_bytes_at_last_trim.exchange(unloaded) != unloaded) malloc_trim(0);
+}
 
 void unload_dead_classes() {
   std::vector<ClassStorage*> dead;
@@ -100,7 +100,8 @@ void unload_dead_classes() {
     forget_references_to_dead();
     retire_classes(dead);
     delete_storages(dead);
-    trim_c_heap();
+    const uint64_t untrimmed = loading_totals.unloaded_bytes - unloaded_bytes_at_last_trim;
+    if (untrimmed >= kShapeBytesBetweenTrims) release_unloaded_memory();
   }
   for_each_class_storage([](ClassStorage& storage) { storage.clear_mark(); });
 }

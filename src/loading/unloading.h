@@ -10,6 +10,10 @@ namespace bromo {
 // will look at a dead object's class again.
 void unload_dead_classes();
 
+// Gives the system the memory that unloaded classes have left in the C heap. Unloading does so only
+// once there is much of it, so this is for after a collection that somebody asked for.
+void release_unloaded_memory();
+
 // `forget` is called at the start of each unloading that frees something. It drops whatever refers
 // to a class whose storage is not live. Register before the first such class exists.
 void add_unloading_listener(void (*forget)());

@@ -5,6 +5,7 @@
 #include "gc/memory/object_slots.h"
 #include "jdk/jni/vm_entry.h"
 #include "jdk/natives/builtins.h"
+#include "loading/unloading.h"
 
 namespace bromo {
 namespace {
@@ -64,6 +65,7 @@ BROMO_EXPORT void JVM_GC() {
   if (options().disable_explicit_gc) return;
   VmEntry vm;
   heap::collect(vm.thread, GcCause::kSystemGc);
+  release_unloaded_memory();
 }
 
 BROMO_EXPORT jlong JVM_MaxObjectInspectionAge() { return heap::millis_since_full_collection(); }

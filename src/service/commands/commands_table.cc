@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/uptime.h"
 #include "base/version.h"
+#include "loading/unloading.h"
 #include "objects/exceptions.h"
 #include "objects/jdk_members.h"
 #include "service/commands/class_histogram.h"
@@ -74,6 +75,7 @@ Text heap_info(Thread& thread, const CommandArguments& /*unused*/) {
 
 Text collect(Thread& thread, const CommandArguments& /*unused*/) {
   heap::collect(thread, GcCause::kDiagnosticCommand);
+  release_unloaded_memory();
   return "";
 }
 
